@@ -1,0 +1,1 @@
+"""What follows from the numbers: the value, slices, the working and advice."""

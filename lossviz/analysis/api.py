@@ -1,0 +1,73 @@
+"""The public functions that need no window."""
+
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.slices import Slice
+from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.numerics import Array, first_cell
+from lossviz.scene.arguments import Shape, as_array, read_arguments
+from lossviz.text.errors import InputError
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    # A float; an array for reduction="none".
+    value: Any
+    # Of the first table, before the activation; for reduction="none", of the sum.
+    gradient: Array
+
+
+def evaluate(loss: str, /, *tables: Any, **options: Any) -> Result:
+    """A loss's value and gradient. Tables and options are those of `torch.nn.functional`."""
+    scene, shapes = read_arguments(loss, tables, options)
+    evaluation = Evaluation(scene)
+    value: float | Array = evaluation.value
+    if evaluation.loss.keeps_terms:
+        shape = shapes[0][:-1] if evaluation.loss.per_row else shapes[0]
+        value = (evaluation.problem.terms()[0] + 0.0).reshape(shape)
+    return Result(value, evaluation.gradient().reshape(shapes[0]))
+
+
+def landscape(loss: str, /, *tables: Any, cells: Any, x: Any, y: Any, **options: Any) -> Array:
+    """The loss, shaped (len(y), len(x)), as two cells of the first table run through x and y."""
+    scene, shapes = read_arguments(loss, tables, options)
+    pair = _two_cells(cells, shapes[0], scene.predictions.shape)
+    xs, ys = as_array(x, Message("x")).ravel(), as_array(y, Message("y")).ravel()
+    heights = Slice(Evaluation(scene), pair).values(xs[None, :], ys[:, None])
+    undefined = np.isnan(heights)
+    if undefined.any():
+        # Evaluating that point in full raises the error that names the cause.
+        row, column = first_cell(undefined)
+        moved = scene.predictions.with_cells({pair[0]: xs[column], pair[1]: ys[row]})
+        Evaluation(scene.with_tables({PREDICTIONS: moved}))
+    return heights
+
+
+def _two_cells(cells: Any, given: Shape, table: Shape) -> list[Cell]:
+    """Cells index the table as it was given, or as (row, column)."""
+    pair: list[Cell] = []
+    try:
+        for cell in cells:
+            index = [operator.index(each) for each in np.atleast_1d(cell)]
+            shape = given if len(index) == len(given) else table
+            place = [range(size)[each] for size, each in zip(shape, index, strict=True)]
+            pair.append(divmod(int(np.ravel_multi_index(place, shape)), table[1]))
+    except (TypeError, ValueError, IndexError):
+        pair.clear()
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise InputError(
+            Message(
+                "cells must be two different (row, column) pairs, counted from 0, "
+                "in a table of {rows} × {columns}.",
+                rows=table[0],
+                columns=table[1],
+            )
+        )
+    return pair

@@ -1,0 +1,75 @@
+"""One cell's gradient, taken apart into the factors of the chain rule."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation, scaled_sum
+from lossviz.losses.activations import IDENTITY
+from lossviz.losses.base import ShortForm
+from lossviz.losses.numerics import Array, quietly, times
+from lossviz.text.labels import Cell
+from lossviz.text.numbers import brief, operand
+
+
+class Factors(NamedTuple):
+    """One entry for each output that the cell reaches: its whole row, behind a softmax."""
+
+    columns: range
+    output_symbol: str
+    outer: Array
+    inner: Array
+    products: Array
+
+
+@dataclass(frozen=True)
+class ChainRule:
+    input_symbol: str
+    # None where nothing stands between the cell and the loss.
+    factors: Factors | None
+    # The closed form in symbols and then in numbers, if it holds here.
+    short_form: tuple[str, str] | None
+    gradient: float
+
+
+@quietly
+def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
+    row, column = cell
+    part = evaluation.problem.part(np.s_[row : row + 1])
+    gradient = float(evaluation.gradient(np.s_[row : row + 1])[0, column])
+    loss, activation = part.loss, part.activation
+    if activation is IDENTITY and loss.built_in:
+        activation = loss.built_in
+        output = activation.apply(part.inputs)
+        slopes: tuple[Array, ...] = (loss.slope_behind_built_in([output, *part.tables[1:]]),)
+    else:
+        output = activation.apply(part.inputs)
+        slopes = loss.slopes([output, *part.tables[1:]])
+
+    factors = None
+    if activation is not IDENTITY:
+        columns = range(output.shape[1]) if activation.per_row else range(column, column + 1)
+        reached = np.s_[0, columns.start : columns.stop]
+        outer = scaled_sum(evaluation.scales, slopes)[reached]
+        inner = activation.column_slopes(part.inputs, output, column)[reached]
+        factors = Factors(columns, activation.symbol, outer, inner, times(outer, inner))
+
+    p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
+    y = loss.cell_targets(part.tables)[0, column]
+    form = loss.short_form(activation)
+    short = form and _spelled_out(form, p, y, evaluation.divisor.value, gradient)
+    return ChainRule(part.kind.symbol, factors, short, gradient)
+
+
+def _spelled_out(
+    form: ShortForm, p: float, y: float, divisor: float, gradient: float
+) -> tuple[str, str] | None:
+    # Weights, clamps and targets that do not sum to 1 each break a closed form.
+    if not np.isclose(np.divide(form.slope(p, y), divisor), gradient, rtol=1e-6, atol=0):
+        return None
+    template = form.template if divisor == 1 else form.template + "/{N}"
+    return (
+        template.format(p="p", y="y", N="N"),
+        template.format(p=operand(p), y=operand(y), N=brief(divisor)),
+    )

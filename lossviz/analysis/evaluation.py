@@ -1,0 +1,75 @@
+"""The value and gradient of a scene."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lossviz.analysis.validation import checked_problem, fault
+from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.numerics import Array, quietly, times
+from lossviz.scene.scene import Scene
+from lossviz.text.message import Message
+
+
+class Evaluation:
+    """Raises `InputError` for a scene that has no value.
+
+    Given the `previous` evaluation, only the rows that an edit touched are computed again.
+    """
+
+    @quietly
+    def __init__(self, scene: Scene, previous: "Evaluation | None" = None) -> None:
+        self.scene = scene
+        self.problem = checked_problem(scene)
+        self.loss = self.problem.loss
+        self.divisor = self.loss.divisor(self.problem.tables)
+        # One line for each kind of term, one column for each row of the tables.
+        self.row_sums: Array = self._row_sums(previous)
+        self._refuse_undefined_rows()
+        self.sums: list[Array] = list(self.row_sums.sum(axis=1))
+        self.value = float(self.loss.finish(self.sums, self.divisor.value)) + 0.0
+        self.scales = self.loss.finish_slopes(self.sums, self.divisor.value)
+
+    @quietly
+    def gradient(self, rows: Any = slice(None)) -> Array:
+        """∂L/∂(first table), computed only for the rows asked for."""
+        return scaled_sum(self.scales, self.problem.part(rows).slopes()) + 0.0
+
+    def _row_sums(self, previous: "Evaluation | None") -> Array:
+        rows = None if previous is None else _touched_rows(previous.scene, self.scene)
+        if previous is None or rows is None:
+            return np.array([term.sum(axis=-1) for term in self.problem.terms()])
+        sums = previous.row_sums.copy()
+        if len(rows):
+            sums[:, rows] = [term.sum(axis=-1) for term in self.problem.part(rows).terms()]
+        return sums
+
+    def _refuse_undefined_rows(self) -> None:
+        undefined = np.isnan(self.row_sums).any(axis=0)
+        if undefined.any():
+            row = int(undefined.argmax())
+            cell = (row, int(np.abs(self.problem.inputs[row]).argmax()))
+            cause = Message("the loss is undefined here, as ∞ − ∞ or 0/0 is.")
+            raise fault(self.scene, PREDICTIONS, cell, cause, "undefined")
+
+
+def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:
+    """The chain rule through `finish`: each kind of term's slope times the weight of its sum."""
+    first, *others = (times(scale, slope) for scale, slope in zip(scales, slopes, strict=True))
+    return sum(others, first)
+
+
+def _touched_rows(before: Scene, after: Scene) -> np.ndarray | None:
+    """The rows in which two scenes differ, or None if more than the numbers differ."""
+    same_set_up = (before.loss, before.activation) == (after.loss, after.activation)
+    if not same_set_up or before.options != after.options:
+        return None
+    touched = np.zeros(after.predictions.shape[0], dtype=bool)
+    for key in after.roles:
+        old, new = before.tables[key], after.tables[key]
+        if old.shape != new.shape:
+            return None
+        if old is not new:
+            touched[new.changed_cells(old) // new.shape[1]] = True
+    return np.flatnonzero(touched)

@@ -1,0 +1,73 @@
+"""The numbers behind the landscape: heights, downhill directions and contours."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+
+import contourpy
+import numpy as np
+
+from lossviz.analysis.sampling import BUDGET, affordable, in_strips
+from lossviz.analysis.slices import Plane
+from lossviz.losses.numerics import Array, Interval
+
+SAMPLES = 256
+ARROWS = 13
+
+
+@dataclass(frozen=True)
+class Map:
+    xs: Array
+    ys: Array
+    # (len(ys), len(xs)); NaN outside the domain.
+    heights: Array
+    # (n, 2) each: where the arrows stand, and the gradient there.
+    arrow_points: Array
+    arrow_slopes: Array
+    # (n, 2): the best prediction for each target, where the second axis is the target.
+    best: Array | None
+    # Contours are traced on every n-th sample while the map is still changing.
+    stride: int = 4
+
+    def contours(self, levels: Array) -> Array:
+        """Every level as one line of (x, y), broken by NaN."""
+        count = len(self.xs)
+        kept = np.linspace(0, count - 1, min(count, SAMPLES // self.stride)).round().astype(int)
+        tracer = contourpy.contour_generator(
+            self.xs[kept],
+            self.ys[kept],
+            self.heights[np.ix_(kept, kept)] if len(kept) < count else self.heights,
+            line_type="ChunkCombinedNan",
+        )
+        gap = np.full((1, 2), np.nan)
+        lines = [chunks[0][0] for chunks in tracer.multi_lines(levels)]
+        return np.vstack([gap, *(p for line in lines if line is not None for p in (line, gap))])
+
+
+def survey(plane: Plane, x_span: Interval, y_span: Interval) -> Iterator[Map | None]:
+    """A map at once, coarse if need be; then None for each bit of work, and finer maps."""
+    samples = affordable(plane.cost, SAMPLES)
+    while True:
+        xs, ys = np.linspace(*x_span, samples), np.linspace(*y_span, samples)
+        heights = yield from _heights(plane, xs, ys)
+        count = min(ARROWS, samples)
+        centres = (np.arange(count) + 0.5) / count
+        x, y = np.meshgrid(*(low + centres * (high - low) for low, high in (x_span, y_span)))
+        points = np.stack([x.ravel(), y.ravel()], axis=1)
+        slopes = yield from in_strips(
+            lambda strip: np.array(plane.slopes(*strip.T)), points, plane.cost(count)
+        )
+        drawn = Map(xs, ys, heights, points, slopes.T, plane.best_predictions(xs, ys))
+        yield drawn
+        if samples == SAMPLES:
+            yield replace(drawn, stride=1)
+            return
+        samples = min(4 * samples, SAMPLES)
+
+
+def _heights(plane: Plane, xs: Array, ys: Array) -> Generator[None, None, Array]:
+    cost = plane.cost(len(xs))
+    if cost <= BUDGET:
+        return plane.values(xs[None, :], ys[:, None])
+    points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    heights = yield from in_strips(lambda strip: plane.values(*strip.T), points, cost)
+    return heights.reshape(len(ys), len(xs))

@@ -1,0 +1,86 @@
+"""What happens to a row when one or two of its cells are moved."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.kinds import PREDICTIONS, Kind
+from lossviz.losses.numerics import Array
+from lossviz.scene.scene import Scene
+from lossviz.text.labels import Cell
+
+
+class Move:
+    """Sets `columns` of a row. With `keep_sum`, the other columns are rescaled to make room."""
+
+    def __init__(self, row: Array, columns: Sequence[int], keep_sum: bool) -> None:
+        self.row = row
+        self.columns = list(columns)
+        self.total = float(row.sum()) if keep_sum else 0.0
+        self.rescales = len(self.columns) < len(row) and self.total > 0
+        if self.rescales:
+            others = row.copy()
+            others[self.columns] = 0
+            if not others.any():
+                others[np.setdiff1d(np.arange(len(row)), self.columns)] = 1
+            # The part of what is left over that each column takes.
+            self._shares = others / others.sum()
+
+    def rows(self, values: Sequence[Array]) -> Array:
+        """The moved row for each of n positions, as (n, 1, columns)."""
+        # Column-major, so that sums over a short row run along whole arrays.
+        rows = np.empty((len(self.row), len(values[0])))
+        if self.rescales:
+            np.multiply.outer(self._shares, self.total - sum(values), out=rows)
+        else:
+            rows[:] = self.row[:, None]
+        for column, value in zip(self.columns, values, strict=True):
+            rows[column] = value
+        return rows.T[:, None, :]
+
+    def slopes(self, gradient: Array) -> list[Array]:
+        """The slope along each moved column, from gradients shaped like `rows`."""
+        gradient = gradient[:, 0, :]
+        if not self.rescales:
+            return [gradient[:, column] for column in self.columns]
+        taking = self._shares > 0
+        given_up = gradient[:, taking] @ self._shares[taking]
+        return [gradient[:, column] - given_up for column in self.columns]
+
+    def confined(self, values: Sequence[float], kind: Kind) -> Array:
+        """The row with the nearest position that stays in the domain."""
+        position = np.array([kind.confine(value) for value in values])
+        if self.rescales:
+            most = self.total - min(kind.limits[0], self.total / 2)
+            least = self.total - kind.limits[1] / self._shares.max()
+            position *= np.clip(position.sum(), least, most) / position.sum()
+        row = self.rows(list(position[:, None]))[0, 0]
+        return np.clip(row, *kind.domain) if self.rescales else row
+
+
+def axes_by_row(cells: Sequence[Cell]) -> dict[int, list[int]]:
+    """For each row, the positions in `cells` that lie in it."""
+    rows: dict[int, list[int]] = {}
+    for axis, (row, _) in enumerate(cells):
+        rows.setdefault(row, []).append(axis)
+    return rows
+
+
+def drag(
+    scene: Scene, cells: Sequence[Cell], values: Sequence[float], key: str = PREDICTIONS
+) -> Scene:
+    """Move cells as the mouse does: never out of the domain, and keeping a distribution's sum."""
+    table, kind = scene.tables[key], scene.kind(key)
+    if kind is kinds.CLASS:
+        values = [min(value, scene.predictions.shape[1] - 1) for value in values]
+    for row, axes in axes_by_row(cells).items():
+        numbers = table.values[row]
+        keep_sum = kind is kinds.DISTRIBUTION and bool(((numbers >= 0) & (numbers <= 1)).all())
+        move = Move(numbers, [cells[axis][1] for axis in axes], keep_sum)
+        moved = move.confined([values[axis] for axis in axes], kind)
+        if move.rescales:
+            table = table.with_row(row, moved)
+        else:
+            table = table.with_cells({cells[axis]: moved[cells[axis][1]] for axis in axes})
+    return scene.with_tables({key: table})

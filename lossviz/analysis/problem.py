@@ -1,0 +1,74 @@
+"""An activation, a loss and their tables, joined by the chain rule."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lossviz.losses.activations import Activation
+from lossviz.losses.base import Loss, Tables
+from lossviz.losses.kinds import EVERYWHERE, Kind
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import Array, Mask, quietly
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    activation: Activation
+    loss: Loss
+    tables: Tables
+
+    @property
+    def inputs(self) -> Array:
+        """The first table, before the activation."""
+        return self.tables[0]
+
+    @property
+    def kind(self) -> Kind:
+        return self.activation.takes(self.loss.roles[0].kind)
+
+    @property
+    def per_row(self) -> bool:
+        """Whether a cell's influence reaches its whole row."""
+        return self.loss.per_row or self.activation.per_row
+
+    def part(self, index: Any) -> "Problem":
+        """The same problem on some rows or, where terms are per cell, some cells."""
+        return Problem(self.activation, self.loss.at(index), [t[index] for t in self.tables])
+
+    def with_inputs(self, inputs: Array) -> "Problem":
+        return replace(self, tables=[inputs, *self.tables[1:]])
+
+    @quietly
+    def activated(self, note: Notes = SILENT) -> Tables:
+        """The tables as the loss receives them."""
+        return [self.activation.apply(self.inputs, note), *self.tables[1:]]
+
+    @quietly
+    def terms(self, note: Notes = SILENT) -> tuple[Array, ...]:
+        safe = self._safest()
+        return safe.loss.terms(safe.activated(note), note)
+
+    @quietly
+    def slopes(self) -> list[Array]:
+        """The gradient of each kind of term with respect to the inputs."""
+        safe = self._safest()
+        tables = safe.activated()
+        pull_back = safe.activation.pull_back
+        return [pull_back(self.inputs, tables[0], slope) for slope in safe.loss.slopes(tables)]
+
+    @quietly
+    def creases(self) -> Array | None:
+        return self.loss.creases(self.activated())
+
+    def outside_domain(self) -> Mask | None:
+        """The inputs that the activation or the loss refuses; None if they take any."""
+        before, after = self.kind, self.loss.roles[0].kind
+        outside = None if before.domain == EVERYWHERE else before.outside(self.inputs)
+        if after is before or after.domain == EVERYWHERE:
+            return outside
+        output = after.outside(self.activated()[0])
+        return output if outside is None else np.logical_or(outside, output)
+
+    def _safest(self) -> "Problem":
+        return Problem(*self.loss.behind(self.activation), self.tables)

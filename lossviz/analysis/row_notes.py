@@ -1,0 +1,55 @@
+"""Remarks beside a table's rows: the predicted class, and the sum of probabilities."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.losses import kinds
+from lossviz.losses.kinds import TARGETS
+from lossviz.losses.numerics import quietly
+from lossviz.scene.scene import Scene
+
+# Rounding each probability to four places moves a row's sum by up to this much a class.
+ROUNDING = 5.1e-5
+
+
+class Outcome(Enum):
+    RIGHT = auto()
+    WRONG = auto()
+    IGNORED = auto()
+
+
+class Verdict(NamedTuple):
+    predicted: int
+    outcome: Outcome
+
+
+def has_verdicts(scene: Scene, key: str) -> bool:
+    return key == TARGETS and scene.labels.are_classes and scene.predictions.shape[1] > 1
+
+
+def has_sums(scene: Scene, key: str) -> bool:
+    return key in scene.roles and scene.kind(key) in (kinds.DISTRIBUTION, kinds.SHARE)
+
+
+def verdict(evaluation: Evaluation, row: int) -> Verdict:
+    scene = evaluation.scene
+    predicted = int(evaluation.problem.inputs[row].argmax())
+    target = scene.tables[TARGETS].values[row]
+    if scene.kind(TARGETS) is not kinds.CLASS:
+        right = target[predicted] == target.max() > 0
+    elif target[0] == evaluation.loss.spare_class():
+        return Verdict(predicted, Outcome.IGNORED)
+    else:
+        right = target[0] == predicted
+    return Verdict(predicted, Outcome.RIGHT if right else Outcome.WRONG)
+
+
+@quietly
+def row_total(scene: Scene, key: str, row: int) -> tuple[float, bool]:
+    """A row's sum, and whether that is 1 up to rounding."""
+    values = scene.tables[key].values[row : row + 1]
+    total = float(values.sum()) if values.size else np.nan
+    return total, abs(total - 1) <= ROUNDING * values.size

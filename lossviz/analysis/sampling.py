@@ -1,0 +1,29 @@
+"""How to spread a costly picture over time: coarse at once, then in strips."""
+
+from collections.abc import Callable, Generator
+
+import numpy as np
+
+from lossviz.losses.numerics import Array
+
+# About as many numbers as can be put through a loss in a few milliseconds.
+BUDGET = 700_000
+
+
+def affordable(cost: Callable[[int], int], samples: int) -> int:
+    """`samples`, halved until its cost is within the budget."""
+    while samples > 4 and cost(samples) > BUDGET:
+        samples //= 2
+    return samples
+
+
+def in_strips(
+    measure: Callable[[Array], Array], points: Array, cost: int
+) -> Generator[None, None, Array]:
+    """`measure(points)`, along its last axis, pausing whenever the budget is spent."""
+    strips: list[Array] = []
+    for strip in np.array_split(points, min(-(-cost // BUDGET), len(points))):
+        if strips:
+            yield
+        strips.append(measure(strip))
+    return np.concatenate(strips, axis=-1)

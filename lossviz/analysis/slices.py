@@ -1,0 +1,191 @@
+"""The loss as a function of one or two cells. A slice costs only what it moves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation, scaled_sum
+from lossviz.analysis.moves import Move, axes_by_row
+from lossviz.analysis.problem import Problem
+from lossviz.losses import kinds
+from lossviz.losses.numerics import Array, quietly
+from lossviz.text.labels import Cell
+
+# Few enough numbers for every intermediate to stay in the processor's cache.
+_CHUNK = 32_000
+
+
+class _Piece:
+    """The terms of one cell or one row, as functions of the slice's `axes` that lie in it."""
+
+    def __init__(
+        self, problem: Problem, columns: list[int], axes: list[int], keep_sum: bool
+    ) -> None:
+        self.axes = axes
+        self._offset = 0.0
+        if problem.inputs.shape[1] > len(columns) + 1:
+            activation, loss = problem.loss.behind(problem.activation)
+            if fold := loss.fold(activation, problem.tables, columns):
+                problem = Problem(fold.activation, fold.loss, fold.tables)
+                columns, self._offset = list(range(len(columns))), fold.offset
+        self.problem = problem
+        self.move = Move(problem.inputs[0], columns, keep_sum)
+
+    def sums(self, coordinates: Sequence[Array]) -> Array:
+        """(kinds of term, *grid), NaN outside the domain."""
+
+        def measure(moved: Problem) -> Array:
+            sums = np.array([term.sum(axis=(-2, -1)) for term in moved.terms()])
+            if (outside := moved.outside_domain()) is not None:
+                sums[:, outside.any(axis=(-2, -1))] = np.nan
+            return sums + self._offset if self._offset else sums
+
+        return self._over(coordinates, measure)
+
+    def slopes(self, coordinates: Sequence[Array]) -> Array:
+        """(own axes, kinds of term, *grid)."""
+        return self._over(
+            coordinates,
+            lambda moved: np.array([self.move.slopes(s) for s in moved.slopes()]).swapaxes(0, 1),
+        )
+
+    def _over(self, coordinates: Sequence[Array], measure: Callable[[Problem], Array]) -> Array:
+        own = np.broadcast_arrays(*(coordinates[axis] for axis in self.axes))
+        flat = [each.ravel() for each in own]
+        step = max(_CHUNK // len(self.move.row), 1)
+        chunks = [
+            measure(self.moved([each[start : start + step] for each in flat]))
+            for start in range(0, own[0].size, step)
+        ]
+        joined = np.concatenate(chunks, axis=-1)
+        return joined.reshape(joined.shape[:-1] + own[0].shape)
+
+    def moved(self, values: Sequence[Array]) -> Problem:
+        return self.problem.with_inputs(self.move.rows(values))
+
+
+class Plane(ABC):
+    """What a landscape is drawn from. Coordinates are arrays that broadcast together."""
+
+    rescales = False
+
+    @abstractmethod
+    def values(self, *coordinates: Array) -> Array: ...
+
+    @abstractmethod
+    def slopes(self, *coordinates: Array) -> list[Array]: ...
+
+    def cost(self, samples: int) -> int:
+        """How many numbers are computed for a grid with this many samples an axis."""
+        return samples**2
+
+    def best_predictions(self, xs: Array, ys: Array) -> Array | None:
+        """Points (x, y): for each target y, the x of least loss, or NaN if no single x is."""
+        return None
+
+
+class Slice(Plane):
+    """With `as_dragged`, moving a class probability rescales the rest of its row."""
+
+    @quietly
+    def __init__(
+        self, evaluation: Evaluation, cells: Sequence[Cell], as_dragged: bool = False
+    ) -> None:
+        self._evaluation = evaluation
+        problem = evaluation.problem
+        keep_sum = as_dragged and problem.kind is kinds.DISTRIBUTION
+        rows = axes_by_row(cells)
+        # Summed afresh: taking the moved rows away from the total fails on one huge row.
+        self.rest = np.delete(evaluation.row_sums, list(rows), axis=1).sum(axis=1)
+        self._pieces: list[_Piece] = []
+        for row, axes in rows.items():
+            in_row = problem.part(np.s_[row : row + 1])
+            columns = [cells[axis][1] for axis in axes]
+            if problem.per_row:
+                self._pieces.append(_Piece(in_row, columns, axes, keep_sum))
+                continue
+            self.rest += [np.delete(term, columns, axis=1).sum() for term in in_row.terms()]
+            self._pieces += [
+                _Piece(in_row.part(np.s_[:, column : column + 1]), [0], [axis], keep_sum=False)
+                for axis, column in zip(axes, columns, strict=True)
+            ]
+        self.rescales = any(piece.move.rescales for piece in self._pieces)
+
+    def cost(self, samples: int) -> int:
+        return sum(samples ** len(piece.axes) * len(piece.move.row) for piece in self._pieces)
+
+    @quietly
+    def values(self, *coordinates: Array) -> Array:
+        return self.finish(self._sums(coordinates))
+
+    @quietly
+    def slopes(self, *coordinates: Array) -> list[Array]:
+        sums = self._sums(coordinates)
+        scales = self._evaluation.loss.finish_slopes(sums, self._evaluation.divisor.value)
+        undefined = np.where(np.isnan(sums[0]), np.nan, 0.0)
+        slopes = {
+            axis: scaled_sum(scales, list(by_kind)) + undefined
+            for piece in self._pieces
+            for axis, by_kind in zip(piece.axes, piece.slopes(coordinates), strict=True)
+        }
+        return [slopes[axis] for axis in sorted(slopes)]
+
+    def creases(self, xs: Array) -> Array | None:
+        """Along a slice of one cell: (len(xs), any), changing sign at each kink."""
+        creases = self._pieces[0].moved([xs]).creases()
+        return None if creases is None else creases.reshape(len(xs), -1)
+
+    @quietly
+    def finish(self, sums: Sequence[Array]) -> Array:
+        return self._evaluation.loss.finish(sums, self._evaluation.divisor.value)
+
+    def _sums(self, coordinates: Sequence[Array]) -> list[Array]:
+        sums = list(self.rest)
+        for piece in self._pieces:
+            sums = [a + b for a, b in zip(sums, piece.sums(coordinates), strict=True)]
+        return sums
+
+
+class TargetPlane(Plane):
+    """A table of one cell: its prediction against the number in the second table."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._problem = evaluation.problem
+        self._divisor = evaluation.divisor.value
+
+    @quietly
+    def values(self, *coordinates: Array) -> Array:
+        problem = self._at(*coordinates)
+        values = problem.loss.finish(problem.terms(), self._divisor)
+        outside = problem.loss.roles[1].kind.outside(problem.tables[1])
+        if (inputs_outside := problem.outside_domain()) is not None:
+            outside = outside | inputs_outside
+        return np.where(outside, np.nan, values)[..., 0, 0]
+
+    @quietly
+    def slopes(self, *coordinates: Array) -> list[Array]:
+        """Learning changes the prediction and never the target, so the second slope is 0."""
+        problem = self._at(*coordinates)
+        scales = problem.loss.finish_slopes(problem.terms(), self._divisor)
+        undefined = np.where(np.isnan(self.values(*coordinates)), np.nan, 0.0)
+        return [scaled_sum(scales, problem.slopes())[..., 0, 0] + undefined, undefined]
+
+    def best_predictions(self, xs: Array, ys: Array) -> Array:
+        ys = ys[np.linspace(0, len(ys) - 1, 64).astype(int)]
+
+        def least(candidates: Array) -> tuple[Array, np.ndarray]:
+            values = np.nan_to_num(self.values(candidates, ys[:, None]), nan=np.inf)
+            return values, values.argmin(axis=1)
+
+        values, nearest = least(xs[None])
+        ties = (values == values.min(axis=1, keepdims=True)).sum(axis=1)
+        offsets = np.linspace(-1, 1, 33) * (xs[1] - xs[0])
+        best = xs[nearest] + offsets[least(xs[nearest, None] + offsets)[1]]
+        is_clear = (nearest > 0) & (nearest < len(xs) - 1) & (ties <= 2)
+        return np.stack([np.where(is_clear, best, np.nan), ys], axis=1)
+
+    def _at(self, x: Array, y: Array) -> Problem:
+        x, y = (each[..., None, None] for each in np.broadcast_arrays(x, y))
+        problem = self._problem
+        return Problem(problem.activation, problem.loss, [x, y, *problem.tables[2:]])

@@ -1,0 +1,128 @@
+"""Whether a scene can be evaluated, and if not, which cell is at fault and why."""
+
+import numpy as np
+
+from lossviz.analysis.problem import Problem
+from lossviz.losses import kinds
+from lossviz.losses.base import Loss
+from lossviz.losses.kinds import PREDICTIONS, Width
+from lossviz.losses.numerics import Array, Mask, first_cell, quietly
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
+from lossviz.text.errors import InputError
+from lossviz.text.labels import Cell
+from lossviz.text.message import Counted, Message
+from lossviz.text.numbers import exact, with_signs
+
+
+def configured_loss(scene: Scene) -> Loss:
+    values = {k: v.values if isinstance(v, Table) else v for k, v in scene.options.items()}
+    return scene.loss_type.configured(values, scene.predictions.shape)
+
+
+def checked_problem(scene: Scene) -> Problem:
+    for key in scene.roles:
+        _check_shape(scene, key)
+    loss = configured_loss(scene)
+    tables = [scene.tables[key].values for key in scene.roles]
+    for key, values in zip(scene.roles, tables, strict=True):
+        bad = _bad_cells(scene, key, values, loss.spare_class())
+        if bad.any():
+            raise _cell_error(scene, key, first_cell(bad))
+    loss.check(tables)
+    problem = Problem(scene.activation_function, loss, tables)
+    if scene.activation and (outside := problem.outside_domain()) is not None and outside.any():
+        cause = Message(
+            "{activation} turns it into {value}, which this loss does not take.",
+            activation=scene.activation,
+            value=f"{problem.activated()[0][first_cell(outside)]:.4g}",
+        )
+        raise fault(scene, PREDICTIONS, first_cell(outside), cause, "bad_activation")
+    return problem
+
+
+def cell_fault(scene: Scene, key: str, cell: Cell) -> InputError | None:
+    """What is wrong with one cell, whatever else is wrong in the scene."""
+    try:
+        spare = configured_loss(scene).spare_class()
+    except InputError:
+        spare = None
+    value = np.array([[scene.tables[key].value(cell)]])
+    return _cell_error(scene, key, cell) if _bad_cells(scene, key, value, spare).any() else None
+
+
+def fault(scene: Scene, key: str, cell: Cell, cause: Message, code: str) -> InputError:
+    place = scene.labels.place(scene.roles[key].title, cell, scene.full_shape(key)[1])
+    message = Message("{place}: {cause}", place=place, cause=cause)
+    return InputError(message, code=code, table=key, cell=cell)
+
+
+def _check_shape(scene: Scene, key: str) -> None:
+    role = scene.roles[key]
+    (rows, columns), (own_rows, own_columns) = scene.predictions.shape, scene.tables[key].shape
+    if role.width is Width.ONE and own_columns > 1:
+        raise InputError(
+            Message(
+                "{table}: this loss takes one number a row, not {count}.",
+                table=role.title,
+                count=own_columns,
+            ),
+            code="one_per_row",
+            table=key,
+        )
+    if own_rows != rows:
+        code, sizes = "rows_differ", [Counted("{n} row", "{n} rows", n) for n in (rows, own_rows)]
+    elif own_columns != columns and scene.has_columns(key):
+        code = "columns_differ"
+        sizes = [Counted("{n} column", "{n} columns", n) for n in (columns, own_columns)]
+    else:
+        return
+    raise InputError(
+        Message(
+            "The tables do not match: {size} of {first}, but {own_size} of {table}.",
+            first=scene.roles[PREDICTIONS].title,
+            size=sizes[0],
+            table=role.title,
+            own_size=sizes[1],
+        ),
+        code=code,
+        table=key,
+    )
+
+
+@quietly
+def _bad_cells(scene: Scene, key: str, values: Array, spare_class: int | None) -> Mask:
+    kind = scene.kind(key)
+    if kind is kinds.CLASS:
+        exists = (values >= 0) & (values < scene.predictions.shape[1]) & (values % 1 == 0)
+        return ~exists if spare_class is None else ~exists & (values != spare_class)
+    empty = np.isnan(values)
+    return empty if kind.domain == kinds.EVERYWHERE else empty | kind.outside(values)
+
+
+def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
+    table, kind = scene.tables[key], scene.kind(key)
+    value = table.value(cell)
+    shown = with_signs(exact(value))
+    text = table.texts.get(cell)
+    if text is not None:
+        code = "unreadable"
+        text = text if len(text) <= 40 else text[:40] + "…"
+        if kind is kinds.CLASS:
+            cause = Message("“{text}” is not the name or number of a class.", text=text)
+        else:
+            cause = Message("“{text}” is not a number.", text=text)
+    elif np.isnan(value):
+        code, cause = "empty", Message("there is no number here (it is empty or NaN).")
+    elif kind is not kinds.CLASS:
+        code, cause = "out_of_domain", kind.complaint.filled(value=shown)
+    elif not value.is_integer():
+        code = "fractional_class"
+        cause = Message("a class is a whole number, and {value} is not.", value=shown)
+    else:
+        code = "no_such_class"
+        last = scene.predictions.shape[1] - 1
+        cause = Message(
+            "class {value} does not exist; the classes are 0 to {last}.", value=shown, last=last
+        )
+    return fault(scene, key, cell, cause, code)

@@ -1,0 +1,1 @@
+"""The losses, and the kinds, options and activations that describe them."""

@@ -1,0 +1,157 @@
+"""Functions that may stand between the table of predictions and the loss."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.kinds import Kind
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import Array, below_row_maximum, log_sigmoid, row_sum, sigmoid, times
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+
+class Activation(ABC):
+    name: str | None
+    title: Message
+    latex: str
+    # The symbol of its output in the chain rule.
+    symbol = "p"
+    # Whether each output depends on the whole row.
+    per_row = False
+    # ln of this activation in one step, which cannot underflow.
+    logarithm: "Activation | None" = None
+
+    def takes(self, gives: Kind) -> Kind:
+        """The kind of its input, when the loss reads its output as `gives`."""
+        return kinds.LOGIT
+
+    @abstractmethod
+    def apply(self, z: Array, note: Notes = SILENT) -> Array: ...
+
+    @abstractmethod
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        """Turn a gradient with respect to the output into one with respect to `z`."""
+
+    def column_slopes(self, z: Array, output: Array, column: int) -> Array:
+        """∂output/∂z[column], for each output of a row."""
+        unit = np.zeros_like(z)
+        unit[..., column] = 1
+        # Every Jacobian here but log_softmax's is symmetric, so its row is its column.
+        return self.pull_back(z, output, unit)
+
+
+class _Identity(Activation):
+    name = None
+    title = Message("None")
+    latex = ""
+
+    def takes(self, gives: Kind) -> Kind:
+        return gives
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        return z
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return slope
+
+
+class _LogSigmoid(Activation):
+    name = "log_sigmoid"
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        if note:
+            SIGMOID.apply(z, note)
+        return note(Message("ln"), log_sigmoid(z))
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return times(slope, sigmoid(-z))
+
+
+class _Sigmoid(Activation):
+    name = "sigmoid"
+    title = Message("Sigmoid")
+    latex = r"\sigma(z)"
+    logarithm = _LogSigmoid()
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        return note(Message("sigmoid"), sigmoid(z))
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return times(slope, output * (1 - output))
+
+
+class _LogSoftmax(Activation):
+    name = "log_softmax"
+    title = Message("Log-softmax")
+    latex = r"\ln\,\mathrm{softmax}(z)"
+    symbol = "ln p"
+    per_row = True
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        if note:
+            SOFTMAX.apply(z, note)
+        shifted = below_row_maximum(z)
+        shifted -= np.log(row_sum(np.exp(shifted)))
+        return note(Message("ln"), shifted)
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return slope - times(np.exp(output), row_sum(slope))
+
+    def column_slopes(self, z: Array, output: Array, column: int) -> Array:
+        return (np.arange(z.shape[-1]) == column) - np.exp(output[..., column, None])
+
+
+LOG_SOFTMAX = _LogSoftmax()
+
+
+class _Softmax(Activation):
+    name = "softmax"
+    title = Message("Softmax")
+    latex = r"\mathrm{softmax}(z)"
+    per_row = True
+    logarithm = LOG_SOFTMAX
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        powers = np.exp(below_row_maximum(z))
+        return note(Message("softmax"), powers / row_sum(powers))
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return times(output, slope - row_sum(times(slope, output)))
+
+
+class _Log(Activation):
+    name = "log"
+    title = Message("Log")
+    latex = r"\ln p"
+    symbol = "ln p"
+
+    def takes(self, gives: Kind) -> Kind:
+        return kinds.DISTRIBUTION if gives is kinds.LOG_PROBABILITY else kinds.POSITIVE
+
+    def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        return note(Message("ln"), np.log(z))
+
+    def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
+        return times(slope, 1 / z)
+
+
+IDENTITY = _Identity()
+SIGMOID = _Sigmoid()
+SOFTMAX = _Softmax()
+LOG = _Log()
+ACTIVATIONS = (IDENTITY, SIGMOID, SOFTMAX, LOG_SOFTMAX, LOG)
+
+
+def activation_named(name: object) -> Activation:
+    for activation in ACTIVATIONS:
+        if activation.name == name:
+            return activation
+    raise InputError(
+        Message(
+            "There is no activation {name!r}. Choose None or one of: {known}.",
+            name=name,
+            known=", ".join(each.name for each in ACTIVATIONS if each.name),
+        )
+    )

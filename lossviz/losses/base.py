@@ -1,0 +1,242 @@
+"""The interface that every loss implements, once.
+
+Tables are (rows, columns), and the first may carry leading batch axes. A term is per cell,
+shaped like the predictions, or per row, with a last axis of length 1.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from lossviz.losses.activations import Activation
+from lossviz.losses.kinds import Role
+from lossviz.losses.notes import Notes
+from lossviz.losses.numerics import Array, times
+from lossviz.losses.options import REDUCTION, Option, option
+from lossviz.text.errors import InputError
+from lossviz.text.labels import Cell
+from lossviz.text.message import Counted, Message
+from lossviz.text.numbers import brief
+
+Tables = Sequence[Array]
+
+
+@dataclass(frozen=True)
+class Example:
+    """Numbers that show a loss at its most telling, given as to `evaluate`."""
+
+    tables: Sequence[Any]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    class_names: Sequence[str] = ()
+    axes: Sequence[Cell] = ()
+
+
+class Divisor(NamedTuple):
+    value: float
+    # What the last step of the working is called, such as "mean over 3 rows".
+    title: Message
+
+
+class ShortForm(NamedTuple):
+    """A slope in closed form. It is shown only where it equals the real gradient."""
+
+    template: str
+    slope: Callable[[float, float], float]
+
+
+class Fold(NamedTuple):
+    """A wide row as a narrow one, whose term differs by `offset` wherever the kept cells go."""
+
+    activation: Activation
+    loss: "Loss"
+    tables: Tables
+    offset: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Loss(ABC):
+    """A loss's fields are its options. Its value is `finish` of the sums of its `terms`."""
+
+    name: ClassVar[str]
+    title: ClassVar[Message]
+    when_to_use: ClassVar[Message]
+    roles: ClassVar[tuple[Role, ...]]
+    example: ClassVar[Example]
+    per_row: ClassVar[bool] = False
+    # Whether the columns are classes that exclude each other.
+    picks_a_class: ClassVar[bool] = False
+    # An activation that the loss applies itself; see `slope_behind_built_in`.
+    built_in: ClassVar[Activation | None] = None
+
+    @abstractmethod
+    def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
+        """One array for each kind of term."""
+
+    @abstractmethod
+    def slopes(self, tables: Tables) -> tuple[Array, ...]:
+        """The gradient of each kind of term with respect to the first table."""
+
+    @abstractmethod
+    def divisor(self, tables: Tables) -> Divisor:
+        """What the sums are divided by. It may not depend on the values in the first table."""
+
+    @abstractmethod
+    def finish(self, sums: Tables, divisor: float) -> Array: ...
+
+    @abstractmethod
+    def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
+        """The derivative of `finish` with respect to each sum."""
+
+    @abstractmethod
+    def finish_text(self, sums: Sequence[str], divisor: float) -> str:
+        """`finish` written out with the given numbers."""
+
+    @abstractmethod
+    def latex(self, tables: Tables, p: str) -> str:
+        """The right-hand side of the formula, with `p` as the symbol of the first table."""
+
+    @property
+    def keeps_terms(self) -> bool:
+        """Whether the result is the terms themselves, so that the plots show their sum."""
+        return False
+
+    def creases(self, tables: Tables) -> Array | None:
+        """Quantities that change sign at each kink or jump, any number of them to a row."""
+        return None
+
+    def check(self, tables: Tables) -> None:  # noqa: B027
+        """Raise `InputError` for options that cannot go with these tables."""
+
+    def spare_class(self) -> int | None:
+        """A label that is accepted although no column has it."""
+        return None
+
+    def cell_targets(self, tables: Tables) -> Array:
+        """What each prediction is measured against."""
+        return np.broadcast_to(tables[1], tables[0].shape)
+
+    def behind(self, activation: Activation) -> tuple[Activation, "Loss"]:
+        """An equal pair of activation and loss that is safer to compute."""
+        return activation, self
+
+    def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
+        """One row, narrowed to the `kept` columns and a last one that stands for the rest."""
+        return None
+
+    def slope_behind_built_in(self, tables: Tables) -> Array:
+        """The term's slope with respect to the output of `built_in`."""
+        raise NotImplementedError
+
+    def short_form(self, activation: Activation) -> ShortForm | None:
+        """One term's slope with respect to the input of `activation`."""
+        return None
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls)}
+
+    @classmethod
+    def described(cls, name: str) -> Option:
+        options = cls.options()
+        if name not in options:
+            raise InputError(
+                Message(
+                    "{loss} has no option {name!r}. Its options are: {known}.",
+                    loss=cls.name,
+                    name=name,
+                    known=", ".join(["activation", *options]),
+                )
+            )
+        return options[name]
+
+    @classmethod
+    def configured(cls, values: Mapping[str, object], shape: tuple[int, ...]) -> Self:
+        """The loss with those `values`, by option key, that concern it."""
+        chosen: dict[str, Any] = {
+            name: described.checked(values[described.key], shape)
+            for name, described in cls.options().items()
+            if described.key in values
+        }
+        return cls(**chosen)
+
+    def at(self, index: Any) -> Self:
+        """The loss for a part of the tables: its weights are cut in the same way."""
+        cut: dict[str, Any] = {
+            name: value[index]
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
+        return replace(self, **cut) if cut else self
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reduced(Loss):
+    """A loss with one kind of term, and PyTorch's `reduction`."""
+
+    reduction: str = option("mean", REDUCTION)
+
+    @abstractmethod
+    def term(self, tables: Tables, note: Notes) -> Array: ...
+
+    @abstractmethod
+    def slope(self, tables: Tables) -> Array: ...
+
+    @abstractmethod
+    def term_latex(self, tables: Tables, p: str) -> str:
+        """One term. A leading minus moves in front of the sum."""
+
+    def mean_divisor(self, tables: Tables) -> Divisor:
+        rows, columns = tables[0].shape
+        if self.per_row or columns == 1:
+            return Divisor(rows, Counted("mean over {n} row", "mean over {n} rows", rows))
+        return Divisor(rows * columns, Message("mean over {n} cells", n=rows * columns))
+
+    def mean_divisor_latex(self, tables: Tables) -> str:
+        return "N"
+
+    @property
+    def keeps_terms(self) -> bool:
+        return self.reduction == "none"
+
+    def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
+        return (self.term(tables, note),)
+
+    def slopes(self, tables: Tables) -> tuple[Array, ...]:
+        return (self.slope(tables),)
+
+    def divisor(self, tables: Tables) -> Divisor:
+        if self.keeps_terms:
+            return Divisor(1, Message("their sum, for the plots"))
+        if self.reduction == "sum":
+            return Divisor(1, Message("sum"))
+        return self.mean_divisor(tables)
+
+    def finish(self, sums: Tables, divisor: float) -> Array:
+        return sums[0] / divisor
+
+    def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
+        return (np.divide(1.0, divisor),)
+
+    def finish_text(self, sums: Sequence[str], divisor: float) -> str:
+        if self.reduction in ("sum", "none"):
+            return sums[0]
+        return f"{bracketed(sums[0])} / {brief(divisor)}"
+
+    def latex(self, tables: Tables, p: str) -> str:
+        term = self.term_latex(tables, p)
+        sign, term = ("{-}", term[1:]) if term.startswith("-") else ("", term)
+        if self.keeps_terms:
+            return sign + term
+        share = rf"\frac{{1}}{{{self.mean_divisor_latex(tables)}}}"
+        return rf"{sign}{'' if self.reduction == 'sum' else share}\sum_i {term}"
+
+
+def bracketed(text: str) -> str:
+    return f"({text})" if " " in text else text
+
+
+def weighted(values: Array, weight: Array | None, note: Notes) -> Array:
+    return values if weight is None else note(Message("× weight"), times(values, weight))

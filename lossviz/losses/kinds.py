@@ -1,0 +1,111 @@
+"""What the numbers in a table are. A kind owns validation, plot range and drag limits."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import inf
+
+import numpy as np
+
+from lossviz.losses.numerics import Array, Interval, Mask
+from lossviz.text.message import Message
+
+EVERYWHERE = (-inf, inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    noun: Message
+    plural: Message
+    symbol: str
+    # Numbers outside the domain are refused with the complaint.
+    domain: Interval = EVERYWHERE
+    complaint: Message = Message("{value} is out of range.")
+    # Drags stay within the limits, and land on multiples of the step if there is one.
+    limits: Interval = EVERYWHERE
+    step: float = 0
+    # The usual plot range; without one, plots centre on the target.
+    span: Interval | None = None
+    new_cell: float = 0
+
+    def outside(self, values: Array) -> Mask:
+        return (values < self.domain[0]) | (values > self.domain[1])
+
+    def confine(self, value: float) -> float:
+        """The nearest number that a drag may reach."""
+        low, high = self.limits
+        if self.step:
+            value = low + self.step * round((value - low) / self.step)
+        return float(np.clip(value, low, high))
+
+
+REAL = Kind(Message("prediction"), Message("numbers"), "p")
+REAL_TARGET = Kind(Message("target"), Message("numbers"), "y")
+LOGIT = Kind(Message("logit"), Message("logits"), "z", span=(-4, 4))
+LOG_PROBABILITY = Kind(
+    Message("log-probability"), Message("log-probabilities"), "ln p", span=(-5, 0), new_cell=-1
+)
+PROBABILITY = Kind(
+    Message("probability"),
+    Message("probabilities"),
+    "p",
+    domain=(0, 1),
+    complaint=Message("{value} is no probability; it must lie between 0 and 1."),
+    limits=(0.001, 0.999),
+    span=(0.01, 0.99),
+    new_cell=0.5,
+)
+# Probabilities of classes that exclude each other: a drag keeps their row's sum.
+DISTRIBUTION = replace(PROBABILITY, new_cell=0)
+POSITIVE = Kind(
+    Message("prediction"),
+    Message("positive numbers"),
+    "p",
+    domain=(0, inf),
+    complaint=Message("{value} is negative, and has no logarithm."),
+    limits=(0.001, inf),
+    span=(0.05, 4),
+    new_cell=1,
+)
+# PyTorch computes with any such label, except in BCE on probabilities.
+LABEL = Kind(Message("target"), Message("labels, 0 to 1"), "y", limits=(0, 1), span=(0, 1))
+STRICT_LABEL = replace(
+    LABEL, domain=(0, 1), complaint=Message("{value} is no label; it must lie between 0 and 1.")
+)
+SHARE = replace(LABEL, plural=Message("probabilities"))
+CLASS = Kind(Message("class"), Message("classes"), "y", limits=(0, inf), step=1)
+
+
+class Width(Enum):
+    """How many numbers a row of a table holds."""
+
+    LIKE_PREDICTIONS = auto()
+    ONE = auto()
+    EITHER = auto()  # one class, or a probability for each
+
+
+@dataclass(frozen=True)
+class Role:
+    """A table that a loss takes. Losses that share a `key` share the table in a scene."""
+
+    key: str
+    title: Message
+    kind: Kind
+    width: Width = Width.LIKE_PREDICTIONS
+
+    def kind_of(self, table: Array) -> Kind:
+        return CLASS if self.width is Width.EITHER and table.shape[-1] == 1 else self.kind
+
+    def has_columns(self, table: Array) -> bool:
+        return self.width is not Width.ONE and self.kind_of(table) is not CLASS
+
+
+PREDICTIONS = "predictions"
+TARGETS = "targets"
+
+
+def predictions(kind: Kind) -> Role:
+    return Role(PREDICTIONS, Message("Predictions"), kind)
+
+
+def targets(kind: Kind, width: Width = Width.LIKE_PREDICTIONS) -> Role:
+    return Role(TARGETS, Message("Targets"), kind, width)

@@ -1,0 +1,203 @@
+"""Losses for classes that exclude each other. All are −Σ y ln p; they differ in what they take."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import ClassVar
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX, Activation
+from lossviz.losses.base import (
+    Divisor,
+    Example,
+    Fold,
+    Loss,
+    Reduced,
+    ShortForm,
+    Tables,
+    weighted,
+)
+from lossviz.losses.kinds import Width
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import Array, one_hot, row_sum, times
+from lossviz.losses.options import CLASS_WEIGHTS, Number, option
+from lossviz.text.message import Counted, Message
+
+IGNORE_INDEX = Number(
+    "ignore_index",
+    Message("Ignored class"),
+    Message("Rows with this label count for nothing. PyTorch calls this ignore_index."),
+    whole=True,
+)
+LABEL_SMOOTHING = Number(
+    "label_smoothing",
+    Message("Label smoothing"),
+    Message("Spreads this share ε of each target evenly over all the classes."),
+    slider=(0, 1),
+    allowed=(-inf, 1),
+)
+ANIMALS = ("cat", "dog", "pig")
+_LOGITS = [[0.8065, 0.592, 0.1936], [0.0985, 0.5246, 0.6277], [0.7537, 0.4928, 0.3823]]
+
+
+def _holds_classes(tables: Tables) -> bool:
+    return tables[1].shape[-1] == 1
+
+
+class Likelihood(Reduced):
+    per_row = True
+    picks_a_class = True
+    # What turns the predictions into ln p.
+    link: ClassVar[Activation]
+    # Each subclass makes options of those that it offers.
+    weight: Array | None = None
+    ignore_index: int | None = None
+    label_smoothing: float = 0.0
+
+    def cell_targets(self, tables: Tables) -> Array:
+        p, y = tables
+        count = p.shape[-1]
+        shares = one_hot(y, count) if _holds_classes(tables) else y
+        if self.label_smoothing > 0:
+            shares = shares * (1 - self.label_smoothing) + self.label_smoothing / count
+        return shares * (y != self.ignore_index) if _holds_classes(tables) else shares
+
+    def _shares(self, tables: Tables) -> Array:
+        return weighted(self.cell_targets(tables), self.weight, SILENT)
+
+    def _only_picks(self, tables: Tables) -> bool:
+        return _holds_classes(tables) and self.label_smoothing <= 0
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        log_p = self.link.apply(tables[0], note)
+        if note and self.label_smoothing > 0:
+            note(Message("smoothed targets"), self.cell_targets(tables))
+        products = times(log_p, self._shares(tables))
+        if self._only_picks(tables) and self.weight is None:
+            return note(Message("pick, negate"), -row_sum(products))
+        note(Message("ln p × y") if self.weight is None else Message("ln p × y × weight"), products)
+        return note(Message("add, negate"), -row_sum(products))
+
+    def slope(self, tables: Tables) -> Array:
+        p = tables[0]
+        slope = self.link.pull_back(p, self.link.apply(p), -self._shares(tables))
+        return np.broadcast_to(slope, p.shape)
+
+    def mean_divisor(self, tables: Tables) -> Divisor:
+        if not _holds_classes(tables):
+            return super().mean_divisor(tables)
+        classes = tables[1][:, 0]
+        counted = classes[classes != self.ignore_index].astype(np.intp)
+        if self.weight is not None:
+            return Divisor(self.weight[0, counted].sum(), Message("mean: ÷ the targets’ weights"))
+        if len(counted) == len(classes):
+            return super().mean_divisor(tables)
+        title = Counted("mean over {n} counted row", "mean over {n} counted rows", len(counted))
+        return Divisor(len(counted), title)
+
+    def mean_divisor_latex(self, tables: Tables) -> str:
+        return r"\sum w_{y_i}" if self.weight is not None and _holds_classes(tables) else "N"
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        c = "y_i" if self._only_picks(tables) else "c"
+        log_p = {
+            LOG_SOFTMAX: rf"\ln\,\mathrm{{softmax}}({p}_i)_{{{c}}}",
+            LOG: rf"\ln {p}_{{i,{c}}}",
+            IDENTITY: rf"{p}_{{i,{c}}}",
+        }[self.link]
+        weight = "" if self.weight is None else rf"w_{{{c}}}\,"
+        if self._only_picks(tables):
+            return f"-{weight}{log_p}"
+        smoothed = r"\left((1-\varepsilon)\,y_{i,c} + \frac{\varepsilon}{C}\right)"
+        return rf"-\sum_c {weight}{smoothed if self.label_smoothing > 0 else 'y_{i,c}'}\,{log_p}"
+
+    def spare_class(self) -> int | None:
+        return self.ignore_index
+
+    def short_form(self, activation: Activation) -> ShortForm | None:
+        if activation in (SOFTMAX, LOG_SOFTMAX):
+            return ShortForm("({p} − {y})", lambda p, y: p - y)
+        if {activation, self.link} == {IDENTITY, LOG}:
+            return ShortForm("(−{y}/{p})", lambda p, y: -np.divide(y, p))
+        return ShortForm("−{y}", lambda p, y: -y) if activation is IDENTITY else None
+
+    def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
+        if IDENTITY not in (activation, self.link):
+            return None
+        link = self.link if activation is IDENTITY else activation
+        p, shares = tables[0][0], self._shares(tables)[0]
+        rest, rest_shares = np.delete(p, kept), np.delete(shares, kept)
+        # Each other class has ln p = ln p of the merged column + a constant.
+        if link is LOG_SOFTMAX:
+            constants = link.apply(rest)
+            merged = rest.max() - constants.max() if np.isfinite(rest.max()) else rest.max()
+        elif link is LOG:
+            merged = rest.sum()
+            constants = np.log(rest / merged)
+        elif link is IDENTITY:
+            merged, constants = 0.0, rest
+        else:
+            return None
+        if np.isnan(constants).any():
+            return None
+        narrow = np.append(p[kept], merged), np.append(shares[kept], rest_shares.sum())
+        offset = -times(constants, rest_shares).sum()
+        return Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NegativeLogLikelihood(Likelihood):
+    name = "nll"
+    title = Message("NLL (negative log-likelihood)")
+    when_to_use = Message(
+        "For classes, after log-softmax. It only picks the true class’s number and negates it."
+    )
+    roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(kinds.CLASS, Width.ONE))
+    example = Example([_LOGITS, [0, 2, 1]], {"activation": "log_softmax"}, ANIMALS)
+    link = IDENTITY
+
+    weight: Array | None = option(None, CLASS_WEIGHTS)
+    ignore_index: int = option(-100, IGNORE_INDEX)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CrossEntropy(Likelihood):
+    name = "cross_entropy"
+    title = Message("Cross-entropy (logits)")
+    when_to_use = Message(
+        "For classes that exclude each other. It applies softmax itself, so give it raw scores."
+    )
+    roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.SHARE, Width.EITHER))
+    example = Example([_LOGITS, [0, 2, 1]], class_names=ANIMALS)
+    link = LOG_SOFTMAX
+    built_in = SOFTMAX
+
+    label_smoothing: float = option(0.0, LABEL_SMOOTHING)
+    weight: Array | None = option(None, CLASS_WEIGHTS)
+    ignore_index: int = option(-100, IGNORE_INDEX)
+
+    def check(self, tables: Tables) -> None:
+        if self.ignore_index >= 0 and not _holds_classes(tables):
+            raise IGNORE_INDEX.refusal(Message("it needs class targets, not probabilities."))
+
+    def slope_behind_built_in(self, tables: Tables) -> Array:
+        return times(-self._shares(tables), 1 / tables[0])
+
+
+class CategoricalCrossEntropy(Likelihood):
+    name = "categorical_cross_entropy"
+    title = Message("Cross-entropy (probabilities)")
+    when_to_use = Message(
+        "The textbook form, for classes that exclude each other and rows that already sum to 1."
+    )
+    roles = (kinds.predictions(kinds.DISTRIBUTION), kinds.targets(kinds.SHARE, Width.EITHER))
+    example = Example(
+        [[[0.3, 0.3, 0.4], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], [2, 1, 0]], class_names=ANIMALS
+    )
+    link = LOG
+
+    def behind(self, activation: Activation) -> tuple[Activation, Loss]:
+        if activation.logarithm is None:
+            return activation, self
+        return activation.logarithm, NegativeLogLikelihood(reduction=self.reduction)

@@ -1,0 +1,36 @@
+"""How a formula names its intermediates while it computes them."""
+
+from typing import NamedTuple
+
+from lossviz.losses.numerics import Array
+from lossviz.text.message import Message
+
+
+class Step(NamedTuple):
+    title: Message
+    values: Array
+
+
+class Notes:
+    """Keeps nothing, and is false so that a formula can skip work done only for show."""
+
+    def __call__(self, title: Message, values: Array) -> Array:
+        return values
+
+    def __bool__(self) -> bool:
+        return False
+
+
+class Recorder(Notes):
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    def __call__(self, title: Message, values: Array) -> Array:
+        self.steps.append(Step(title, values))
+        return values
+
+    def __bool__(self) -> bool:
+        return True
+
+
+SILENT = Notes()

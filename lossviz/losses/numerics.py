@@ -1,0 +1,54 @@
+"""Arithmetic that keeps its limit where the plain formula overflows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Interval = tuple[float, float]
+
+# PyTorch keeps this constant in single precision, which shows in the ninth digit.
+TORCH_EPSILON = float(np.float32(1e-12))
+
+# Infinities are ordinary values here, so NumPy's warnings about them are noise.
+quietly = np.errstate(all="ignore")
+
+
+def times(a: Array | float, b: Array | float) -> Array:
+    """a × b, where a factor of exactly 0 wins over an infinite or undefined one."""
+    product = np.multiply(a, b)
+    if np.isnan(product).any():
+        return np.where((a == 0) | (b == 0), 0.0, product)
+    return product
+
+
+def row_sum(values: Array) -> Array:
+    return values.sum(axis=-1, keepdims=True)
+
+
+def sigmoid(z: Array) -> Array:
+    return 1 / (1 + np.exp(-z))
+
+
+def log_sigmoid(z: Array) -> Array:
+    return np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
+
+
+def below_row_maximum(z: Array) -> Array:
+    """z − max z, which softmax cannot tell from z and exp cannot overflow on."""
+    top = z.max(axis=-1, keepdims=True)
+    shifted = z - top
+    if not np.isfinite(top).all():
+        # One infinite maximum takes all the probability. A tie between infinities has no limit.
+        at_top = z == top
+        shifted[at_top & (at_top.sum(axis=-1, keepdims=True) == 1)] = 0
+    return shifted
+
+
+def one_hot(classes: Array, count: int) -> Array:
+    """A column of classes as rows of 0 and 1; a class that does not exist gives all 0."""
+    return (classes == np.arange(count)).astype(np.float64)
+
+
+def first_cell(mask: Mask) -> tuple[int, int]:
+    return divmod(int(mask.argmax()), mask.shape[1])

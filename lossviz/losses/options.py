@@ -1,0 +1,135 @@
+"""What a loss's options are. These descriptions check values and build the form."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from numbers import Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lossviz.losses.kinds import EVERYWHERE
+from lossviz.losses.numerics import Array, Interval
+from lossviz.text.errors import InputError
+from lossviz.text.message import Counted, Message
+from lossviz.text.numbers import brief
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Option(ABC):
+    # Its key in a scene. Losses whose options share a key keep the value between them.
+    key: str
+    label: Message
+    tip: Message
+
+    @abstractmethod
+    def checked(self, value: object, shape: tuple[int, ...]) -> object:
+        """The value as the formula uses it, for predictions of this shape."""
+
+    def refusal(self, cause: Message) -> InputError:
+        message = Message("{place}: {cause}", place=self.label, cause=cause)
+        return InputError(message, code="bad_option", option=self.key)
+
+
+def option(default: T, description: Option) -> T:
+    """Declare a dataclass field of a loss as one of its options."""
+    return field(default=default, metadata={"option": description})
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Option):
+    # The slider's range, which does not refuse; without one there is only a text field.
+    slider: Interval | None = None
+    step: float = 0.01
+    allowed: Interval = EVERYWHERE
+    whole: bool = False
+
+    def checked(self, value: object, shape: tuple[int, ...]) -> object:
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise self.refusal(Message("“{text}” is not a number.", text=value))
+        number = float(value)
+        low, high = self.allowed
+        if self.whole and not number.is_integer():
+            raise self.refusal(Message("{value} is not a whole number.", value=brief(number)))
+        if number < low:
+            raise self.refusal(Message("it must be at least {limit}.", limit=brief(low)))
+        if number > high:
+            raise self.refusal(Message("it must be at most {limit}.", limit=brief(high)))
+        return int(number) if self.whole else number
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Option):
+    choices: Mapping[Any, Message]
+
+    def checked(self, value: object, shape: tuple[int, ...]) -> object:
+        if not isinstance(value, str | Real) or value not in self.choices:
+            known = ", ".join(map(str, self.choices))
+            raise self.refusal(Message("{value!r} is none of {known}.", value=value, known=known))
+        return value
+
+
+class Per(Enum):
+    """The shapes that PyTorch accepts for a table of weights."""
+
+    CLASS = auto()
+    CELL = auto()
+    BROADCAST = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Option):
+    per: Per
+
+    def checked(self, value: object, shape: tuple[int, ...]) -> Array | None:
+        if value is None:
+            return None
+        if not isinstance(value, np.ndarray):
+            raise self.refusal(Message("“{text}” is not a list of numbers.", text=value))
+        if not np.isfinite(value).all():
+            raise self.refusal(Message("every weight must be a finite number."))
+        if self.per is Per.CLASS and value.shape not in ((shape[-1],), (1, shape[-1])):
+            raise self.refusal(
+                Message(
+                    "there are {classes} but {weights}.",
+                    classes=Counted("{n} class", "{n} classes", shape[-1]),
+                    weights=Counted("{n} weight", "{n} weights", value.size),
+                )
+            )
+        try:
+            return np.broadcast_to(value, shape)
+        except ValueError:
+            raise self.misfit(value.shape, shape) from None
+
+    def misfit(self, own: tuple[int, ...], shape: tuple[int, ...]) -> InputError:
+        return self.refusal(
+            Message(
+                "{own} weights do not fit {shape} predictions.",
+                own=" × ".join(map(str, own or (1,))),
+                shape=" × ".join(map(str, shape or (1,))),
+            )
+        )
+
+
+REDUCTION = Choice(
+    "reduction",
+    Message("Reduction"),
+    Message("How the terms become one number: their mean, their sum, or each left as it is."),
+    {"mean": Message("Mean"), "sum": Message("Sum"), "none": Message("None")},
+)
+CLASS_WEIGHTS = Weights(
+    "class_weights",
+    Message("Class weights"),
+    Message("One weight a class, such as 1, 2, 1. PyTorch calls this weight."),
+    Per.CLASS,
+)
+_CELL_TIP = Message(
+    "One weight a column or a cell, such as 1, 2, 1, with a semicolon between rows. "
+    "PyTorch calls this weight."
+)
+CELL_WEIGHTS = Weights("weights", Message("Weights"), _CELL_TIP, Per.CELL)
+BROADCAST_WEIGHTS = Weights("weights", Message("Weights"), _CELL_TIP, Per.BROADCAST)

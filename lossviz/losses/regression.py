@@ -1,0 +1,107 @@
+"""Losses of the residual p − y."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
+from lossviz.losses.base import Divisor, Example, Reduced, ShortForm, Tables, weighted
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import Array
+from lossviz.losses.options import CELL_WEIGHTS, option
+from lossviz.text.message import Message
+
+
+class Residual(Reduced):
+    """A subclass says what a residual costs; this supplies the rest."""
+
+    roles = (kinds.predictions(kinds.REAL), kinds.targets(kinds.REAL_TARGET))
+    example = Example([[0, 2, 3], [2, 2, 3]])
+    weight: Array | None = None
+
+    @abstractmethod
+    def cost(self, residual: Array, note: Notes) -> Array: ...
+
+    @abstractmethod
+    def cost_slope(self, residual: Array) -> Array: ...
+
+    @abstractmethod
+    def cost_latex(self, residual: str) -> str: ...
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        p, y = tables
+        return weighted(self.cost(note(Message("p − y"), p - y), note), self.weight, note)
+
+    def slope(self, tables: Tables) -> Array:
+        p, y = tables
+        return weighted(self.cost_slope(p - y), self.weight, SILENT)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return ("" if self.weight is None else r"w_i\,") + self.cost_latex(f"{p}_i - y_i")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _WeightedMean(Residual):
+    """PyTorch's L1 and MSE divide by the sum of the weights."""
+
+    weight: Array | None = option(None, CELL_WEIGHTS)
+
+    def mean_divisor(self, tables: Tables) -> Divisor:
+        if self.weight is None:
+            return super().mean_divisor(tables)
+        return Divisor(self.weight.sum(), Message("mean: ÷ the sum of the weights"))
+
+    def mean_divisor_latex(self, tables: Tables) -> str:
+        return "N" if self.weight is None else r"\sum w"
+
+
+class L1(_WeightedMean):
+    name = "l1"
+    title = Message("L1 (mean absolute error)")
+    when_to_use = Message(
+        "For predicting numbers when some targets are outliers: every error pulls equally hard."
+    )
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        return note(Message("absolute value"), np.abs(residual))
+
+    def cost_slope(self, residual: Array) -> Array:
+        return np.sign(residual)
+
+    def cost_latex(self, residual: str) -> str:
+        return f"|{residual}|"
+
+    def creases(self, tables: Tables) -> Array:
+        return tables[0] - tables[1]
+
+    def short_form(self, activation: Activation) -> ShortForm | None:
+        if activation is IDENTITY:
+            return ShortForm("sign({p} − {y})", lambda p, y: np.sign(p - y))
+        return None
+
+
+class MeanSquaredError(_WeightedMean):
+    name = "mse"
+    title = Message("MSE (mean squared error)")
+    when_to_use = Message(
+        "The usual loss for predicting numbers: large errors cost far more than small ones."
+    )
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        return note(Message("square"), residual**2)
+
+    def cost_slope(self, residual: Array) -> Array:
+        return 2 * residual
+
+    def cost_latex(self, residual: str) -> str:
+        return f"({residual})^2"
+
+    def short_form(self, activation: Activation) -> ShortForm | None:
+        return {
+            IDENTITY: ShortForm("2({p} − {y})", lambda p, y: 2 * (p - y)),
+            SIGMOID: ShortForm(
+                "2({p} − {y}) · {p}(1 − {p})", lambda p, y: 2 * (p - y) * p * (1 - p)
+            ),
+        }.get(activation)

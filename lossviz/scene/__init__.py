@@ -1,0 +1,1 @@
+"""The frozen Scene, and edits as functions from Scene to Scene."""

@@ -1,0 +1,125 @@
+"""From arguments in PyTorch's conventions to a Scene, whose tables all have two axes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lossviz.losses.activations import activation_named
+from lossviz.losses.base import Example
+from lossviz.losses.catalogue import loss_named
+from lossviz.losses.numerics import Array
+from lossviz.losses.options import Per, Weights
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table, check_size
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+Shape = tuple[int, ...]
+
+
+class Arguments(NamedTuple):
+    scene: Scene
+    # The shape that each table came in, so that results can go back in it.
+    shapes: Sequence[Shape]
+
+
+def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any]) -> Arguments:
+    loss_type = loss_named(loss)
+    options = dict(options)
+    activation = activation_named(options.pop("activation", None))
+    if len(tables) != len(loss_type.roles):
+        raise InputError(
+            Message(
+                "{loss} takes {count} tables ({names}), not {given}.",
+                loss=loss,
+                count=len(loss_type.roles),
+                names=", ".join(str(role.title) for role in loss_type.roles),
+                given=len(tables),
+            )
+        )
+    arrays = [as_array(t, role.title) for t, role in zip(tables, loss_type.roles, strict=True)]
+    shape = arrays[0].shape
+    # PyTorch reads a vector as one row wherever the loss or the activation works along rows.
+    as_row = len(shape) == 1 and (loss_type.per_row or activation.per_row)
+    first = arrays[0].reshape(1, -1) if as_row else _as_table(arrays[0])
+    others = [
+        array.reshape(1, -1) if as_row and array.shape[1:] in ((), (1,)) else _as_table(array)
+        for array in arrays[1:]
+    ]
+
+    values: dict[str, object] = {}
+    for name, value in options.items():
+        described = loss_type.described(name)
+        if isinstance(described, Weights) and value is not None:
+            value = _weights(described, as_array(value, described.label), shape, first.shape)
+        elif getattr(value, "shape", None) == ():
+            value = value.item()
+        values[described.key] = value
+    keyed = {r.key: Table(t) for r, t in zip(loss_type.roles, [first, *others], strict=True)}
+    return Arguments(Scene(loss, keyed, activation.name, values), [a.shape for a in arrays])
+
+
+def example_scene(loss: str, example: Example) -> Scene:
+    return replace(
+        read_arguments(loss, example.tables, example.options).scene,
+        class_names=tuple(example.class_names),
+        axes=tuple((row, column) for row, column in example.axes),
+        is_untouched_example=True,
+    ).as_origin()
+
+
+def as_array(numbers: Any, title: Message) -> Array:
+    """A float64 copy of a list, an array or a tensor."""
+    check_size(size if isinstance(size := getattr(numbers, "size", 0), int) else 0)
+    try:
+        array = np.asarray(_detached(numbers))
+        if array.dtype.kind == "c":
+            raise TypeError("complex")
+        array = array.astype(np.float64, order="C")
+    except (TypeError, ValueError, OverflowError, RuntimeError):
+        raise InputError(
+            Message("{table}: this is not a table of numbers with rows of one length.", table=title)
+        ) from None
+    check_size(array.size)
+    if array.ndim > 2:
+        raise InputError(
+            Message(
+                "{table}: this has {count} axes, and a table has at most two. "
+                "Flatten it with .reshape(-1, C), the classes last.",
+                table=title,
+                count=array.ndim,
+            )
+        )
+    if not array.size:
+        raise InputError(Message("{table}: there are no numbers.", table=title))
+    return array
+
+
+def _detached(numbers: Any) -> Any:
+    if hasattr(numbers, "detach"):
+        return numbers.detach().cpu().double().numpy()
+    if hasattr(numbers, "filled"):  # a masked array would otherwise show what it hides
+        return numbers.astype(np.float64).filled(np.nan)
+    if isinstance(numbers, list | tuple) and numbers and not isinstance(numbers[0], int | float):
+        return [_detached(each) for each in numbers]
+    return numbers
+
+
+def _as_table(array: Array) -> Array:
+    return array if array.ndim == 2 else array.reshape(-1, 1)
+
+
+def _weights(described: Weights, weights: Array, given: Shape, table: Shape) -> Table:
+    """Apply PyTorch's rule to the shapes as given, then lay the weights out like the table."""
+    if described.per is Per.CLASS:
+        if weights.ndim != 1:
+            raise described.refusal(Message("they must be one flat list, a weight a class."))
+        return Table(weights[None])
+    paired = {weights.shape, given} == {(table[0],), (table[0], 1)} and described.per is Per.CELL
+    if weights.shape == given or paired:
+        return Table(weights.reshape(table))
+    if described.per is Per.CELL or weights.ndim > len(given):
+        raise described.misfit(weights.shape, given)
+    return Table(np.atleast_2d(weights))

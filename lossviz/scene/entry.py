@@ -1,0 +1,84 @@
+"""Edits that take typed text. What cannot be read is kept as it was typed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.options import Option, Per, Weights
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
+from lossviz.text.labels import Cell
+from lossviz.text.numbers import exact, plain_punctuation, read_number
+
+
+def type_cells(scene: Scene, key: str, texts: Mapping[Cell, str]) -> Scene:
+    holds_classes = scene.kind(key) is kinds.CLASS
+    entries: dict[Cell, float | str] = {}
+    for cell, text in texts.items():
+        number = read_number(text)
+        if number is None and holds_classes:
+            number = read_class(text, scene.class_names)
+        entries[cell] = text.strip() if number is None else number
+    return scene.with_tables({key: scene.tables[key].with_cells(entries)})
+
+
+def read_class(text: str, names: tuple[str, ...]) -> int | None:
+    """A class by its name, or as the table shows it: `cat`, `cat (0)`, `class 0`."""
+    text = text.strip()
+    for spelling in (str, str.casefold):
+        matches = [i for i, name in enumerate(names) if spelling(name) == spelling(text)]
+        if len(matches) == 1:
+            return matches[0]
+    shown = re.fullmatch(r".*\((\d{1,9})\)|class (\d{1,9})", plain_punctuation(text))
+    return int(shown[1] or shown[2]) if shown else None
+
+
+def name_class(scene: Scene, column: int, name: str) -> Scene:
+    names = [scene.labels.given_name(each) for each in range(scene.predictions.shape[1])]
+    if column >= len(names):
+        return scene
+    names[column] = " ".join(name.split())
+    scene = replace(
+        scene, class_names=tuple(names) if any(names) else (), is_untouched_example=False
+    )
+    # A target that was typed before its class had that name can be read now.
+    for key in scene.roles:
+        if scene.kind(key) is kinds.CLASS and scene.tables[key].texts:
+            scene = type_cells(scene, key, scene.tables[key].texts)
+    return scene
+
+
+def type_option(scene: Scene, described: Option, text: str) -> Scene:
+    """Set an option from its text field. An empty field restores the default."""
+    if not text.strip():
+        return scene.without_option(described.key)
+    if isinstance(described, Weights):
+        value: object = _read_weights(text, described.per, scene.predictions.shape)
+    else:
+        value = read_number(text)
+    return scene.with_option(described.key, text.strip() if value is None else value)
+
+
+def option_text(value: object) -> str:
+    """The text that `type_option` reads back as `value`."""
+    if isinstance(value, Table):
+        return "; ".join(", ".join(map(exact, row)) for row in value.values)
+    if isinstance(value, int | float):
+        return exact(value)
+    return "" if value is None else str(value)
+
+
+def _read_weights(text: str, per: Per, shape: tuple[int, int]) -> Table | None:
+    lines = re.split(r"[;\n]|\]\s*,?\s*\[", plain_punctuation(text))
+    words = [re.findall(r"[^\s,、\[\]()]+", line) for line in lines]
+    rows = [[read_number(word) for word in row] for row in words if row]
+    if len({len(row) for row in rows}) != 1 or any(None in row for row in rows):
+        return None
+    weights = np.array(rows, dtype=np.float64)
+    if per is Per.CLASS:
+        return Table(weights.reshape(1, -1))
+    one_for_each_cell = len(weights) == 1 and weights.size == shape[0] * shape[1]
+    return Table(weights.reshape(shape) if one_for_each_cell else weights)

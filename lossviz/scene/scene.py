@@ -1,0 +1,89 @@
+"""Everything that the user has set, as one value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from lossviz.losses.activations import Activation, activation_named
+from lossviz.losses.base import Loss
+from lossviz.losses.catalogue import loss_named
+from lossviz.losses.kinds import PREDICTIONS, Kind, Role
+from lossviz.scene.table import Table
+from lossviz.text.labels import Cell, Labels
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Tables and options that the current loss does not use stay, for when another needs them.
+
+    Tables are stored by role key and options by option key. An option is a plain value, a Table
+    of weights, or the text that was typed if it could not be read.
+    """
+
+    loss: str
+    tables: Mapping[str, Table]
+    activation: str | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+    class_names: tuple[str, ...] = ()
+    # Chosen by the user or an example; otherwise the landscape picks its own.
+    axes: tuple[Cell, ...] = ()
+    # An example whose numbers nobody has touched may give way to another.
+    is_untouched_example: bool = field(default=False, compare=False)
+    # What Reset returns to.
+    origin: "Scene | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def loss_type(self) -> type[Loss]:
+        return loss_named(self.loss)
+
+    @property
+    def activation_function(self) -> Activation:
+        return activation_named(self.activation)
+
+    @property
+    def predictions(self) -> Table:
+        return self.tables[PREDICTIONS]
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """The tables in use. The activation decides what the predictions are."""
+        first, *others = self.loss_type.roles
+        first = replace(first, kind=self.activation_function.takes(first.kind))
+        return {role.key: role for role in (first, *others)}
+
+    @cached_property
+    def labels(self) -> Labels:
+        are_classes = self.loss_type.picks_a_class or self.activation_function.per_row
+        return Labels(self.predictions.shape[1], are_classes, self.class_names)
+
+    def kind(self, key: str) -> Kind:
+        return self.roles[key].kind_of(self.tables[key].values)
+
+    def option(self, name: str) -> object:
+        """The value of one of the loss's options: as it was set, or else the default."""
+        return self.options.get(self.loss_type.described(name).key, getattr(self.loss_type, name))
+
+    def full_shape(self, key: str) -> tuple[int, int]:
+        """A table's shape with the cells that it lacks, so that they can be marked and filled."""
+        rows = max(self.tables[each].shape[0] for each in self.roles)
+        if not self.has_columns(key):
+            return rows, self.tables[key].shape[1]
+        return rows, max(
+            self.tables[each].shape[1] for each in self.roles if self.has_columns(each)
+        )
+
+    def has_columns(self, key: str) -> bool:
+        """Whether a table has the columns of the predictions, and not one number a row."""
+        return key not in self.roles or self.roles[key].has_columns(self.tables[key].values)
+
+    def with_tables(self, tables: Mapping[str, Table]) -> "Scene":
+        return replace(self, tables={**self.tables, **tables}, is_untouched_example=False)
+
+    def with_option(self, key: str, value: object) -> "Scene":
+        return replace(self, options={**self.options, key: value})
+
+    def without_option(self, key: str) -> "Scene":
+        return replace(self, options={k: v for k, v in self.options.items() if k != key})
+
+    def as_origin(self) -> "Scene":
+        return replace(self, origin=replace(self, origin=None))

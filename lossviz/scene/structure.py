@@ -1,0 +1,141 @@
+"""Edits that change the shape of the tables. Weights, names, classes and axes move along."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.kinds import TARGETS
+from lossviz.losses.likelihood import IGNORE_INDEX
+from lossviz.losses.numerics import Array, one_hot
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table, cell_after_removal, check_size
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+ROWS, COLUMNS = 0, 1
+
+
+def add_row(scene: Scene) -> Scene:
+    def fill(key: str) -> float | Array:
+        table = scene.tables[key]
+        if key not in scene.roles:
+            return table.values[-1]
+        if scene.kind(key) is kinds.DISTRIBUTION:
+            return 1 / table.shape[1]
+        if scene.kind(key) is kinds.SHARE:
+            return one_hot(np.zeros(1), table.shape[1])
+        return scene.kind(key).new_cell
+
+    return _extend(scene, ROWS, fill)
+
+
+def add_column(scene: Scene) -> Scene:
+    def fill(key: str) -> float | Array:
+        return scene.kind(key).new_cell if key in scene.roles else scene.tables[key].values[:, -1]
+
+    return _extend(scene, COLUMNS, fill)
+
+
+def remove_rows(scene: Scene, rows: Iterable[int]) -> Scene:
+    return _remove(scene, ROWS, set(rows))
+
+
+def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:
+    gone = set(columns)
+    renumbered = {
+        key: _renumbered(scene, scene.tables[key], gone)
+        for key in scene.roles
+        if scene.kind(key) is kinds.CLASS
+    }
+    edited = _remove(scene.with_tables(renumbered), COLUMNS, gone)
+    ignored = scene.options.get(IGNORE_INDEX.key)
+    if isinstance(ignored, int | float) and ignored in gone:
+        edited = edited.without_option(IGNORE_INDEX.key)
+    elif isinstance(ignored, int | float) and 0 <= ignored < scene.predictions.shape[1]:
+        edited = edited.with_option(IGNORE_INDEX.key, ignored - sum(c < ignored for c in gone))
+    names = tuple(name for column, name in enumerate(scene.class_names) if column not in gone)
+    return replace(edited, class_names=names)
+
+
+def targets_as_one_hot(scene: Scene) -> Scene:
+    classes, count = scene.tables[TARGETS].values, scene.predictions.shape[1]
+    if classes.shape[1] > 1:
+        return scene
+    check_size(len(classes) * count)
+    shares = one_hot(classes, count)
+    _refuse_loss(
+        (shares.sum(axis=1) != 1) | (classes[:, 0] == scene.options.get(IGNORE_INDEX.key)),
+        Message("Row {row} is ignored or has no valid class, so it has no one-hot form."),
+    )
+    return replace(scene, tables={**scene.tables, TARGETS: Table(shares)})
+
+
+def targets_as_classes(scene: Scene) -> Scene:
+    shares = scene.tables[TARGETS].values
+    if shares.shape[1] == 1:
+        return scene
+    classes = shares.argmax(axis=1, keepdims=True).astype(np.float64)
+    _refuse_loss(
+        (one_hot(classes, shares.shape[1]) != shares).any(axis=1),
+        Message("Row {row} is not a single 1 among zeros, so one class cannot stand for it."),
+    )
+    return replace(scene, tables={**scene.tables, TARGETS: Table(classes)})
+
+
+def _refuse_loss(lossy_rows: np.ndarray, message: Message) -> None:
+    if lossy_rows.any():
+        raise InputError(message.filled(row=int(lossy_rows.argmax()) + 1))
+
+
+def _keys_along(scene: Scene, axis: int) -> list[str]:
+    """The tables that gain or lose a row or column together with the predictions."""
+    length = scene.predictions.shape[axis]
+    return [
+        key
+        for key, table in scene.tables.items()
+        if (axis == ROWS or scene.has_columns(key))
+        and (key in scene.roles or table.shape[axis] == length)
+    ]
+
+
+def _with_weights(scene: Scene, axis: int, length: int, edit: Callable[[Table], Table]) -> Scene:
+    """Edit the weights that run along `axis`; a single weight is shared and stays as it is."""
+    options = {
+        key: edit(value) if isinstance(value, Table) and value.shape[axis] == length > 1 else value
+        for key, value in scene.options.items()
+    }
+    return replace(scene, options=options)
+
+
+def _extend(scene: Scene, axis: int, fill: Callable[[str], float | Array]) -> Scene:
+    tables = {key: scene.tables[key].extended(axis, fill(key)) for key in _keys_along(scene, axis)}
+    length = scene.predictions.shape[axis]
+    return _with_weights(scene.with_tables(tables), axis, length, lambda w: w.extended(axis, 1))
+
+
+def _remove(scene: Scene, axis: int, gone: set[int]) -> Scene:
+    tables = {key: scene.tables[key].without(axis, gone) for key in _keys_along(scene, axis)}
+    if any(not table.values.size for table in tables.values()):
+        raise InputError(Message("A table needs at least one row and one column."))
+    axes = [cell_after_removal(cell, axis, gone) for cell in scene.axes]
+    edited = replace(
+        scene.with_tables(tables), axes=() if None in axes else tuple(filter(None, axes))
+    )
+    length = scene.predictions.shape[axis]
+    return _with_weights(edited, axis, length, lambda weights: weights.without(axis, gone))
+
+
+def _renumbered(scene: Scene, classes: Table, gone: set[int]) -> Table:
+    """Later classes move down; a row whose class is gone keeps its name, marked as unreadable."""
+    old = classes.values
+    exists = old < scene.predictions.shape[1]
+    values = np.where(exists, old - np.searchsorted(sorted(gone), old), old)
+    orphans = {
+        (int(row), int(column)): scene.labels.given_name(int(old[row, column]))
+        for row, column in np.argwhere(np.isin(old, list(gone)))
+    }
+    table = Table(values, classes.texts)
+    entries = {cell: name or np.nan for cell, name in orphans.items()}
+    return table.with_cells(entries) if entries else table

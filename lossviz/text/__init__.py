@@ -1,0 +1,1 @@
+"""Translatable messages, errors and number formats."""

@@ -1,0 +1,51 @@
+"""The one way that rows, classes and cells are named: rows from 1, classes from 0."""
+
+from dataclasses import dataclass
+
+from lossviz.text.message import Message, tr
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Labels:
+    columns: int
+    are_classes: bool
+    names: tuple[str, ...] = ()
+
+    def given_name(self, column: int) -> str:
+        return self.names[column] if column < len(self.names) else ""
+
+    def column(self, column: int) -> str:
+        """The short form, for headers and axes: `cat`, or `class 0` without a name."""
+        if name := self.given_name(column):
+            return name
+        if self.are_classes:
+            return tr("class {index}", index=column)
+        return tr("column {index}", index=column)
+
+    def indexed(self, column: int) -> str:
+        """The form that always shows PyTorch's index: `cat (0)`."""
+        name = self.given_name(column)
+        return f"{name} ({column})" if name else self.column(column)
+
+    def cell(self, cell: Cell) -> Message:
+        if self.columns == 1:
+            return Message("row {row}", row=cell[0] + 1)
+        return Message("{column}, row {row}", column=self.column(cell[1]), row=cell[0] + 1)
+
+    def place(self, table: Message, cell: Cell, columns: int) -> Message:
+        """Where a message points, in a table that has `columns` columns."""
+        if columns == 1:
+            return Message("{table}, row {row}", table=table, row=cell[0] + 1)
+        return Message(
+            "{table}, row {row}, {column}",
+            table=table,
+            row=cell[0] + 1,
+            column=self.indexed(cell[1]),
+        )
+
+
+def derivative(of: str, by: str) -> str:
+    """∂L/∂z, with brackets round a symbol such as ln p."""
+    return "/".join(f"∂({symbol})" if " " in symbol else f"∂{symbol}" for symbol in (of, by))

@@ -1,0 +1,1 @@
+"""Icons and examples that ship with lossviz."""
