@@ -1,0 +1,20 @@
+"""See what a loss function does. Importing this package loads no Qt."""
+
+from typing import TYPE_CHECKING, Any
+
+from lossviz.analysis.api import evaluate, landscape
+from lossviz.scene.arguments import read_arguments
+from lossviz.text.errors import InputError
+
+if TYPE_CHECKING:
+    from lossviz.ui.main_window import MainWindow
+
+__all__ = ["InputError", "evaluate", "landscape", "show"]
+
+
+def show(loss: str, /, *tables: Any, block: bool = True, **options: Any) -> "MainWindow":
+    """Open the window on these numbers and return it. Takes the arguments of `evaluate`."""
+    scene = read_arguments(loss, tables, options).scene
+    from lossviz.ui.application import open_window
+
+    return open_window(scene, block=block)

@@ -1,0 +1,172 @@
+"""The state of a window: one Scene, its evaluation, the selection and the undo history."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.framing import default_axes
+from lossviz.scene.history import Patch
+from lossviz.scene.scene import Scene
+from lossviz.text.errors import InputError
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message, tr
+
+Edit = Callable[[Scene], Scene]
+
+
+class Gesture(NamedTuple):
+    """A drag in progress. Each of its edits starts again from `start`."""
+
+    label: str
+    start: Scene
+    # The predictions that it moves, if that is all it does.
+    cells: frozenset[Cell]
+
+
+class _Command(QUndoCommand):
+    def __init__(self, label: str, before: Scene, after: Scene, run: Callable[[Patch], None]):
+        super().__init__(label)
+        self._back, self._forth = Patch(after, before), Patch(before, after)
+        self._run = run
+        self._is_shown = True
+
+    def undo(self) -> None:
+        self._is_shown = False
+        self._run(self._back)
+
+    def redo(self) -> None:
+        if not self._is_shown:
+            self._run(self._forth)
+
+
+class Document(QObject):
+    """Views read this and send edits. Exactly one of `evaluation` and `error` is set."""
+
+    changed = Signal()
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.scene = scene.as_origin()
+        self.evaluation: Evaluation | None = None
+        self.error: InputError | None = None
+        self.gesture: Gesture | None = None
+        self.selected: Cell = (0, 0)
+        self.axes: tuple[Cell, ...] = ()
+        # The landscape axis that the next click on a cell will set.
+        self.picking: int | None = None
+        # Why the last edit was refused.
+        self.refusal: Message | None = None
+        # Counts the times that plots were asked to fit the data afresh.
+        self.fittings = 0
+        self._show(self.scene, afresh=True)
+
+    def edit(self, label: str, change: Edit, *, afresh: bool = False) -> None:
+        """Apply one undoable change. `afresh` is for data that replaces what was there."""
+        self.end_gesture()
+        before = self.scene
+        try:
+            after = change(before)
+        except InputError as error:
+            self.refuse(error.message)
+            return
+        if after != before:
+            self._show(after, afresh)
+            self.history.push(_Command(label, before, after, self._apply))
+        elif afresh or self.refusal:
+            self._show(before, afresh)
+
+    def refuse(self, cause: Message) -> None:
+        self.refusal = cause
+        self.changed.emit()
+
+    def load(self, label: str, scene: Scene) -> None:
+        self.edit(label, lambda _: scene, afresh=True)
+
+    def reset(self) -> None:
+        self.load(tr("Reset"), (self.scene.origin or self.scene).as_origin())
+
+    def undo(self) -> None:
+        self.end_gesture()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.end_gesture()
+        self.history.redo()
+
+    def begin_gesture(self, label: str, cells: Sequence[Cell] = ()) -> None:
+        self.end_gesture()
+        self.gesture = Gesture(label, self.scene, frozenset(cells))
+
+    def continue_gesture(self, change: Edit) -> None:
+        """A step that would make valid numbers invalid is skipped."""
+        if self.gesture is None or (after := change(self.gesture.start)) == self.scene:
+            return
+        outcome = self._evaluate(after)
+        if self.error or isinstance(outcome, Evaluation):
+            self._adopt(after, outcome)
+
+    def end_gesture(self) -> None:
+        if (gesture := self.gesture) is None:
+            return
+        self.gesture = None
+        if self.scene != gesture.start:
+            self.history.push(_Command(gesture.label, gesture.start, self.scene, self._apply))
+        self.changed.emit()
+
+    def select(self, cell: Cell) -> None:
+        if cell != self.selected and self.scene.predictions.has(cell):
+            self.selected = cell
+            self.changed.emit()
+
+    def start_picking(self, axis: int | None) -> None:
+        self.picking = axis
+        self.changed.emit()
+
+    def set_axis(self, axis: int, cell: Cell) -> None:
+        """Picking the other axis's cell swaps the two."""
+        self.start_picking(None)
+        if len(self.axes) == 2 and self.scene.predictions.has(cell):
+            other = self.axes[axis] if cell == self.axes[1 - axis] else self.axes[1 - axis]
+            axes = (cell, other) if axis == 0 else (other, cell)
+            self.edit(tr("Pick an axis"), lambda scene: replace(scene, axes=axes))
+
+    def refit(self) -> None:
+        self.fittings += 1
+        self.changed.emit()
+
+    def _apply(self, patch: Patch) -> None:
+        scene = patch.applied_to(self.scene)
+        self._show(scene, afresh=scene.origin is not self.scene.origin)
+
+    def _show(self, scene: Scene, afresh: bool) -> None:
+        self._adopt(scene, self._evaluate(scene), afresh)
+
+    def _evaluate(self, scene: Scene) -> Evaluation | InputError:
+        try:
+            return Evaluation(scene, self.evaluation)
+        except InputError as error:
+            return error.with_traceback(None)
+
+    def _adopt(self, scene: Scene, outcome: Evaluation | InputError, afresh: bool = False) -> None:
+        chose_none = bool(self.scene.axes) and not scene.axes
+        self.scene, self.refusal = scene, None
+        self.evaluation = outcome if isinstance(outcome, Evaluation) else None
+        self.error = outcome if isinstance(outcome, InputError) else None
+        rows, columns = scene.predictions.shape
+        # Default axes are chosen once, or they would change as a rival class overtakes another.
+        self.axes = scene.axes or (() if afresh or chose_none else self.axes)
+        if len(self.axes) != min(rows * columns, 2) or not all(
+            map(scene.predictions.has, self.axes)
+        ):
+            self.axes = default_axes(self.evaluation) if self.evaluation else ()
+        if afresh:
+            self.fittings += 1
+            self.picking = None
+            self.selected = self.axes[0] if self.axes else (0, 0)
+        self.selected = min(self.selected[0], rows - 1), min(self.selected[1], columns - 1)
+        self.changed.emit()

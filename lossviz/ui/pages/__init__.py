@@ -1,0 +1,1 @@
+"""Pages arrange panels, tables and plots."""

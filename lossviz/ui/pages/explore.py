@@ -1,0 +1,72 @@
+"""The Explore page: one loss on one set of numbers, from every side."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from lossviz.text.message import tr
+from lossviz.ui.controls import Segments, column, row
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.panels.numbers import NumbersPanel
+from lossviz.ui.panels.setup import SetupBar
+from lossviz.ui.panels.working import WorkingPanel
+from lossviz.ui.plots.curves import CurvesCard
+from lossviz.ui.plots.landscape import LandscapeCard
+from lossviz.ui.theme import Theme
+
+# In ems: on a smaller page the plots, or the working, fold into tabs.
+_WIDE, _TALL = 72, 46
+
+
+class ExplorePage(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._numbers = NumbersPanel(document, theme)
+        self._landscape = LandscapeCard(document, theme)
+        self._curves = CurvesCard(document, theme)
+        self._working = WorkingPanel(document, theme)
+        self._tabs = Segments("panel_tabs", tr("Choose the panel to show."))
+        self._tabs.chosen.connect(self._arrange)
+        self._plots = row()
+        for card, share in ((self._landscape, 5), (self._curves, 4)):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._plots.addWidget(card, share)
+        self._stage = column(self._tabs)
+        self._stage.addLayout(self._plots, 1)
+        self._middle = row(self._numbers)
+        self._middle.addLayout(self._stage, 1)
+        self._page = column(SetupBar(document, theme))
+        self._page.addLayout(self._middle, 1)
+        self._page.addWidget(self._working)
+        self.setLayout(self._page)
+
+    def restyle(self) -> None:
+        self.pad(0.5, 0.45, 0.45)
+        for layout in (self._plots, self._stage, self._middle):
+            layout.setSpacing(self.theme.px(0.45))
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        is_wide, is_tall = (
+            self.width() >= self.theme.px(_WIDE),
+            self.height() >= self.theme.px(_TALL),
+        )
+        self._numbers.allow_width(round(self.width() * (0.36 if is_wide else 0.45)))
+        tabs = {"landscape": tr("Landscape"), "curves": tr("Curves")}
+        if is_wide:
+            tabs = {"landscape": tr("Plots")}
+        if not is_tall:
+            tabs["working"] = tr("Working")
+        chosen = self._tabs.choice if self._tabs.choice in tabs else "landscape"
+        self._tabs.offer(tabs, chosen)
+        self._tabs.setVisible(len(tabs) > 1)
+        self._landscape.setVisible(chosen == "landscape")
+        self._curves.setVisible(chosen == ("landscape" if is_wide else "curves"))
+        self._working.setVisible(is_tall or chosen == "working")
+        now, wanted = (self._plots, self._page) if is_tall else (self._page, self._plots)
+        if now.indexOf(self._working) >= 0:
+            now.removeWidget(self._working)
+            wanted.addWidget(self._working, 0 if is_tall else 1)

@@ -1,0 +1,96 @@
+"""Colours, named by role. Every colour of text has a contrast of 4.5:1 on `card`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    window: QColor
+    card: QColor
+    border: QColor
+    grid: QColor
+    text: QColor
+    muted: QColor
+    prediction: QColor
+    target: QColor
+    gradient: QColor
+    error: QColor
+    advice: QColor
+    selection: QColor
+    picked: QColor
+    error_fill: QColor
+    negative: QColor
+    positive: QColor
+    # From low loss to high, steadily in lightness so that it needs no colour vision.
+    heat: tuple[str, ...]
+
+    @cached_property
+    def heat_colours(self) -> np.ndarray:
+        """256 packed pixels: 255 heights, then the colour of no height."""
+        stops = np.array([[c.red(), c.green(), c.blue()] for c in map(QColor, self.heat)])
+        at = np.linspace(0, len(stops) - 1, 255)
+        red, green, blue = (
+            np.interp(at, range(len(stops)), channel).round().astype(np.uint32)
+            for channel in stops.T
+        )
+        return np.append(0xFF000000 | red << 16 | green << 8 | blue, np.uint32(self.window.rgb()))
+
+    def signed_fill(self, share: float) -> QColor:
+        """A cell's colour for a number that is this share, −1 to 1, of the largest."""
+        return blend(self.card, self.negative if share < 0 else self.positive, abs(share) ** 0.6)
+
+
+def blend(base: QColor, other: QColor, share: float) -> QColor:
+    return QColor(
+        round(base.red() + share * (other.red() - base.red())),
+        round(base.green() + share * (other.green() - base.green())),
+        round(base.blue() + share * (other.blue() - base.blue())),
+    )
+
+
+def translucent(colour: QColor, opacity: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
+
+
+LIGHT = Palette(
+    window=QColor("#eef1f5"),
+    card=QColor("#ffffff"),
+    border=QColor("#d2d8e0"),
+    grid=QColor("#eceff3"),
+    text=QColor("#16202c"),
+    muted=QColor("#556274"),
+    prediction=QColor("#0b61c4"),
+    target=QColor("#007a58"),
+    gradient=QColor("#bf400b"),
+    error=QColor("#b5122e"),
+    advice=QColor("#845400"),
+    selection=QColor("#dfebfa"),
+    picked=QColor("#d2efe4"),
+    error_fill=QColor("#fde7ea"),
+    negative=QColor("#aba3d1"),
+    positive=QColor("#fdc57f"),
+    heat=("#ffffdc", "#edf8b4", "#c7e9b4", "#86d0ba", "#48b9c3", "#2f9bc6"),
+)
+DARK = Palette(
+    window=QColor("#0f141b"),
+    card=QColor("#1a212b"),
+    border=QColor("#38434f"),
+    grid=QColor("#252e3a"),
+    text=QColor("#edf1f6"),
+    muted=QColor("#a4b0bf"),
+    prediction=QColor("#6cb2ff"),
+    target=QColor("#4fd1a5"),
+    gradient=QColor("#ff9b5c"),
+    error=QColor("#ff8797"),
+    advice=QColor("#f0c35c"),
+    selection=QColor("#243a55"),
+    picked=QColor("#1c4a3f"),
+    error_fill=QColor("#4a222b"),
+    negative=QColor("#5b4f9c"),
+    positive=QColor("#8f541c"),
+    heat=("#12132b", "#262459", "#2b4580", "#26688a", "#298a86", "#54a873"),
+)

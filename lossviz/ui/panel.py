@@ -1,0 +1,56 @@
+"""The base of everything that shows the document."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from lossviz.ui.document import Document
+from lossviz.ui.theme import Theme
+
+
+class Panel(QWidget):
+    """Calls `restyle` and `refresh` as the theme and document change, but not while hidden."""
+
+    def __init__(self, document: Document, theme: Theme, look: str = "") -> None:
+        super().__init__()
+        self.document = document
+        self.theme = theme
+        self._is_stale = self._is_unstyled = True
+        if look:
+            self.setProperty("look", look)
+            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        document.changed.connect(self._document_changed)
+        theme.changed.connect(self._theme_changed)
+
+    def refresh(self) -> None:
+        """Show the document as it is now."""
+
+    def restyle(self) -> None:
+        """Take lengths and colours from the theme. `refresh` follows."""
+
+    def pad(self, across: float, down: float, spacing: float) -> None:
+        """Set the layout's margins and spacing, in ems."""
+        if layout := self.layout():
+            px = self.theme.px
+            layout.setContentsMargins(px(across), px(down), px(across), px(down))
+            layout.setSpacing(px(spacing))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._is_unstyled:
+            self._is_unstyled = False
+            self.restyle()
+        if self._is_stale:
+            self._is_stale = False
+            self.refresh()
+
+    def _theme_changed(self) -> None:
+        self._is_unstyled = True
+        self._document_changed()
+
+    def _document_changed(self) -> None:
+        self._is_stale = True
+        if self.isVisible():
+            self.catch_up()

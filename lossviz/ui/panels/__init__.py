@@ -1,0 +1,1 @@
+"""Selectors, options and the written-out working."""

@@ -1,0 +1,78 @@
+"""The left column: the tables, the gradient and the loss's options."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.kinds import PREDICTIONS
+from lossviz.ui.controls import column
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.panels.options import OptionsForm
+from lossviz.ui.tables.section import GradientSection, PredictionSection, SceneSection, Section
+from lossviz.ui.theme import Theme
+
+_LEAST_WIDTH = 22.5
+_PADDING = 0.7
+
+
+class NumbersPanel(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        keys = dict.fromkeys(role.key for loss in LOSSES.values() for role in loss.roles)
+        self._tables: dict[str, Section] = {
+            key: PredictionSection(document, theme)
+            if key == PREDICTIONS
+            else SceneSection(document, theme, key)
+            for key in keys
+        }
+        self._gradient = GradientSection(document, theme)
+        self._stack = column()
+        for section in (*self._tables.values(), self._gradient):
+            self._stack.addWidget(section, 100)
+        self._stack.addWidget(OptionsForm(document, theme))
+        self._stack.addStretch(1)
+        sheet = QWidget()
+        sheet.setProperty("look", "sheet")
+        sheet.setLayout(self._stack)
+        scroller = QScrollArea()
+        scroller.setWidget(sheet)
+        scroller.setWidgetResizable(True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(scroller))
+        self._most_width = 0
+        self._arranged_for: object = None
+
+    def allow_width(self, width: int) -> None:
+        self._most_width = width
+        self.refresh()
+
+    def restyle(self) -> None:
+        self.pad(_PADDING, 0.45, 0)
+
+    def refresh(self) -> None:
+        scene, px = self.document.scene, self.theme.px
+        forms = [(key, scene.full_shape(key), scene.kind(key)) for key in scene.roles]
+        state = (forms, scene.labels, self.theme.em, self._most_width, self.height())
+        if state == self._arranged_for:
+            return
+        self._arranged_for = state
+        for key, section in self._tables.items():
+            section.setVisible(key in scene.roles)
+        shown = [*(self._tables[key] for key in scene.roles), self._gradient]
+        for place, section in enumerate(shown):
+            self._stack.removeWidget(section)
+            self._stack.insertWidget(place, section, 100)
+            section.refresh()
+        is_crowded = scene.predictions.shape[0] > 3
+        margins = px(2 * _PADDING) + 4
+        wanted = max(each.wanted_width(8) for each in shown) + margins + px(0.7) * is_crowded
+        self.setFixedWidth(max(min(wanted, self._most_width), px(_LEAST_WIDTH)))
+        self._stack.setSpacing(px(0.8 if self.height() > px(36) else 0.3))
+        for section in shown:
+            section.fit(self.width() - margins, is_crowded)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()

@@ -1,0 +1,143 @@
+"""The bar across the top: what is computed, its formula and its value."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout
+
+from lossviz.analysis.switching import switch_loss
+from lossviz.losses.activations import ACTIVATIONS
+from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.options import REDUCTION, Choice
+from lossviz.text.message import tr
+from lossviz.text.numbers import fixed
+from lossviz.ui.controls import Segments, Selector, column, label, row
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.panels.formula import FormulaView
+from lossviz.ui.panels.status import StatusLine
+from lossviz.ui.theme import Theme
+
+# In a bar narrower than this many ems, the formula gets a line of its own.
+_ONE_LINE = 84
+
+
+class Selectors(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._activation = Selector(
+            "activation", tr("A function applied to the predictions before the loss.")
+        )
+        for activation in ACTIVATIONS:
+            self._activation.addItem(str(activation.title), activation.name or "")
+        self._loss = Selector(
+            "loss", tr("The loss function. Your numbers stay when you change it.")
+        )
+        for name, loss in LOSSES.items():
+            self._loss.addItem(str(loss.title), name)
+        self._reduction = Segments("reduction", REDUCTION.tip)
+        self._activation.currentIndexChanged.connect(self._choose_activation)
+        self._loss.currentIndexChanged.connect(self._choose_loss)
+        self._reduction.chosen.connect(self._choose_reduction)
+
+        grid = QGridLayout(self)
+        self._reduction_parts = []
+        for place, (title, control) in enumerate(
+            [
+                (tr("Activation"), self._activation),
+                (tr("Loss"), self._loss),
+                (tr("Reduction"), self._reduction),
+            ]
+        ):
+            control.setAccessibleName(title)
+            caption, arrow = label(title, "caption"), label("→" if place else "", tone="muted")
+            grid.addWidget(caption, 0, 2 * place + 1)
+            grid.addWidget(control, 1, 2 * place + 1)
+            if place:
+                grid.addWidget(arrow, 1, 2 * place)
+            self._reduction_parts = [caption, arrow, control]
+        self._grid = grid
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.1)
+        self._grid.setHorizontalSpacing(self.theme.px(0.4))
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        self._activation.show_choice(scene.activation or "")
+        self._loss.show_choice(scene.loss)
+        reduction = scene.loss_type.options().get("reduction")
+        for part in self._reduction_parts:
+            part.setVisible(reduction is not None)
+        if isinstance(reduction, Choice):
+            self._reduction.offer(reduction.choices, scene.option("reduction"))
+
+    def _choose_activation(self) -> None:
+        name = self._activation.currentData() or None
+        if name != self.document.scene.activation:
+            self.document.edit(tr("Change the activation"), partial(replace, activation=name))
+
+    def _choose_loss(self) -> None:
+        name = self._loss.currentData()
+        if name != self.document.scene.loss:
+            self.document.edit(tr("Change the loss"), partial(switch_loss, name=name))
+
+    def _choose_reduction(self, reduction: str) -> None:
+        key = self.document.scene.loss_type.described("reduction").key
+        self.document.edit(tr("Change the reduction"), lambda s: s.with_option(key, reduction))
+
+
+class LossValue(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._caption = label(tone="muted")
+        self._value = label()
+        self._value.setObjectName("loss_value")
+        self._value.setAccessibleDescription(tr("The loss"))
+        self._value.setToolTip(tr("The loss L for the numbers in the tables."))
+        self._value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(row(self._caption, self._value))
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.5)
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        text = fixed(evaluation.value) if evaluation else "—"
+        self._caption.setText(
+            tr("Sum") if evaluation and evaluation.loss.keeps_terms else tr("Loss")
+        )
+        # A fixed size spares the window a new layout for each new number.
+        width = self.theme.metrics(2.9, bold=True).horizontalAdvance("0" * max(len(text), 6))
+        if self.document.gesture:
+            width = max(width, self._value.width())
+        self._value.setFixedSize(width, self.theme.px(3.3))
+        self._value.setText(text)
+
+
+class SetupBar(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        self._formula = FormulaView(document, theme)
+        self._top = row(Selectors(document, theme), LossValue(document, theme))
+        self._top.insertStretch(1, 0)
+        self._lines = column(self._top, StatusLine(document, theme))
+        self._top.insertWidget(1, self._formula, 1)
+        self.setLayout(self._lines)
+
+    def restyle(self) -> None:
+        self.pad(0.8, 0.35, 0.1)
+        self._top.setSpacing(self.theme.px(0.8))
+        self._place_formula()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_formula()
+
+    def _place_formula(self) -> None:
+        fits = self.width() >= self.theme.px(_ONE_LINE)
+        now, wanted = (self._lines, self._top) if fits else (self._top, self._lines)
+        if now.indexOf(self._formula) >= 0:
+            now.removeWidget(self._formula)
+            wanted.insertWidget(1, self._formula, 1)

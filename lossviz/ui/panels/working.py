@@ -1,0 +1,141 @@
+"""The bottom panel: the loss step by step, and the selected cell's chain rule."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtWidgets import QStackedWidget
+
+from lossviz.analysis.chain_rule import Factors, chain_rule
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.working import Working, working
+from lossviz.losses.numerics import Array
+from lossviz.text.labels import derivative
+from lossviz.text.message import tr
+from lossviz.text.numbers import fixed, operand, with_signs
+from lossviz.ui.controls import STRETCH, Segments, column, row
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.panels.board import ROWS, Block, Board, Grid, Sum, window_around
+from lossviz.ui.tables.grid import CellLook
+from lossviz.ui.theme import Theme
+
+_MOST_COLUMNS = 5
+
+
+class StepsBoard(Board):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "working", tr("Working"))
+        self.setToolTip(
+            tr("Every step to the loss, for the rows and columns around the selected cell.")
+        )
+
+    def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
+        rows, columns = evaluation.problem.inputs.shape
+        steps = working(evaluation, window_around(self.document.selected[0], rows, ROWS))
+        most = min(columns, _MOST_COLUMNS)
+        yield self._blocks(steps, most, first=0)
+        # The inputs go first, since the table beside them has them too.
+        for count in range(most, 0, -1):
+            yield self._blocks(steps, count, first=1)
+
+    def _blocks(self, steps: Working, count: int, first: int) -> list[Block]:
+        total = self.document.scene.predictions.shape[1]
+        columns = window_around(self.document.selected[1], total, count)
+        grids = [
+            self._grid(
+                f"{number}  {step.title}" if number else str(step.title),
+                step.values,
+                steps,
+                columns,
+            )
+            for number, step in list(enumerate(steps.steps))[first:]
+        ]
+        grids[0] = grids[0]._replace(row_labels=[str(row + 1) for row in steps.rows])
+        title, result = f"{len(steps.steps)}  {steps.title}", f"= {with_signs(fixed(steps.value))}"
+        return [*grids, Sum(title, [steps.expression], result, self.theme.palette.text)]
+
+    def _grid(self, title: str, values: Array, steps: Working, columns: range) -> Grid:
+        labels, (row, column) = self.document.scene.labels, self.document.selected
+        fill, picked = self.theme.palette.picked, steps.picked
+        if values.shape[1] == 1:
+            cells = [[CellLook(value)] for value in values[:, 0].tolist()]
+            return Grid(title, [""], cells, (row - steps.rows.start, 0))
+        headers = [labels.column(each) for each in columns]
+        if columns.start:
+            headers[0] = f"… {headers[0]}"
+        if columns.stop < labels.columns:
+            headers[-1] += " …"
+        cells = [
+            [
+                CellLook(float(values[r, c]), fill if picked is not None and picked[r, c] else None)
+                for c in columns
+            ]
+            for r in range(len(values))
+        ]
+        return Grid(title, headers, cells, (row - steps.rows.start, column - columns.start))
+
+
+class ChainBoard(Board):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "chain_rule", tr("Chain rule"))
+        self.setToolTip(tr("How the selected cell’s gradient comes about."))
+
+    def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
+        cell, colour = self.document.selected, self.theme.palette.gradient
+        rule = chain_rule(evaluation, cell)
+        slope = derivative("L", rule.input_symbol)
+        title = tr(
+            "{derivative} of {cell}", derivative=slope, cell=evaluation.scene.labels.cell(cell)
+        )
+        result = f"= {with_signs(fixed(rule.gradient))}"
+        short = []
+        if rule.short_form:
+            lines = [rule.short_form[0], f"= {rule.short_form[1]}"]
+            short = [Sum(tr("in short"), lines, result, colour, sign="")]
+        if (factors := rule.factors) is None:
+            lines = [tr("No activation stands between this cell and the loss.")]
+            yield [short[0]._replace(title=title) if short else Sum(title, lines, result, colour)]
+            return
+        outer = derivative("L", factors.output_symbol)
+        inner = derivative(factors.output_symbol, rule.input_symbol)
+        lines = [
+            f"{outer} × {inner}",
+            f"= {operand(factors.outer[0])} × {operand(factors.inner[0])}",
+        ]
+        if len(factors.columns) == 1:
+            yield [Sum(title, lines, result, colour), *short]
+            return
+        lines = [tr("the sum over the row of"), lines[0]]
+        for count in range(min(len(factors.columns), 2 * _MOST_COLUMNS), 0, -1):
+            grid = self._grid(factors, [outer, inner, tr("product")], count)
+            yield [grid, Sum(title, lines, result, colour), *short]
+
+    def _grid(self, factors: Factors, row_labels: list[str], count: int) -> Grid:
+        total, labels = len(factors.columns), self.document.scene.labels
+        columns = window_around(self.document.selected[1], total, count)
+        cells = [
+            [CellLook(float(line[c])) for c in columns]
+            for line in (factors.outer, factors.inner, factors.products)
+        ]
+        title = tr("through each class")
+        if count < total:
+            title = tr("through each class ({count} of {total:,} shown)", count=count, total=total)
+        return Grid(title, [labels.column(c) for c in columns], cells, None, row_labels)
+
+
+class WorkingPanel(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        self._pages = QStackedWidget()
+        pages = [StepsBoard(document, theme), ChainBoard(document, theme)]
+        for page in pages:
+            self._pages.addWidget(page)
+        tabs = Segments("working_tabs", tr("Choose what this panel explains."), as_tabs=True)
+        tabs.offer({index: page.accessibleName() for index, page in enumerate(pages)}, 0)
+        tabs.chosen.connect(self._turn_to)
+        self.setLayout(row(column(tabs, STRETCH), self._pages))
+
+    def restyle(self) -> None:
+        self.pad(0.45, 0.45, 0.7)
+
+    def _turn_to(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)

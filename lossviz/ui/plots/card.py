@@ -1,0 +1,79 @@
+"""What the landscape and the curves share: a heading, a note, dragging and when to refit."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.slices import Plane
+from lossviz.losses.kinds import PREDICTIONS
+from lossviz.text.labels import Cell
+from lossviz.text.message import tr
+from lossviz.ui.controls import Line, column, row
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.plots.plot import Plot
+from lossviz.ui.theme import Theme
+
+
+class PlotCard(Panel):
+    def __init__(self, document: Document, theme: Theme, title: str) -> None:
+        super().__init__(document, theme, "card")
+        self.title = Line("title")
+        self.title.say(title, tone="")
+        self.note = Line("caption")
+        self._plots: Sequence[Plot] = ()
+        self._fitted_to: object = None
+        self._settled_at: object = None
+
+    def lay_out(self, controls: Sequence[QWidget], plots: Sequence[Plot]) -> None:
+        self._plots = plots
+        self._heading = row(self.title, *controls)
+        self._heading.setStretch(0, 1)
+        layout = column(self._heading, self.note)
+        for plot in plots:
+            layout.addWidget(plot, 1)
+            plot.released.connect(self.document.end_gesture)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.45, 0)
+        self._heading.setSpacing(self.theme.px(0.3))
+        self.note.setFixedHeight(self.theme.px(1.3))
+        for plot in self._plots:
+            plot.restyle()
+
+    def is_new_subject(self, cells: Sequence[Cell]) -> bool:
+        """Whether the plot now shows something else, so that its old ranges mean nothing."""
+        scene, document = self.document.scene, self.document
+        subject = (document.fittings, scene.loss, scene.activation, scene.predictions.shape, cells)
+        is_new, self._fitted_to = subject != self._fitted_to, subject
+        return is_new
+
+    def has_settled_anew(self, position: object) -> bool:
+        """Whether the point has come to rest somewhere else. Nothing refits during a drag."""
+        if self.document.gesture:
+            return False
+        has_moved, self._settled_at = position != self._settled_at, position
+        return has_moved
+
+    def cell_title(self, cell: Cell) -> str:
+        scene = self.document.scene
+        kind = scene.kind(PREDICTIONS).noun
+        if scene.predictions.shape == (1, 1):
+            return str(kind)
+        if scene.predictions.shape[1] == 1:
+            return tr("{kind}, {cell}", kind=kind, cell=scene.labels.cell(cell))
+        return tr("{kind} of {cell}", kind=kind, cell=scene.labels.cell(cell))
+
+
+def loss_title(evaluation: Evaluation) -> str:
+    return tr("sum of terms") if evaluation.loss.keeps_terms else tr("loss")
+
+
+def caveats(evaluation: Evaluation, plane: Plane) -> list[str]:
+    """What a reader must know to read the plot rightly."""
+    said = [tr("The row’s other classes rescale to keep its sum.")] if plane.rescales else []
+    if evaluation.loss.keeps_terms:
+        said.append(tr("No reduction: this shows the sum of the terms."))
+    return said

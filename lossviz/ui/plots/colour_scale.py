@@ -1,0 +1,102 @@
+"""From heights to colours, and the bar that explains them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QImage, QPainter
+
+from lossviz.analysis.framing import percentile_span, suits
+from lossviz.losses.numerics import Array, quietly
+from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
+from lossviz.ui.palette import Palette
+from lossviz.ui.plots.plot import Layer, Plot, axis_width, set_axis_title, style_axis
+
+_CONTOURS = 12
+
+
+@dataclass(frozen=True)
+class ColourScale:
+    low: float = 0
+    high: float = 1
+    is_log: bool = False
+
+    @classmethod
+    def fitted(cls, heights: Array, log: bool) -> "ColourScale":
+        """Logarithmic only if asked for and no height is negative."""
+        stride = max(len(heights) // 50, 1)
+        sample = heights[::stride, ::stride]
+        if log and (sample > 0).any() and not (sample < 0).any():
+            return cls(*percentile_span(sample[sample > 0], 0.2), is_log=True)
+        return cls(*percentile_span(sample, 1))
+
+    def suits(self, better: "ColourScale") -> bool:
+        """Whether a map that `better` fits still shows its shape in this scale."""
+        low, high = self.shares(np.array([better.low, better.high]))
+        return self.is_log == better.is_log and suits((0, 1), (float(low), float(high)))
+
+    @quietly
+    def shares(self, heights: Array) -> Array:
+        """0 at the bottom of the scale and 1 at the top."""
+        if self.is_log:
+            return np.log(heights.clip(0) / self.low) / np.log(self.high / self.low)
+        return (heights - self.low) / (self.high - self.low)
+
+    def levels(self) -> Array:
+        spaced = np.geomspace if self.is_log else np.linspace
+        return spaced(self.low, self.high, 2 * _CONTOURS + 1)[1::2]
+
+    def ticks(self, most: float) -> Ticks:
+        """Positions are shares of the bar."""
+        ticks = (log_ticks if self.is_log else linear_ticks)(self.low, self.high, most)
+        return [(float(self.shares(np.array(value))), text) for value, text in ticks]
+
+
+@quietly
+def heat_image(shares: Array, palette: Palette) -> QImage:
+    """The first row of `shares` is the bottom of the picture."""
+    indices = (shares[::-1] * 254).clip(0, 254)
+    indices[np.isnan(indices)] = 255
+    pixels = palette.heat_colours.take(indices.astype(np.uint8))
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+
+
+class ColourBar:
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self._scale, self._title = ColourScale(), ""
+        self._strip = pg.GraphicsWidget()
+        self._layer = Layer(self._strip, self._draw, cached=True)
+        self.axis = pg.AxisItem("right")
+        self.axis.setRange(0, 1)
+        plot.plotItem.layout.addItem(self._strip, 2, 3)
+        plot.plotItem.layout.addItem(self.axis, 2, 4)
+        plot.box.sigResized.connect(self._label)
+
+    def restyle(self) -> None:
+        theme = self._plot.theme
+        style_axis(self.axis, theme)
+        self._strip.setFixedWidth(theme.px(1.6))
+        self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, 2)
+        self._layer.update()
+        self._label()
+
+    def show_scale(self, scale: ColourScale, title: str) -> None:
+        if (scale, title) != (self._scale, self._title):
+            self._scale, self._title = scale, title
+            self._label()
+
+    def _label(self) -> None:
+        theme, height = self._plot.theme, self._plot.frame.height()
+        ticks = self._scale.ticks(height / (2.8 * theme.em))
+        self.axis.setTicks([ticks])
+        self.axis.setWidth(axis_width(theme, ticks))
+        set_axis_title(self.axis, theme, self._title, round(height))
+
+    def _draw(self, painter: QPainter) -> None:
+        theme = self._plot.theme
+        strip = self._strip.rect().adjusted(theme.px(0.8), 0, 0, 0)
+        painter.drawImage(strip, heat_image(np.linspace(0, 1, 255)[:, None], theme.palette))
+        painter.setPen(theme.palette.border)
+        painter.drawRect(strip)

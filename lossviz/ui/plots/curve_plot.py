@@ -1,0 +1,126 @@
+"""One curve along a cell, with its point, kinks, floors and pinned ghost."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
+
+from lossviz.analysis.curves import Floor
+from lossviz.losses.numerics import Array, Interval
+from lossviz.text.message import tr
+from lossviz.text.numbers import typeset
+from lossviz.ui.palette import blend
+from lossviz.ui.plots import ink
+from lossviz.ui.plots.plot import Plot
+from lossviz.ui.theme import Theme
+
+
+class Trace(NamedTuple):
+    # (n, 2), with a NaN at each break.
+    points: Array
+    # Each break's position and its limits from the left and the right.
+    breaks: Sequence[tuple[float, Interval]]
+    point: Array
+
+
+class CurvePlot(Plot):
+    def __init__(self, name: str, title: str, theme: Theme, is_gradient: bool) -> None:
+        super().__init__(name, title, theme, pans=False)
+        self._is_gradient = is_gradient
+        self.trace: Trace | None = None
+        self.ghost: Trace | None = None
+        self.floors: Sequence[Floor] = ()
+        self.slope: float | None = None
+        self.veil = ""
+        self.layer = self.add_layer(self._draw)
+
+    def show_trace(self, trace: Trace) -> None:
+        self.trace, self.point, self.veil = trace, trace.point, ""
+        self.layer.update()
+
+    def show_veil(self, text: str) -> None:
+        self.point, self.veil = None, text
+        self.layer.update()
+
+    def _draw(self, painter: QPainter) -> None:
+        theme, palette = self.theme, self.theme.palette
+        self._draw_grid(painter)
+        if self.veil or self.trace is None:
+            self.draw_veil(painter, self.veil)
+            return
+        colour = palette.gradient if self._is_gradient else palette.text
+        captions = ink.Captions(painter, theme, self.frame)
+        if self.ghost:
+            pale = blend(palette.card, colour, 0.4)
+            self._draw_trace(painter, self.ghost, pale)
+            if self.holds(self.ghost.point):
+                ink.dot(painter, self.pixels(self.ghost.point), 0.35 * theme.em, pale, palette.card)
+        floors = [(floor, self.pixels((0, floor.value))[1]) for floor in self.floors]
+        floors = [(floor, y) for floor, y in floors if 0 <= y <= self.frame.height()]
+        for _, y in floors:
+            ink.rule(
+                painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DashLine
+            )
+        self._draw_trace(painter, self.trace, colour)
+        tangent = self._draw_tangent(painter)
+        self.draw_point(painter, captions)
+
+        if tangent is not None and self.slope is not None:
+            # Above the curve, on its lower side.
+            side = np.array([1 if self.slope <= 0 else -1, -1])
+            at = self.pixels(self.trace.point) + side * 0.55 * theme.em
+            text = tr("slope {value}", value=typeset(self.slope))
+            captions.write(text, at, side, palette.gradient, bold=True)
+        if not self._is_gradient:
+            for x, limits in self.trace.breaks[:3]:
+                if self.holds(np.array([x, limits[0]])):
+                    word = tr("jump") if self._is_jump(limits) else tr("kink")
+                    at = self.pixels((x, limits[0])) + np.array([0.3, 0.2]) * theme.em
+                    captions.write(word, at, (1, 1), palette.muted)
+        for floor, y in floors:
+            text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
+            captions.write(text, (0, y), (1, 1), palette.muted)
+
+    def _draw_grid(self, painter: QPainter) -> None:
+        palette, frame = self.theme.palette, self.frame
+        xs, ys = ([value for value, _ in ticks] for ticks in self.ticks)
+        (left, _), (bottom, _) = self.spans
+        for x, _ in self.pixels(np.array([(x, bottom) for x in xs]).reshape(-1, 2)).tolist():
+            painter.fillRect(round(x), 0, 1, round(frame.height()), palette.grid)
+        across = self.pixels(np.array([(left, y) for y in ys]).reshape(-1, 2)).tolist()
+        for value, (_, y) in zip(ys, across, strict=True):
+            colour = palette.muted if self._is_gradient and value == 0 else palette.grid
+            painter.fillRect(0, round(y), round(frame.width()), 1, colour)
+
+    def _draw_trace(self, painter: QPainter, trace: Trace, colour: QColor) -> None:
+        theme = self.theme
+        ink.curve(painter, self.pixels(trace.points), colour, theme.line)
+        for x, limits in trace.breaks:
+            ends = self.pixels(np.array([(x, limit) for limit in limits]))
+            if self._is_jump(limits):
+                ink.rule(painter, ends[0], ends[1], colour, 1, Qt.PenStyle.DotLine)
+                for end in ends:
+                    ink.dot(painter, end, 0.2 * theme.em, theme.palette.card, colour)
+            else:
+                ink.dot(painter, ends[0], 0.2 * theme.em, colour, colour)
+
+    def _is_jump(self, limits: Interval) -> bool:
+        return bool(abs((limits[1] - limits[0]) * self.scale()[1]) > 1)
+
+    def _draw_tangent(self, painter: QPainter) -> Array | None:
+        if self.slope is None or self.point is None or not self.holds(self.point):
+            return None
+        across, down = self.scale().tolist()
+        angle = np.arctan2(self.slope * down, across)
+        reach = np.array([np.cos(angle), np.sin(angle)]) * 3.6 * self.theme.em
+        centre = self.pixels(self.point)
+        ink.rule(
+            painter,
+            centre - reach,
+            centre + reach,
+            self.theme.palette.gradient,
+            0.85 * self.theme.line,
+        )
+        return reach

@@ -1,0 +1,133 @@
+"""Lines, arrows, dots and labels in pixel coordinates, drawn in the ways that Qt is fast at."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lossviz.losses.numerics import Array, quietly
+from lossviz.ui.palette import translucent
+from lossviz.ui.theme import Theme
+
+Point = Sequence[float] | Array
+
+
+def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> None:
+    """Draw (n, 4) segments. Thin ones are several hairlines, which Qt draws far faster."""
+    ends = ends[np.isfinite(ends).all(axis=1)]
+    if not len(ends):
+        return
+    if width <= 2.2:
+        passes = math.ceil(2 * width - 1.2)
+        along = ends[:, 2:] - ends[:, :2]
+        across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None].clip(1e-9)
+        offsets = np.linspace(1 - width, width - 1, passes)[:, None, None] / 2
+        ends, width = (ends + offsets * np.tile(across, 2)).reshape(-1, 4), 1
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(ends))
+    lines.ndarray()[:] = ends
+    painter.setPen(
+        QPen(colour, width, c=Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap)
+    )
+    painter.drawLines(*lines.drawargs())
+
+
+def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
+    """A line through (n, 2) points, broken at NaN."""
+    points = _simplified(points)
+    segments(painter, np.hstack([points[:-1], points[1:]]), colour, width)
+
+
+@quietly
+def _simplified(points: Array) -> Array:
+    """Drop the points that bend the line by less than about a tenth of a pixel."""
+    if len(points) < 3:
+        return points
+    steps = np.diff(points, axis=0)
+    lengths = np.hypot(*steps.T)
+    turns = np.abs((np.diff(np.arctan2(*steps.T)) + np.pi) % (2 * np.pi) - np.pi)
+    need = np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)
+    spent = np.floor(np.cumsum(np.where(need < 1, need, 1)) + 1e-6)
+    return points[np.concatenate([[True], np.diff(spent, prepend=0) > 0, [True]])]
+
+
+def rule(
+    painter: QPainter,
+    start: Point,
+    end: Point,
+    colour: QColor,
+    width: float = 1,
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+) -> None:
+    if np.isfinite([*start, *end]).all():
+        painter.setPen(QPen(colour, width, style, Qt.PenCapStyle.FlatCap))
+        painter.drawLine(QPointF(*start), QPointF(*end))
+
+
+def arrow_field(
+    painter: QPainter, centres: Array, vectors: Array, colour: QColor, width: float
+) -> None:
+    lengths = np.hypot(*vectors.T)[:, None]
+    tails, tips = centres - vectors / 2, centres + vectors / 2
+    back = vectors * np.minimum(0.45, 4.2 * width / lengths.clip(1e-9))
+    side = back[:, ::-1] * (0.5, -0.5)
+    starts = np.vstack([tails, tips - back + side, tips - back - side])
+    segments(painter, np.hstack([starts, np.tile(tips, (3, 1))]), colour, width)
+
+
+def bold_arrow(
+    painter: QPainter, start: Array, vector: Array, colour: QColor, width: float
+) -> None:
+    head = vector / np.hypot(*vector) * 4.2 * width
+    side, tip = head[::-1] * (0.5, -0.5), start + vector
+    rule(painter, start, tip - 0.8 * head, colour, width)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([QPointF(*p) for p in (tip, tip - head + side, tip - head - side)])
+
+
+def dot(painter: QPainter, centre: Point, radius: float, fill: QColor, rim: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    for size, colour in ((radius + max(1.5, radius / 4), rim), (radius, fill)):
+        painter.setBrush(colour)
+        painter.drawEllipse(QPointF(*centre), size, size)
+
+
+class Captions:
+    """Places text on a plot: beside a point, inside the frame, clear of earlier text."""
+
+    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF) -> None:
+        self._painter = painter
+        self._theme = theme
+        self._frame = frame.adjusted(2, 2, -2, -2)
+        self._taken: list[QRectF] = []
+
+    def avoid(self, centre: Point, radius: float) -> None:
+        self._taken.append(QRectF(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
+
+    def write(self, text: str, at: Point, side: Point, colour: QColor, bold: bool = False) -> None:
+        """`side` is the preferred direction from `at`, such as (1, −1) for up and right."""
+        theme, painter, frame = self._theme, self._painter, self._frame
+        metrics, pad = theme.metrics(0.9, bold), theme.em * 0.25
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(frame.width() - 2 * pad))
+        width, height = metrics.horizontalAdvance(text) + 2 * pad, metrics.height() + 2
+        across, down = side
+        options = [(across, down), (across, -down), (-across, down), (-across, -down)]
+        boxes = []
+        for x, y in [*options, *((x, 3 * y) for x, y in options)]:
+            left = at[0] - width / 2 + x * (width / 2 + pad)
+            top = at[1] - height / 2 + y * (height / 2 + 1)
+            left = max(min(left, frame.right() - width), frame.left())
+            top = max(min(top, frame.bottom() - height), frame.top())
+            boxes.append(QRectF(left, top, width, height))
+        box = next((b for b in boxes if not any(map(b.intersects, self._taken))), boxes[0])
+        self._taken.append(box)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(theme.palette.card, 0.85))
+        painter.drawRoundedRect(box, pad, pad)
+        painter.setFont(theme.font(0.9, bold))
+        painter.setPen(colour)
+        painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), text)

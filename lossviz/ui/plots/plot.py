@@ -1,0 +1,261 @@
+"""A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
+
+import html
+import math
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication, QGraphicsItem
+
+from lossviz.analysis.framing import LARGEST
+from lossviz.losses.numerics import Array, Interval, quietly
+from lossviz.text.ticks import Ticks, linear_ticks
+from lossviz.ui.palette import translucent
+from lossviz.ui.plots import ink
+from lossviz.ui.theme import Theme
+
+POINT_RADIUS = 0.55
+TICK_TEXT = 0.88
+# Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
+_FAR = 20_000
+
+
+class Layer(pg.GraphicsObject):
+    """Covers `area` and paints through a function. A cached one repaints only on `update`."""
+
+    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None], cached: bool):
+        super().__init__()
+        self._draw = draw
+        self._bounds = QRectF()
+        self.setParentItem(area)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        area.geometryChanged.connect(self._fill_area)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter)
+
+    def _fill_area(self) -> None:
+        self.prepareGeometryChange()
+        self._bounds = self.parentItem().rect()
+
+
+class Plot(pg.PlotWidget):
+    """Has one point to drag. If it `pans`, a drag elsewhere pans and a click places the point."""
+
+    grabbed = Signal()
+    dragged = Signal(float, float)
+    released = Signal()
+    # The position under the mouse, or None.
+    hovered = Signal(object)
+    # The user zoomed or panned.
+    navigated = Signal()
+
+    def __init__(self, name: str, title: str, theme: Theme, pans: bool) -> None:
+        super().__init__(enableMenu=False)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.theme = theme
+        self.point: Array | None = None
+        self.ticks: tuple[Ticks, Ticks] = [], []
+        self._pans = pans
+        self._titles = ["", ""]
+        self._press: QPointF | None = None
+        self._grip: QPointF | None = None
+        self._is_panning = False
+        self._layers: list[Layer] = []
+        self.box = self.plotItem.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(x=True, y=pans)
+        far = 4 * LARGEST
+        self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far)
+        self.box.sigRangeChanged.connect(self._reframe)
+        self.box.sigResized.connect(self._reframe)
+        self.box.sigRangeChangedManually.connect(self.navigated)
+        self.plotItem.hideButtons()
+        self.axes = [self.plotItem.getAxis(side) for side in ("bottom", "left")]
+        self.setMinimumSize(1, 1)
+
+    def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
+        self._layers.append(Layer(self.box, draw, cached))
+        return self._layers[-1]
+
+    @property
+    def spans(self) -> tuple[Interval, Interval]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (left, right), (bottom, top)
+
+    @property
+    def frame(self) -> QRectF:
+        return self.box.rect()
+
+    def set_spans(self, x: Interval, y: Interval) -> None:
+        self.box.setRange(xRange=x, yRange=y, padding=0)
+
+    def set_titles(self, x: str, y: str) -> None:
+        if [x, y] != self._titles:
+            self._titles = [x, y]
+            self._reframe()
+
+    def restyle(self) -> None:
+        theme = self.theme
+        self.setBackground(theme.palette.card)
+        self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
+        for axis in self.axes:
+            style_axis(axis, theme)
+        self._reframe()
+
+    def holds(self, point: Array) -> bool:
+        return all(low <= at <= high for at, (low, high) in zip(point, self.spans, strict=True))
+
+    def scale(self) -> Array:
+        """Pixels for each unit; negative upward, since pixels count down."""
+        (left, right), (bottom, top) = self.spans
+        frame = self.frame
+        return np.array([frame.width() / (right - left), frame.height() / (bottom - top)])
+
+    @quietly
+    def pixels(self, points: Array | Interval) -> Array:
+        (left, _), (_, top) = self.spans
+        return ((np.asarray(points) - (left, top)) * self.scale()).clip(-_FAR, _FAR)
+
+    def position_of(self, point: Array | Interval) -> QPointF:
+        """Where a point of the plot lies in the widget."""
+        return self.box.scenePos() + QPointF(*self.pixels(point))
+
+    def draw_point(self, painter: QPainter, captions: ink.Captions) -> None:
+        if self.point is not None and self.holds(self.point):
+            centre, radius = self.pixels(self.point), POINT_RADIUS * self.theme.em
+            ink.dot(painter, centre, radius, self.theme.palette.prediction, self.theme.palette.card)
+            captions.avoid(centre, radius)
+
+    def draw_veil(self, painter: QPainter, text: str) -> None:
+        """Grey out a picture that no longer matches the tables."""
+        painter.fillRect(self.frame, translucent(self.theme.palette.card, 0.88))
+        centre = self.frame.center()
+        captions = ink.Captions(painter, self.theme, self.frame)
+        captions.write(text, (centre.x(), centre.y()), (0, 0), self.theme.palette.muted)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        is_on_point = self._is_on_point(position)
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if is_on_point and self.point is not None:
+            self._grip = self.position_of(self.point) - position
+            self.grabbed.emit()
+        elif self.box.sceneBoundingRect().contains(position) and self._pans:
+            self._press, self._is_panning = position, False
+        elif self.box.sceneBoundingRect().contains(position):
+            self._place(position)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        if self._grip is not None:
+            self.dragged.emit(*self._rounded(position + self._grip))
+        elif self._press is not None:
+            self._pan_to(position, position - self._press)
+        else:
+            shapes = Qt.CursorShape
+            self.setCursor(
+                shapes.OpenHandCursor if self._is_on_point(position) else shapes.CrossCursor
+            )
+            is_inside = self.box.sceneBoundingRect().contains(position)
+            self.hovered.emit(self._rounded(position) if is_inside else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self._press is not None and not self._is_panning:
+            self._place(event.position())
+        was_dragging = self._grip is not None
+        self._press = self._grip = None
+        if was_dragging:
+            self.released.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _place(self, position: QPointF) -> None:
+        self._grip = QPointF()
+        self.grabbed.emit()
+        self.dragged.emit(*self._rounded(position))
+
+    def _pan_to(self, position: QPointF, offset: QPointF) -> None:
+        if self._is_panning or offset.manhattanLength() >= QApplication.startDragDistance():
+            self._press, self._is_panning = position, True
+            self.box.translateBy(tuple(-np.array([offset.x(), offset.y()]) / self.scale()))
+            self.navigated.emit()
+
+    def _is_on_point(self, position: QPointF) -> bool:
+        if self.point is None:
+            return False
+        offset = self.position_of(self.point) - position
+        return math.hypot(offset.x(), offset.y()) <= 2.2 * POINT_RADIUS * self.theme.em
+
+    def _rounded(self, position: QPointF) -> tuple[float, float]:
+        """The point under the mouse, within the frame, with no more digits than a pixel has."""
+        offset, frame = position - self.box.scenePos(), self.frame
+        shares = offset.x() / max(frame.width(), 1), 1 - offset.y() / max(frame.height(), 1)
+        point = []
+        for share, (low, high) in zip(shares, self.spans, strict=True):
+            digits = -math.floor(math.log10((high - low) / 200))
+            point.append(min(max(round(low + share * (high - low), digits), low), high))
+        return point[0], point[1]
+
+    def _reframe(self) -> None:
+        theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
+        metrics = theme.metrics(TICK_TEXT)
+        x_ticks = linear_ticks(*x_span, frame.width() / (2.8 * theme.em))
+        widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
+        if (widest + theme.em) * len(x_ticks) > frame.width():
+            x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
+        self.ticks = x_ticks, linear_ticks(*y_span, frame.height() / (2.3 * theme.em))
+        for axis, ticks, title, room in zip(
+            self.axes, self.ticks, self._titles, (frame.width(), frame.height()), strict=True
+        ):
+            axis.setTicks([ticks])
+            set_axis_title(axis, theme, title, round(room) + theme.px(2))
+        self.axes[0].setHeight(theme.px(2.7 if self._titles[0] else 1.4))
+        self.axes[1].setWidth(axis_width(theme, self.ticks[1]))
+        for layer in self._layers:
+            layer.update()
+
+
+def style_axis(axis: pg.AxisItem, theme: Theme) -> None:
+    axis.enableAutoSIPrefix(False)
+    axis.setPen(theme.palette.muted)
+    axis.setTextPen(theme.palette.muted)
+    axis.label.setFont(theme.font(0.95))
+    axis.setStyle(
+        tickFont=theme.font(TICK_TEXT),
+        tickLength=theme.px(0.25),
+        tickTextOffset=theme.px(0.15),
+        hideOverlappingLabels=theme.px(3),
+    )
+
+
+def set_axis_title(axis: pg.AxisItem, theme: Theme, title: str, room: int) -> None:
+    title = theme.metrics(0.95).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
+    markup = f"<span style='color: {theme.palette.text.name()}'>{html.escape(title)}</span>"
+    if (markup, theme.em) != axis.property("title"):
+        axis.setProperty("title", (markup, theme.em))
+        axis.setLabel(markup)
+
+
+def axis_width(theme: Theme, ticks: Ticks) -> int:
+    """Room for the title and the labels. Ordinary labels share one width, so plots line up."""
+    metrics = theme.metrics(TICK_TEXT)
+    labels = ["−0.05", *(text for _, text in ticks)]
+    return max(map(metrics.horizontalAdvance, labels)) + theme.px(1.6)

@@ -1,0 +1,73 @@
+"""The margin beside a table, with each row's sum and verdict."""
+
+import math
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from lossviz.analysis.row_notes import Outcome, has_sums, has_verdicts, row_total, verdict
+from lossviz.text.message import tr
+from lossviz.text.numbers import brief
+from lossviz.ui.tables.grid import LEFT, ROW_HEIGHT, fitted
+from lossviz.ui.tables.view import TableView
+from lossviz.ui.theme import Theme
+
+
+class RowNotes(QWidget):
+    def __init__(self, view: TableView, theme: Theme) -> None:
+        super().__init__()
+        self._view = view
+        self._theme = theme
+        self.setObjectName(f"{view.table.key}_notes")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setToolTip(
+            tr("Σ is the row’s sum. ✓ and ✗ say whether its largest prediction is right.")
+        )
+        view.verticalScrollBar().valueChanged.connect(self._scrolled)
+
+    def wanted_width(self) -> int:
+        scene, model = self._view.document.scene, self._view.table
+        ems = 3.4 * has_sums(scene, model.key) + 3.6 * has_verdicts(scene, model.key)
+        return self._theme.px(ems)
+
+    def notes(self, row: int) -> list[tuple[str, QColor]]:
+        document, key, palette = self._view.document, self._view.table.key, self._theme.palette
+        notes = []
+        if has_sums(document.scene, key):
+            total, is_one = row_total(document.scene, key, row)
+            if not math.isnan(total):
+                shown = brief(round(total, 4))
+                notes.append(("Σ 1", palette.muted) if is_one else (f"Σ {shown}", palette.advice))
+        if document.evaluation and has_verdicts(document.scene, key):
+            predicted, outcome = verdict(document.evaluation, row)
+            name = document.scene.labels.column(predicted)
+            if not self._view.table.has_columns:
+                name = tr("predicts {name}", name=name)
+            notes.append(
+                {
+                    Outcome.RIGHT: (f"✓ {name}", palette.target),
+                    Outcome.WRONG: (f"✗ {name}", palette.error),
+                    Outcome.IGNORED: (tr("ignored"), palette.muted),
+                }[outcome]
+            )
+        return notes
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view, theme = self._view, self._theme
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.palette.card)
+            viewport = view.viewport().geometry()
+            painter.setClipRect(0, viewport.top(), self.width(), viewport.height())
+            painter.setFont(theme.font(0.92))
+            metrics = painter.fontMetrics()
+            for row in view.visible_rows():
+                x, y = theme.px(0.5), viewport.top() + view.rowViewportPosition(row)
+                for text, colour in self.notes(row):
+                    painter.setPen(colour)
+                    box = QRect(x, y, self.width() - x, theme.px(ROW_HEIGHT))
+                    painter.drawText(box, LEFT, fitted(text, box.width(), metrics))
+                    x += metrics.horizontalAdvance(text) + theme.px(0.5)
+
+    def _scrolled(self) -> None:
+        self.update()

@@ -1,0 +1,145 @@
+"""A table with its title, its buttons and its margin."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+
+from lossviz.losses import kinds
+from lossviz.losses.kinds import PREDICTIONS, Width
+from lossviz.scene.structure import targets_as_classes, targets_as_one_hot
+from lossviz.text.labels import derivative
+from lossviz.text.message import tr
+from lossviz.ui.controls import Line, Segments, button, column, label, row
+from lossviz.ui.document import Document
+from lossviz.ui.panel import Panel
+from lossviz.ui.tables import menu
+from lossviz.ui.tables.models import GradientModel, SceneModel, TableModel
+from lossviz.ui.tables.notes import RowNotes
+from lossviz.ui.tables.view import TableView
+from lossviz.ui.theme import Theme
+
+_MOST_ROWS = 12
+
+
+class Section(Panel):
+    def __init__(self, model: TableModel, theme: Theme, tone: str) -> None:
+        super().__init__(model.document, theme)
+        self.title = label(look="title", tone=tone)
+        self.subtitle = Line("caption")
+        self.view = TableView(model, theme)
+        self.notes = RowNotes(self.view, theme)
+        self.heading = row(self.title, self.subtitle)
+        self.heading.setStretch(1, 1)
+        body = row(self.view, self.notes)
+        body.setSpacing(0)
+        body.setStretch(0, 100)
+        body.setStretch(1, 1)
+        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layout = column(self.heading)
+        layout.addLayout(body, 1)
+        self.setLayout(layout)
+
+    def titles(self) -> tuple[str, str]:
+        raise NotImplementedError
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.1)
+        self.heading.setSpacing(self.theme.px(0.4))
+
+    def refresh(self) -> None:
+        title, subtitle = self.titles()
+        self.title.setText(title)
+        self.view.setAccessibleName(title)
+        self.subtitle.say(subtitle)
+        self.view.refresh()
+        self.notes.setMinimumWidth(self.notes.wanted_width())
+        self.notes.update()
+
+    def wanted_width(self, most_columns: int) -> int:
+        return self.view.content_size(1, most_columns).width() + self.notes.wanted_width()
+
+    def fit(self, width: int, is_crowded: bool) -> None:
+        """Take no more room than the cells need, and leave room for scroll bars if any."""
+        columns = self.view.table.shape[1]
+        bar = self.theme.px(0.6) + 1
+        most = self.view.content_size(_MOST_ROWS, columns)
+        across = most.width() + (bar if is_crowded else 0)
+        extra = QSize(0, bar if across + self.notes.wanted_width() > width else 0)
+        self.view.setMinimumHeight((self.view.content_size(3, 1) + extra).height())
+        self.view.setMaximumSize(across, (most + extra).height())
+        heading = self.heading.sizeHint().height() + self.theme.px(0.1)
+        self.setMaximumHeight(heading + self.view.maximumHeight())
+
+
+class SceneSection(Section):
+    def __init__(self, document: Document, theme: Theme, key: str) -> None:
+        tone = "prediction" if key == PREDICTIONS else "target"
+        super().__init__(SceneModel(document, key), theme, tone)
+        self._key = key
+        self._form = Segments(
+            f"{key}_form", tr("Give each target as one class, or as a probability for every class.")
+        )
+        self._form.chosen.connect(self._convert)
+        self.heading.addWidget(self._form)
+
+    def titles(self) -> tuple[str, str]:
+        scene = self.document.scene
+        role = scene.roles[self._key]
+        kind = "" if role.width is Width.EITHER else str(scene.kind(self._key).plural)
+        return str(role.title), kind
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        if self._key not in scene.roles:
+            return
+        self._form.setVisible(scene.roles[self._key].width is Width.EITHER)
+        holds_classes = scene.kind(self._key) is kinds.CLASS
+        self._form.offer({True: tr("Class"), False: tr("One-hot")}, holds_classes)
+        super().refresh()
+
+    def _convert(self, to_classes: bool) -> None:
+        convert = targets_as_classes if to_classes else targets_as_one_hot
+        self.document.edit(tr("Convert the targets"), convert)
+
+
+class PredictionSection(SceneSection):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, PREDICTIONS)
+        add_row = button(tr("+ Row"), tr("Add a row to every table."), self._add_row, "link")
+        self._add = button("", tr("Add a column to the predictions."), self._add_column, "link")
+        remove = button("−", tr("Remove the selected row or column."), look="link")
+        remove.setAccessibleName(tr("Remove"))
+        self._removals = QMenu(remove)
+        self._removals.aboutToShow.connect(self._offer_removals)
+        remove.setMenu(self._removals)
+        remove.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        for name, each in {"add_row": add_row, "add_column": self._add, "remove": remove}.items():
+            each.setObjectName(name)
+            self.heading.addWidget(each)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._add.setText(
+            tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
+        )
+
+    def _add_row(self) -> None:
+        menu.add_row(self.document)
+
+    def _add_column(self) -> None:
+        menu.add_column(self.document)
+
+    def _offer_removals(self) -> None:
+        self._removals.clear()
+        menu.add_removals(self._removals, self.view)
+
+
+class GradientSection(Section):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(GradientModel(document), theme, "gradient")
+
+    def titles(self) -> tuple[str, str]:
+        symbol = derivative("L", self.document.scene.kind(PREDICTIONS).symbol)
+        evaluation = self.document.evaluation
+        if evaluation and evaluation.loss.keeps_terms:
+            return tr("Gradient"), tr("{derivative}, of the sum", derivative=symbol)
+        return tr("Gradient"), symbol

@@ -1,0 +1,119 @@
+"""Set lossviz up in its own environment, then open it, test it or time it.
+
+python3 run.py [OPTIONS]          open the window
+python3 run.py test [OPTIONS]     lint, type-check and run the tests; needs no display
+python3 run.py benchmark [CASES]  time the window beside matplotlib; needs Xvfb
+"""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+# The libraries that Qt's wheels expect of Linux, and the Debian package of each.
+LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    **{
+        f"libxcb-{name}.so.{version}": f"libxcb-{name}{version}"
+        for version, names in {
+            0: "cursor image randr render render-util shape shm xfixes",
+            1: "keysyms sync util xkb",
+            4: "icccm",
+        }.items()
+        for name in names.split()
+    },
+}
+
+
+def run(*command: object) -> None:
+    if code := subprocess.call([str(part) for part in command], cwd=ROOT):
+        sys.exit(code)
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def install_system_packages(needs_xvfb: bool) -> None:
+    missing = {name: package for name, package in LIBRARIES.items() if not loads(name)}
+    if not find_spec("ensurepip"):
+        missing["Python's venv module"] = "python3-venv"
+    if needs_xvfb and not shutil.which("xvfb-run"):
+        missing |= {"xvfb-run": "xvfb", "xauth": "xauth"}
+    if not missing:
+        return
+    if not shutil.which("apt-get"):
+        sys.exit(
+            f"Install these with your package manager, then run this again: {', '.join(missing)}"
+        )
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if sudo:
+        command = " ".join(["sudo apt-get install", *missing.values()])
+        print(f"lossviz needs some system packages:\n  {command}")
+        if not sys.stdin.isatty() or input("Run that now? [y/N] ").strip().lower() not in (
+            "y",
+            "yes",
+        ):
+            sys.exit("Install them, then run this again.")
+    # One unreachable source fails the update, though the others may have all that is needed.
+    subprocess.call([*sudo, "apt-get", "update", "-qq"])
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+    run(*apt, "install", "-y", "-qq", "--no-install-recommends", *missing.values())
+
+
+def install_project(extra: str) -> None:
+    """Installs again only when the project's requirements or its place have changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed-{extra or 'window'}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up .venv; this takes a minute the first time.", flush=True)
+    run(sys.executable, "-m", "venv", VENV)
+    run(BIN / "python", "-m", "pip", "install", "-q", "-e", f".[{extra}]" if extra else ".")
+    stamp.write_text(wanted)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("lossviz needs Python 3.11 or later.")
+    arguments = sys.argv[1:]
+    task = arguments.pop(0) if arguments[:1] in (["test"], ["benchmark"]) else ""
+    if sys.platform == "linux":
+        install_system_packages(needs_xvfb=task == "benchmark")
+    install_project(task)
+    python = BIN / "python"
+    if task == "test":
+        run(python, "-m", "ruff", "check", ".")
+        run(python, "-m", "ruff", "format", "--check", ".")
+        run(python, "-m", "mypy")
+        run(BIN / "lint-imports")
+        run(python, "-m", "pytest", *arguments)
+    elif task == "benchmark":
+        screen = (
+            ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"] if sys.platform == "linux" else []
+        )
+        run(*screen, python, "-m", "tests.benchmarks", *arguments)
+    else:
+        sys.exit(subprocess.call([str(python), "-m", "lossviz", *arguments]))
+
+
+if __name__ == "__main__":
+    main()

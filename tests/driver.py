@@ -1,0 +1,156 @@
+"""Operates the window as a person does, for the tests and the benchmark."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+
+from lossviz.ui.main_window import MainWindow
+from lossviz.ui.plots.refiner import Refiner
+
+Key = Qt.Key
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+CTRL = Qt.KeyboardModifier.ControlModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class Driver:
+    def __init__(self, scene, size=(1280, 720)):
+        self.window = MainWindow(scene)
+        self.document = self.window.document
+        self.window.setGeometry(0, 0, *size)
+        self.window.show()
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
+        self.settle()
+
+    def __getitem__(self, name):
+        found = self.window.findChildren(QWidget, name)
+        assert found, f"no widget is named {name}"
+        return next((each for each in found if each.isVisible()), found[0])
+
+    def settle(self):
+        """Let Qt lay out and paint. A layout asks for its paint, so that takes two rounds."""
+        QApplication.processEvents()
+        QApplication.processEvents()
+
+    def rest(self):
+        """Finish the pictures that refine themselves when input pauses."""
+        self.settle()
+        for refiner in self.window.findChildren(Refiner):
+            refiner.finish()
+        self.settle()
+
+    @property
+    def loss(self):
+        return self["loss_value"].text()
+
+    @property
+    def status(self):
+        return self["status"].text()
+
+    def cells(self, table):
+        model = self[table].model()
+        rows, columns = range(model.rowCount()), range(model.columnCount())
+        return [[model.index(row, column).data() for column in columns] for row in rows]
+
+    def centre(self, table, row, column):
+        view = self[table]
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        return view.visualRect(index).center()
+
+    def click_cell(self, table, row, column, modifier=PLAIN):
+        self[table].setFocus()
+        QTest.mouseClick(self[table].viewport(), LEFT, modifier, self.centre(table, row, column))
+        self.settle()
+
+    def type(self, text):
+        for letter in text:
+            QTest.sendKeyEvent(
+                QTest.KeyAction.Click, self.window.focusWidget(), Key.Key_unknown, letter, PLAIN
+            )
+        self.settle()
+
+    def press(self, key, modifier=PLAIN):
+        target = QApplication.focusWidget() or self.window.focusWidget() or self.window
+        QTest.keyClick(target, key, modifier)
+        self.settle()
+
+    def enter(self, table, row, column, text):
+        self.click_cell(table, row, column)
+        self.type(text)
+        self.press(Key.Key_Return)
+
+    def fill(self, field, text):
+        self[field].setFocus()
+        self[field].selectAll()
+        self.press(Key.Key_Delete)
+        self.type(text)
+        self.press(Key.Key_Return)
+
+    def paste(self, table, row, column, text):
+        QApplication.clipboard().setText(text)
+        self.click_cell(table, row, column)
+        self.press(Key.Key_V, CTRL)
+
+    def click(self, name, text=None):
+        """A button by its name, or one of a group by its text."""
+        widget = self[name]
+        if text is not None:
+            buttons = widget.findChildren(QToolButton)
+            widget = next(each for each in buttons if each.text() == text and each.isVisible())
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT)
+        self.settle()
+
+    def choose(self, selector, value):
+        index = self[selector].findData(value or "")
+        assert index >= 0
+        self[selector].setCurrentIndex(index)
+        self.settle()
+
+    def trigger(self, name):
+        self.window.findChild(QAction, f"{name}_action").trigger()
+        self.settle()
+
+    def mouse(self, widget, kind, position, held=True):
+        target = widget.viewport() if hasattr(widget, "viewport") else widget
+        position = QPointF(position)
+        nothing = Qt.MouseButton.NoButton
+        button = nothing if kind == QEvent.Type.MouseMove else LEFT
+        buttons = LEFT if held and kind != QEvent.Type.MouseButtonRelease else nothing
+        event = QMouseEvent(kind, position, target.mapToGlobal(position), button, buttons, PLAIN)
+        QApplication.sendEvent(target, event)
+        self.settle()
+
+    def grab(self, widget, position):
+        self.mouse(widget, QEvent.Type.MouseButtonPress, position)
+
+    def move(self, widget, position, held=True):
+        self.mouse(widget, QEvent.Type.MouseMove, position, held)
+
+    def let_go(self, widget, position):
+        self.mouse(widget, QEvent.Type.MouseButtonRelease, position)
+
+    def drag(self, widget, start, end):
+        start, end = QPointF(start), QPointF(end)
+        self.grab(widget, start)
+        for step in range(1, 5):
+            self.move(widget, start + (end - start) * step / 4)
+        self.let_go(widget, end)
+
+    def drag_point(self, name, to):
+        plot = self[name]
+        self.drag(plot, plot.position_of(plot.point), plot.position_of(to))
+
+    def scrub(self, table, row, column, pixels):
+        self.click_cell(table, row, column)
+        start = self.centre(table, row, column)
+        self.drag(self[table], start, start + QPoint(pixels, 0))
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
