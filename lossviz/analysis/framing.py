@@ -85,7 +85,7 @@ def curve_span(curves: Sequence[Array], marks: Sequence[float]) -> Interval:
         # A pole may leave the frame; a tail that stays near the rest is shown whole.
         ends += [max(least, 2 * low - high), min(most, 2 * high - low)]
     low, high = percentile_span(np.array(ends), 0)
-    return low - 0.14 * (high - low), high + 0.07 * (high - low)
+    return low - 0.19 * (high - low), high + 0.07 * (high - low)
 
 
 def suits(shown: Interval, wanted: Interval) -> bool:

@@ -52,7 +52,9 @@ class BinaryCrossEntropy(_Binary):
         "Binary cross-entropy, for yes-or-no labels that are independent of each other."
     )
     roles = (kinds.predictions(kinds.PROBABILITY), kinds.targets(kinds.STRICT_LABEL))
-    example = Example([[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], [[0, 0, 1], [0, 0, 1]]])
+    example = Example(
+        [[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], [[0, 0, 1], [0, 0, 1]]], axes=[(0, 1), (0, 2)]
+    )
 
     def term(self, tables: Tables, note: Notes) -> Array:
         p, y = tables
@@ -76,7 +78,9 @@ class BinaryCrossEntropyWithLogits(_Binary):
         "scores."
     )
     roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.LABEL))
-    example = Example([[[-2.2, 1.4, 2.2], [-1.4, 0.8, 1.4]], [[0, 0, 1], [0, 0, 1]]])
+    example = Example(
+        [[[-2.2, 1.4, 2.2], [-1.4, 0.8, 1.4]], [[0, 0, 1], [0, 0, 1]]], axes=[(0, 1), (0, 2)]
+    )
     built_in = SIGMOID
 
     pos_weight: Array | None = option(None, POSITIVE_WEIGHTS)

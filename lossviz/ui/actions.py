@@ -97,9 +97,13 @@ class Actions(QObject):
         self._corner.setLayout(row(*buttons, _button(self._present, "primary")))
         self._corner.setContentsMargins(0, 3, 6, 3)
         bar.setCornerWidget(self._corner)
-        document.history.indexChanged.connect(self._show_history)
+        for action, possible in (
+            (self._undo, document.history.canUndoChanged),
+            (self._redo, document.history.canRedoChanged),
+        ):
+            action.setEnabled(False)
+            possible.connect(action.setEnabled)
         theme.changed.connect(self._show_theme)
-        self._show_history()
 
     def _add(
         self, menu: QMenu, name: str, text: str, run: Callable[[], object], *keys: str | Standard
@@ -131,11 +135,6 @@ class Actions(QObject):
     def _focused(self) -> TableView | QLineEdit:
         widget = self._window.focusWidget()
         return widget if isinstance(widget, TableView | QLineEdit) else self._window.first_table
-
-    def _show_history(self) -> None:
-        history = self._window.document.history
-        self._undo.setEnabled(history.canUndo())
-        self._redo.setEnabled(history.canRedo())
 
     def _show_theme(self) -> None:
         theme = self._window.theme

@@ -1,6 +1,7 @@
 """The state of a window: one Scene, its evaluation, the selection and the undo history."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ class Document(QObject):
         self.refusal: Message | None = None
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
+        self._is_batching = False
         self._show(self.scene, afresh=True)
 
     def edit(self, label: str, change: Edit, *, afresh: bool = False) -> None:
@@ -82,7 +84,7 @@ class Document(QObject):
 
     def refuse(self, cause: Message) -> None:
         self.refusal = cause
-        self.changed.emit()
+        self._announce()
 
     def load(self, label: str, scene: Scene) -> None:
         self.edit(label, lambda _: scene, afresh=True)
@@ -116,16 +118,16 @@ class Document(QObject):
         self.gesture = None
         if self.scene != gesture.start:
             self.history.push(_Command(gesture.label, gesture.start, self.scene, self._apply))
-        self.changed.emit()
+        self._announce()
 
     def select(self, cell: Cell) -> None:
         if cell != self.selected and self.scene.predictions.has(cell):
             self.selected = cell
-            self.changed.emit()
+            self._announce()
 
     def start_picking(self, axis: int | None) -> None:
         self.picking = axis
-        self.changed.emit()
+        self._announce()
 
     def set_axis(self, axis: int, cell: Cell) -> None:
         """Picking the other axis's cell swaps the two."""
@@ -137,7 +139,21 @@ class Document(QObject):
 
     def refit(self) -> None:
         self.fittings += 1
-        self.changed.emit()
+        self._announce()
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Let the views follow several changes in one go."""
+        self._is_batching = True
+        try:
+            yield
+        finally:
+            self._is_batching = False
+            self._announce()
+
+    def _announce(self) -> None:
+        if not self._is_batching:
+            self.changed.emit()
 
     def _apply(self, patch: Patch) -> None:
         scene = patch.applied_to(self.scene)
@@ -169,4 +185,4 @@ class Document(QObject):
             self.picking = None
             self.selected = self.axes[0] if self.axes else (0, 0)
         self.selected = min(self.selected[0], rows - 1), min(self.selected[1], columns - 1)
-        self.changed.emit()
+        self._announce()

@@ -1,4 +1,4 @@
-"""Colours, named by role. Every colour of text has a contrast of 4.5:1 on `card`."""
+"""Colours, named by role. Every colour of text in use has a contrast of 4.5:1 on `card`."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ class Palette:
     grid: QColor
     text: QColor
     muted: QColor
+    disabled: QColor
     prediction: QColor
     target: QColor
     gradient: QColor
@@ -63,6 +64,7 @@ LIGHT = Palette(
     grid=QColor("#eceff3"),
     text=QColor("#16202c"),
     muted=QColor("#556274"),
+    disabled=QColor("#a3adba"),
     prediction=QColor("#0b61c4"),
     target=QColor("#007a58"),
     gradient=QColor("#bf400b"),
@@ -82,6 +84,7 @@ DARK = Palette(
     grid=QColor("#252e3a"),
     text=QColor("#edf1f6"),
     muted=QColor("#a4b0bf"),
+    disabled=QColor("#5c6877"),
     prediction=QColor("#6cb2ff"),
     target=QColor("#4fd1a5"),
     gradient=QColor("#ff9b5c"),

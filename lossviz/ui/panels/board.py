@@ -10,8 +10,7 @@ from lossviz.analysis.evaluation import Evaluation
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.document import Document
-from lossviz.ui.panel import Panel
-from lossviz.ui.tables.grid import (
+from lossviz.ui.grid import (
     CENTRE,
     HEADER_HEIGHT,
     LEFT,
@@ -23,6 +22,7 @@ from lossviz.ui.tables.grid import (
     outline,
     paint_cells,
 )
+from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
 ROWS = 3

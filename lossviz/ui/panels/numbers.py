@@ -13,7 +13,7 @@ from lossviz.ui.panels.options import OptionsForm
 from lossviz.ui.tables.section import GradientSection, PredictionSection, SceneSection, Section
 from lossviz.ui.theme import Theme
 
-_LEAST_WIDTH = 22.5
+_LEAST_WIDTH = 20
 _PADDING = 0.7
 
 

@@ -13,9 +13,9 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import fixed, operand, with_signs
 from lossviz.ui.controls import STRETCH, Segments, column, row
 from lossviz.ui.document import Document
+from lossviz.ui.grid import CellLook
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.board import ROWS, Block, Board, Grid, Sum, window_around
-from lossviz.ui.tables.grid import CellLook
 from lossviz.ui.theme import Theme
 
 _MOST_COLUMNS = 5

@@ -10,7 +10,8 @@ from lossviz.analysis.framing import percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.palette import Palette
-from lossviz.ui.plots.plot import Layer, Plot, axis_width, set_axis_title, style_axis
+from lossviz.ui.plots.axis import Axis
+from lossviz.ui.plots.plot import Layer, Plot
 
 _CONTOURS = 12
 
@@ -68,7 +69,7 @@ class ColourBar:
         self._scale, self._title = ColourScale(), ""
         self._strip = pg.GraphicsWidget()
         self._layer = Layer(self._strip, self._draw, cached=True)
-        self.axis = pg.AxisItem("right")
+        self.axis = Axis("right", plot.theme)
         self.axis.setRange(0, 1)
         plot.plotItem.layout.addItem(self._strip, 2, 3)
         plot.plotItem.layout.addItem(self.axis, 2, 4)
@@ -76,7 +77,7 @@ class ColourBar:
 
     def restyle(self) -> None:
         theme = self._plot.theme
-        style_axis(self.axis, theme)
+        self.axis.update()
         self._strip.setFixedWidth(theme.px(1.6))
         self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, 2)
         self._layer.update()
@@ -90,9 +91,7 @@ class ColourBar:
     def _label(self) -> None:
         theme, height = self._plot.theme, self._plot.frame.height()
         ticks = self._scale.ticks(height / (2.8 * theme.em))
-        self.axis.setTicks([ticks])
-        self.axis.setWidth(axis_width(theme, ticks))
-        set_axis_title(self.axis, theme, self._title, round(height))
+        self.axis.show_scale(ticks, self._title)
 
     def _draw(self, painter: QPainter) -> None:
         theme = self._plot.theme

@@ -51,7 +51,7 @@ class CurvePlot(Plot):
             self.draw_veil(painter, self.veil)
             return
         colour = palette.gradient if self._is_gradient else palette.text
-        captions = ink.Captions(painter, theme, self.frame)
+        captions = self.captions(painter)
         if self.ghost:
             pale = blend(palette.card, colour, 0.4)
             self._draw_trace(painter, self.ghost, pale)
@@ -64,10 +64,8 @@ class CurvePlot(Plot):
                 painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DashLine
             )
         self._draw_trace(painter, self.trace, colour)
-        tangent = self._draw_tangent(painter)
-        self.draw_point(painter, captions)
-
-        if tangent is not None and self.slope is not None:
+        if self.slope is not None and self.holds(self.trace.point):
+            self._draw_tangent(painter, self.pixels(self.trace.point), self.slope)
             # Above the curve, on its lower side.
             side = np.array([1 if self.slope <= 0 else -1, -1])
             at = self.pixels(self.trace.point) + side * 0.55 * theme.em
@@ -81,7 +79,9 @@ class CurvePlot(Plot):
                     captions.write(word, at, (1, 1), palette.muted)
         for floor, y in floors:
             text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
-            captions.write(text, (0, y), (1, 1), palette.muted)
+            is_left = self.pixels(self.trace.point)[0] > self.frame.width() / 2
+            captions.write(text, (0 if is_left else self.frame.width(), y), (1, 1), palette.muted)
+        self.draw_point(painter)
 
     def _draw_grid(self, painter: QPainter) -> None:
         palette, frame = self.theme.palette, self.frame
@@ -109,13 +109,10 @@ class CurvePlot(Plot):
     def _is_jump(self, limits: Interval) -> bool:
         return bool(abs((limits[1] - limits[0]) * self.scale()[1]) > 1)
 
-    def _draw_tangent(self, painter: QPainter) -> Array | None:
-        if self.slope is None or self.point is None or not self.holds(self.point):
-            return None
+    def _draw_tangent(self, painter: QPainter, centre: Array, slope: float) -> None:
         across, down = self.scale().tolist()
-        angle = np.arctan2(self.slope * down, across)
+        angle = np.arctan2(slope * down, across)
         reach = np.array([np.cos(angle), np.sin(angle)]) * 3.6 * self.theme.em
-        centre = self.pixels(self.point)
         ink.rule(
             painter,
             centre - reach,
@@ -123,4 +120,3 @@ class CurvePlot(Plot):
             self.theme.palette.gradient,
             0.85 * self.theme.line,
         )
-        return reach

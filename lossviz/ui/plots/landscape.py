@@ -67,7 +67,6 @@ class LandscapeCard(PlotCard):
 
         position = self._position(evaluation)
         plot.veil, plot.point = "", np.array(position)
-        plot.cut = axes.index(document.selected) if document.selected in axes else None
         plot.set_titles(*self._titles(evaluation.scene))
         is_new = self.is_new_subject(axes)
         if (self.has_settled_anew(position) and not plot.holds(plot.point)) or is_new:
@@ -89,6 +88,11 @@ class LandscapeCard(PlotCard):
                 else TargetPlane(evaluation)
             )
             self._survey()
+        # Where a drag rescales the other axis's cell, the curves follow no straight cut.
+        is_cut = document.selected in axes and not (
+            self._plane.rescales and axes[0][0] == axes[1][0]
+        )
+        plot.cut = axes.index(document.selected) if is_cut else None
         plot.slope = np.ravel(self._plane.slopes(*plot.point[:, None]))
         self._say()
 

@@ -93,7 +93,7 @@ class MapPlot(Plot):
         if self.point is None:
             return
         theme, palette, frame = self.theme, self.theme.palette, self.frame
-        captions = ink.Captions(painter, theme, frame)
+        captions = self.captions(painter)
         x, y = centre = self.pixels(self.point)
         if self.cut is not None:
             start = (0, y) if self.cut == 0 else (x, 0)
@@ -107,7 +107,7 @@ class MapPlot(Plot):
             ink.bold_arrow(
                 painter, centre, direction * 4 * theme.em, palette.gradient, 1.2 * theme.line
             )
-        self.draw_point(painter, captions)
+        self.draw_point(painter)
         side = np.where(direction < 0, -1, 1)
         if has_arrow:
             captions.write(

@@ -1,6 +1,5 @@
 """A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
 
-import html
 import math
 from collections.abc import Callable
 
@@ -15,10 +14,10 @@ from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.text.ticks import Ticks, linear_ticks
 from lossviz.ui.palette import translucent
 from lossviz.ui.plots import ink
+from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.theme import Theme
 
 POINT_RADIUS = 0.55
-TICK_TEXT = 0.88
 # Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
 _FAR = 20_000
 
@@ -60,7 +59,8 @@ class Plot(pg.PlotWidget):
     navigated = Signal()
 
     def __init__(self, name: str, title: str, theme: Theme, pans: bool) -> None:
-        super().__init__(enableMenu=False)
+        axes = {side: Axis(side, theme) for side in ("bottom", "left")}
+        super().__init__(enableMenu=False, axisItems=axes)
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.theme = theme
@@ -81,7 +81,7 @@ class Plot(pg.PlotWidget):
         self.box.sigResized.connect(self._reframe)
         self.box.sigRangeChangedManually.connect(self.navigated)
         self.plotItem.hideButtons()
-        self.axes = [self.plotItem.getAxis(side) for side in ("bottom", "left")]
+        self.axes = list(axes.values())
         self.setMinimumSize(1, 1)
 
     def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
@@ -110,7 +110,7 @@ class Plot(pg.PlotWidget):
         self.setBackground(theme.palette.card)
         self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
         for axis in self.axes:
-            style_axis(axis, theme)
+            axis.update()
         self._reframe()
 
     def holds(self, point: Array) -> bool:
@@ -131,11 +131,17 @@ class Plot(pg.PlotWidget):
         """Where a point of the plot lies in the widget."""
         return self.box.scenePos() + QPointF(*self.pixels(point))
 
-    def draw_point(self, painter: QPainter, captions: ink.Captions) -> None:
+    def captions(self, painter: QPainter) -> ink.Captions:
+        """A place for text that keeps clear of the point."""
+        captions = ink.Captions(painter, self.theme, self.frame)
         if self.point is not None and self.holds(self.point):
-            centre, radius = self.pixels(self.point), POINT_RADIUS * self.theme.em
-            ink.dot(painter, centre, radius, self.theme.palette.prediction, self.theme.palette.card)
-            captions.avoid(centre, radius)
+            captions.avoid(self.pixels(self.point), POINT_RADIUS * self.theme.em)
+        return captions
+
+    def draw_point(self, painter: QPainter) -> None:
+        if self.point is not None and self.holds(self.point):
+            palette, radius = self.theme.palette, POINT_RADIUS * self.theme.em
+            ink.dot(painter, self.pixels(self.point), radius, palette.prediction, palette.card)
 
     def draw_veil(self, painter: QPainter, text: str) -> None:
         """Grey out a picture that no longer matches the tables."""
@@ -222,40 +228,7 @@ class Plot(pg.PlotWidget):
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
         self.ticks = x_ticks, linear_ticks(*y_span, frame.height() / (2.3 * theme.em))
-        for axis, ticks, title, room in zip(
-            self.axes, self.ticks, self._titles, (frame.width(), frame.height()), strict=True
-        ):
-            axis.setTicks([ticks])
-            set_axis_title(axis, theme, title, round(room) + theme.px(2))
-        self.axes[0].setHeight(theme.px(2.7 if self._titles[0] else 1.4))
-        self.axes[1].setWidth(axis_width(theme, self.ticks[1]))
+        for axis, ticks, title in zip(self.axes, self.ticks, self._titles, strict=True):
+            axis.show_scale(ticks, title)
         for layer in self._layers:
             layer.update()
-
-
-def style_axis(axis: pg.AxisItem, theme: Theme) -> None:
-    axis.enableAutoSIPrefix(False)
-    axis.setPen(theme.palette.muted)
-    axis.setTextPen(theme.palette.muted)
-    axis.label.setFont(theme.font(0.95))
-    axis.setStyle(
-        tickFont=theme.font(TICK_TEXT),
-        tickLength=theme.px(0.25),
-        tickTextOffset=theme.px(0.15),
-        hideOverlappingLabels=theme.px(3),
-    )
-
-
-def set_axis_title(axis: pg.AxisItem, theme: Theme, title: str, room: int) -> None:
-    title = theme.metrics(0.95).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-    markup = f"<span style='color: {theme.palette.text.name()}'>{html.escape(title)}</span>"
-    if (markup, theme.em) != axis.property("title"):
-        axis.setProperty("title", (markup, theme.em))
-        axis.setLabel(markup)
-
-
-def axis_width(theme: Theme, ticks: Ticks) -> int:
-    """Room for the title and the labels. Ordinary labels share one width, so plots line up."""
-    metrics = theme.metrics(TICK_TEXT)
-    labels = ["−0.05", *(text for _, text in ticks)]
-    return max(map(metrics.horizontalAdvance, labels)) + theme.px(1.6)

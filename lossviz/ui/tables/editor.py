@@ -26,7 +26,8 @@ def spreadsheet_move(event: QKeyEvent) -> Move | None:
 
 
 class CellDelegate(QStyledItemDelegate):
-    left_by = Signal(object)
+    # The editor, and the way to go from it.
+    left = Signal(QWidget, object)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
@@ -39,9 +40,7 @@ class CellDelegate(QStyledItemDelegate):
             move = spreadsheet_move(event)
             move = _arrow_move(event, editor) if move is None else move
             if move is not None:
-                self.commitData.emit(editor)
-                self.closeEditor.emit(editor, QStyledItemDelegate.EndEditHint.NoHint)
-                self.left_by.emit(move)
+                self.left.emit(editor, move)
                 return True
         return super().eventFilter(editor, event)
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lossviz.text.message import tr
-from lossviz.ui.tables.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.tables.models import TableModel
 from lossviz.ui.theme import Theme
 

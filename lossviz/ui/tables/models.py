@@ -16,8 +16,8 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import exact, fixed
 from lossviz.ui.controls import tip_text
 from lossviz.ui.document import Document
+from lossviz.ui.grid import CellLook
 from lossviz.ui.palette import Palette
-from lossviz.ui.tables.grid import CellLook
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

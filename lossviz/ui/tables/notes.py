@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from lossviz.analysis.row_notes import Outcome, has_sums, has_verdicts, row_total, verdict
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
-from lossviz.ui.tables.grid import LEFT, ROW_HEIGHT, fitted
+from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.theme import Theme
 

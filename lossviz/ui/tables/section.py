@@ -8,7 +8,7 @@ from lossviz.losses.kinds import PREDICTIONS, Width
 from lossviz.scene.structure import targets_as_classes, targets_as_one_hot
 from lossviz.text.labels import derivative
 from lossviz.text.message import tr
-from lossviz.ui.controls import Line, Segments, button, column, label, row
+from lossviz.ui.controls import STRETCH, Line, Segments, button, column, label, row
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
 from lossviz.ui.tables import menu
@@ -34,8 +34,10 @@ class Section(Panel):
         body.setStretch(0, 100)
         body.setStretch(1, 1)
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.footing = row(STRETCH)
         layout = column(self.heading)
         layout.addLayout(body, 1)
+        layout.addLayout(self.footing)
         self.setLayout(layout)
 
     def titles(self) -> tuple[str, str]:
@@ -44,6 +46,7 @@ class Section(Panel):
     def restyle(self) -> None:
         self.pad(0, 0, 0.1)
         self.heading.setSpacing(self.theme.px(0.4))
+        self.footing.setContentsMargins(self.theme.px(1), 0, 0, 0)
 
     def refresh(self) -> None:
         title, subtitle = self.titles()
@@ -66,8 +69,8 @@ class Section(Panel):
         extra = QSize(0, bar if across + self.notes.wanted_width() > width else 0)
         self.view.setMinimumHeight((self.view.content_size(3, 1) + extra).height())
         self.view.setMaximumSize(across, (most + extra).height())
-        heading = self.heading.sizeHint().height() + self.theme.px(0.1)
-        self.setMaximumHeight(heading + self.view.maximumHeight())
+        bars = self.heading.sizeHint().height() + self.footing.sizeHint().height()
+        self.setMaximumHeight(bars + self.theme.px(0.2) + self.view.maximumHeight())
 
 
 class SceneSection(Section):
@@ -106,21 +109,25 @@ class PredictionSection(SceneSection):
         super().__init__(document, theme, PREDICTIONS)
         add_row = button(tr("+ Row"), tr("Add a row to every table."), self._add_row, "link")
         self._add = button("", tr("Add a column to the predictions."), self._add_column, "link")
-        remove = button("−", tr("Remove the selected row or column."), look="link")
-        remove.setAccessibleName(tr("Remove"))
+        remove = button(tr("− Remove"), tr("Remove the selected row or column."), look="link")
         self._removals = QMenu(remove)
         self._removals.aboutToShow.connect(self._offer_removals)
         remove.setMenu(self._removals)
         remove.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for name, each in {"add_row": add_row, "add_column": self._add, "remove": remove}.items():
             each.setObjectName(name)
-            self.heading.addWidget(each)
+            self.footing.insertWidget(self.footing.count() - 1, each)
 
     def refresh(self) -> None:
         super().refresh()
         self._add.setText(
             tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
         )
+
+    def titles(self) -> tuple[str, str]:
+        title, kind = super().titles()
+        rows, columns = self.document.scene.predictions.shape
+        return title, tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
 
     def _add_row(self) -> None:
         menu.add_row(self.document)

@@ -12,15 +12,15 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from lossviz.files.blocks import read_block, write_block
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
+from lossviz.ui.grid import ROW_HEIGHT, outline, paint_cells
 from lossviz.ui.tables.editor import CellDelegate, Move, spreadsheet_move
-from lossviz.ui.tables.grid import ROW_HEIGHT, outline, paint_cells
 from lossviz.ui.tables.header import Header
 from lossviz.ui.tables.menu import table_menu
 from lossviz.ui.tables.models import Index, SceneModel, TableModel
@@ -46,7 +46,7 @@ class TableView(QTableView):
         self.setModel(model)
         self.names.sectionDoubleClicked.connect(self.names.rename)
         delegate = CellDelegate(self)
-        delegate.left_by.connect(self._step)
+        delegate.left.connect(self._leave_editor)
         self.setItemDelegate(delegate)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setShowGrid(False)
@@ -232,6 +232,12 @@ class TableView(QTableView):
         value = self.document.scene.tables[self.table.key].value((index.row(), index.column()))
         with_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
         return math.isfinite(value) and (with_alt or index == self.currentIndex())
+
+    def _leave_editor(self, editor: QWidget, move: Move) -> None:
+        with self.document.batch():
+            self.commitData(editor)
+            self.closeEditor(editor, CellDelegate.EndEditHint.NoHint)
+            self._step(move)
 
     def _step(self, move: Move) -> None:
         index = self.moveCursor(move, Qt.KeyboardModifier.NoModifier)
