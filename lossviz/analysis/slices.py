@@ -23,7 +23,7 @@ class _Piece:
         self, problem: Problem, columns: list[int], axes: list[int], keep_sum: bool
     ) -> None:
         self.axes = axes
-        self._offset = 0.0
+        self._offset: float | None = None
         if problem.inputs.shape[1] > len(columns) + 1:
             activation, loss = problem.loss.behind(problem.activation)
             if fold := loss.fold(activation, problem.tables, columns):
@@ -38,6 +38,8 @@ class _Piece:
         def measure(moved: Problem) -> Array:
             sums = np.array([term.sum(axis=(-2, -1)) for term in moved.terms()])
             if (outside := moved.outside_domain()) is not None:
+                if self._offset is not None:  # the merged column may exceed what one cell can
+                    outside[..., -1] = moved.inputs[..., -1] < 0
                 sums[:, outside.any(axis=(-2, -1))] = np.nan
             return sums + self._offset if self._offset else sums
 

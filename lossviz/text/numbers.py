@@ -62,7 +62,7 @@ def read_number(text: str) -> float | None:
         text = text[:-1] + "/100"
     numerator, slash, denominator = text.partition("/")
     top, bottom = _decimal(numerator), _decimal(denominator) if slash else 1.0
-    return None if top is None or not bottom else top / bottom
+    return None if top is None or not bottom or math.isinf(bottom) else top / bottom
 
 
 def _decimal(text: str) -> float | None:

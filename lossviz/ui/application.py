@@ -32,7 +32,10 @@ def open_window(scene: Scene, block: bool, present: bool = False) -> MainWindow:
     window = MainWindow(scene)
     _remember_theme(window.theme)
     room = window.screen().availableGeometry().size()
-    window.resize((room * 0.9).expandedTo(window.size().boundedTo(room)))
+    is_roomy = room.width() >= 1600 and room.height() >= 900
+    window.resize(room * 0.9 if is_roomy else room)
+    if not is_roomy:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
     window.show()
@@ -86,7 +89,9 @@ def _no_display(cause: str) -> str:
 
 
 def _remember_theme(theme: Theme) -> None:
-    settings = QSettings("lossviz", "lossviz", theme)
+    settings = QSettings(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lossviz", "lossviz", theme
+    )
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme.dark = bool(settings.value("dark", system_is_dark, bool))
     scale = settings.value("text_scale", 1.0, float)

@@ -40,7 +40,7 @@ class Panel(QWidget):
 
     def catch_up(self) -> None:
         if self._is_unstyled:
-            self._is_unstyled = False
+            self._is_unstyled, self._is_stale = False, True
             self.restyle()
         if self._is_stale:
             self._is_stale = False

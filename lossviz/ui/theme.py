@@ -71,7 +71,7 @@ class Theme(QObject):
     def _fitting_em(self) -> int:
         width, height = self._window_size.width(), self._window_size.height()
         usual = max(13, 4 + 10 * min(width / 1280, height / 720))
-        wanted = self.text_scale * (height / 41 if self.presenting else usual)
+        wanted = self.text_scale * (height / 43 if self.presenting else usual)
         # Any larger, and the selectors would no longer fit on one line.
         return round(min(wanted, width / 60, height / 34))
 

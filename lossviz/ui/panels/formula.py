@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import ziamath
-from PySide6.QtCore import QByteArray, QRectF
+from PySide6.QtCore import QByteArray, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy
@@ -47,12 +47,14 @@ class FormulaView(Panel):
             self._renderer.load(QByteArray(_svg(latex, self.theme.palette.text.name())))
             self.update()
 
+    def usual_size(self) -> QSizeF:
+        return self._renderer.viewBoxF().size() * (1.35 * self.theme.em / _TYPESET_SIZE)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        size = self._renderer.viewBoxF().size()
+        size = self.usual_size()
         if size.isEmpty():
             return
-        usual = 1.35 * self.theme.em / _TYPESET_SIZE
-        size *= min(usual, self.width() / size.width(), self.height() / size.height())
+        size *= min(1, self.width() / size.width(), self.height() / size.height())
         box = QRectF(0, 0, size.width(), size.height())
         box.moveCenter(QRectF(self.rect()).center())
         with QPainter(self) as painter:

@@ -67,7 +67,8 @@ class NumbersPanel(Panel):
             self._stack.insertWidget(place, section, 100)
             section.refresh()
         is_crowded = scene.predictions.shape[0] > 3
-        margins = px(2 * _PADDING) + 4
+        # With room for the column's own scroll bar, and for the tables' if they have many rows.
+        margins = px(2 * _PADDING + 0.6) + 4
         wanted = max(each.wanted_width(8) for each in shown) + margins + px(0.7) * is_crowded
         self.setFixedWidth(max(min(wanted, self._most_width), px(_LEAST_WIDTH)))
         self._stack.setSpacing(px(0.8 if self.height() > px(36) else 0.3))

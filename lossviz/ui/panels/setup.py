@@ -20,9 +20,6 @@ from lossviz.ui.panels.formula import FormulaView
 from lossviz.ui.panels.status import StatusLine
 from lossviz.ui.theme import Theme
 
-# In a bar narrower than this many ems, the formula gets a line of its own.
-_ONE_LINE = 84
-
 
 class Selectors(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
@@ -121,7 +118,8 @@ class SetupBar(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self._formula = FormulaView(document, theme)
-        self._top = row(Selectors(document, theme), LossValue(document, theme))
+        self._selectors = Selectors(document, theme)
+        self._top = row(self._selectors, LossValue(document, theme))
         self._top.insertStretch(1, 0)
         self._lines = column(self._top, StatusLine(document, theme))
         self._top.insertWidget(1, self._formula, 1)
@@ -130,13 +128,15 @@ class SetupBar(Panel):
     def restyle(self) -> None:
         self.pad(0.8, 0.35, 0.1)
         self._top.setSpacing(self.theme.px(0.8))
-        self._place_formula()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_formula()
+        self.refresh()
 
-    def _place_formula(self) -> None:
-        fits = self.width() >= self.theme.px(_ONE_LINE)
+    def refresh(self) -> None:
+        """A formula that would have to shrink too far gets a line of its own."""
+        self._formula.catch_up()
+        room = self.width() - self._selectors.sizeHint().width() - self.theme.px(19)
+        fits = room >= 0.72 * self._formula.usual_size().width()
         now, wanted = (self._lines, self._top) if fits else (self._top, self._lines)
         if now.indexOf(self._formula) >= 0:
             now.removeWidget(self._formula)

@@ -38,6 +38,7 @@ class Layer(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
+    @quietly
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw(painter)

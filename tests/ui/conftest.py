@@ -1,0 +1,33 @@
+import pytest
+from PySide6.QtCore import QSettings
+
+from lossviz.files.examples import examples
+from lossviz.scene.arguments import read_arguments
+from tests.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def private_settings(qapp, tmp_path):
+    qapp.setStyle("Fusion")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+
+
+@pytest.fixture
+def launch(qtbot):
+    """Opens a scene, an example by its name, or the arguments of `evaluate`."""
+    opened = []
+
+    def open_window(what="cross-entropy", *tables, size=(1280, 720), **options):
+        if tables:
+            what = read_arguments(what, tables, options).scene
+        opened.append(Driver(examples()[what].scene if isinstance(what, str) else what, size))
+        return opened[-1]
+
+    yield open_window
+    for app in opened:
+        app.close()
+
+
+@pytest.fixture
+def app(launch):
+    return launch()
