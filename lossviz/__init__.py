@@ -14,7 +14,7 @@ __all__ = ["InputError", "evaluate", "landscape", "show"]
 
 def show(loss: str, /, *tables: Any, block: bool = True, **options: Any) -> "MainWindow":
     """Open the window on these numbers and return it. Takes the arguments of `evaluate`."""
-    scene = read_arguments(loss, tables, options).scene
+    scene = read_arguments(loss, tables, options)
     from lossviz.ui.application import open_window
 
     return open_window(scene, block=block)

@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
-from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.arguments import read_arguments
 
 
 def reference(name):
     text = (Path(__file__).parent / "reference" / f"{name}.json").read_text(encoding="utf-8")
-    return [case for case in json.loads(text) if case.get("loss", "mse") in LOSSES]
+    return json.loads(text)
 
 
 def case_id(case):
@@ -24,7 +23,7 @@ def tables_of(case):
 
 
 def scene_of(loss, *tables, **options):
-    return read_arguments(loss, tables, options).scene
+    return read_arguments(loss, tables, options)
 
 
 def evaluation_of(loss, *tables, **options):

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from lossviz.ui.main_window import MainWindow
-from lossviz.ui.plots.refiner import Refiner
+from lossviz.ui.refiner import Refiner
 
 Key = Qt.Key
 LEFT = Qt.MouseButton.LeftButton

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from lossviz.analysis.advice.adviser import all_advice
+from lossviz.analysis.advice.case import Advice
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.slices import Slice
 from lossviz.losses.kinds import PREDICTIONS
@@ -22,23 +24,27 @@ class Result:
     value: Any
     # Of the first table, before the activation; for reduction="none", of the sum.
     gradient: Array
+    # What is probably wrong. Each item has a .code, and str() gives its sentence.
+    advice: list[Advice]
 
 
 def evaluate(loss: str, /, *tables: Any, **options: Any) -> Result:
     """A loss's value and gradient. Tables and options are those of `torch.nn.functional`."""
-    scene, shapes = read_arguments(loss, tables, options)
+    scene = read_arguments(loss, tables, options)
+    given = scene.given_shapes[0]
     evaluation = Evaluation(scene)
     value: float | Array = evaluation.value
     if evaluation.loss.keeps_terms:
-        shape = shapes[0][:-1] if evaluation.loss.per_row else shapes[0]
+        shape = given[:-1] if evaluation.loss.per_row else given
         value = (evaluation.problem.terms()[0] + 0.0).reshape(shape)
-    return Result(value, evaluation.gradient().reshape(shapes[0]))
+    return Result(value, evaluation.gradient().reshape(given), all_advice(evaluation))
 
 
 def landscape(loss: str, /, *tables: Any, cells: Any, x: Any, y: Any, **options: Any) -> Array:
     """The loss, shaped (len(y), len(x)), as two cells of the first table run through x and y."""
-    scene, shapes = read_arguments(loss, tables, options)
-    pair = _two_cells(cells, shapes[0], scene.predictions.shape)
+    scene = read_arguments(loss, tables, options)
+    given = scene.given_shapes[0]
+    pair = _two_cells(cells, given, scene.predictions.shape)
     xs, ys = as_array(x, Message("x")).ravel(), as_array(y, Message("y")).ravel()
     heights = Slice(Evaluation(scene), pair).values(xs[None, :], ys[:, None])
     undefined = np.isnan(heights)

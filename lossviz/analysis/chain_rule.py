@@ -28,6 +28,8 @@ class ChainRule:
     input_symbol: str
     # None where nothing stands between the cell and the loss.
     factors: Factors | None
+    # Without factors: ∂L/∂S and ∂S/∂(the cell), for the sum S of each kind of term.
+    through_sums: list[tuple[float, float]]
     # The closed form in symbols and then in numbers, if it holds here.
     short_form: tuple[str, str] | None
     gradient: float
@@ -57,9 +59,14 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
 
     p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
     y = loss.cell_targets(part.tables)[0, column]
-    form = loss.short_form(activation)
-    short = form and _spelled_out(form, p, y, evaluation.divisor.value, gradient)
-    return ChainRule(part.kind.symbol, factors, short, gradient)
+    forms = loss.short_forms(activation)
+    spelled = (_spelled_out(form, p, y, evaluation.divisor.value, gradient) for form in forms)
+    through_sums = [
+        (float(scale), float(np.broadcast_to(slope, output.shape)[0, column]))
+        for scale, slope in zip(evaluation.scales, slopes, strict=True)
+    ]
+    short = next(filter(None, spelled), None)
+    return ChainRule(part.kind.symbol, factors, through_sums, short, gradient)
 
 
 def _spelled_out(

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.row_notes import rounding
 from lossviz.analysis.sampling import affordable, in_strips
 from lossviz.analysis.slices import Slice
-from lossviz.losses.numerics import Array, Interval, quietly
+from lossviz.losses.numerics import Array, Interval, masked, quietly, row_sum
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
 
@@ -44,18 +45,41 @@ class CellSlice(Slice):
 
     def __init__(self, evaluation: Evaluation, cell: Cell) -> None:
         super().__init__(evaluation, [cell], as_dragged=True)
+        self._cell = cell
         self.x = float(evaluation.problem.inputs[cell])
         self.slope = float(self.slopes(np.array([self.x]))[0][0])
 
     def floors(self) -> list[Floor]:
-        """What the terms that this cell cannot change contribute."""
+        """What the other terms contribute, and the least that this cell's own can add."""
         problem = self._evaluation.problem
         rows, columns = problem.inputs.shape
         by_row = problem.per_row or columns == 1
-        if len(self.rest) > 1 or (rows == 1 and by_row):
+        if len(self.rest) > 1:
             return []
-        label = Message("the other rows") if by_row else Message("the other cells")
-        return [Floor(float(self.finish(list(self.rest))), label)]
+        floors = []
+        if rows > 1 or not by_row:
+            label = Message("the other rows") if by_row else Message("the other cells")
+            floors.append(Floor(float(self.finish(list(self.rest))), label))
+        least, is_entropy = self._least_term()
+        if least > 1e-12:
+            label = Message("the target’s entropy") if is_entropy else Message("the least possible")
+            if floors and is_entropy:
+                label = Message("with the target’s entropy")
+            floors.append(Floor(float(self.finish([self.rest[0] + least])), label))
+        return floors
+
+    @quietly
+    def _least_term(self) -> tuple[float, bool]:
+        """−Σ share × ln p is least where p is proportional to the shares."""
+        row, column = self._cell
+        part = self._evaluation.problem.part(np.s_[row : row + 1])
+        shares = part.loss.entropy_shares(part.tables)
+        if shares is None:
+            return 0.0, False
+        shares = shares[0] if part.per_row else shares[0, column]
+        total = row_sum(shares)
+        least = -masked(shares, np.log(shares / total)).sum()
+        return float(least), bool((np.abs(total - 1) <= rounding(shares.shape[-1])).all())
 
     def trace(self, span: Interval) -> Iterator[Curves | None]:
         """Curves at once, coarse if need be; then None for each bit of work, and the full ones."""

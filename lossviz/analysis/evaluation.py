@@ -9,6 +9,7 @@ from lossviz.analysis.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, quietly, times
 from lossviz.scene.scene import Scene
+from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 
@@ -26,9 +27,10 @@ class Evaluation:
         self.divisor = self.loss.divisor(self.problem.tables)
         # One line for each kind of term, one column for each row of the tables.
         self.row_sums: Array = self._row_sums(previous)
-        self._refuse_undefined_rows()
         self.sums: list[Array] = list(self.row_sums.sum(axis=1))
         self.value = float(self.loss.finish(self.sums, self.divisor.value)) + 0.0
+        if np.isnan(self.row_sums).any() or (np.isnan(self.value) and self.divisor.value):
+            raise self._undefined()
         self.scales = self.loss.finish_slopes(self.sums, self.divisor.value)
 
     @quietly
@@ -45,13 +47,12 @@ class Evaluation:
             sums[:, rows] = [term.sum(axis=-1) for term in self.problem.part(rows).terms()]
         return sums
 
-    def _refuse_undefined_rows(self) -> None:
-        undefined = np.isnan(self.row_sums).any(axis=0)
-        if undefined.any():
-            row = int(undefined.argmax())
-            cell = (row, int(np.abs(self.problem.inputs[row]).argmax()))
-            cause = Message("the loss is undefined here, as ∞ − ∞ or 0/0 is.")
-            raise fault(self.scene, PREDICTIONS, cell, cause, "undefined")
+    def _undefined(self) -> InputError:
+        row = int(np.isnan(self.row_sums).any(axis=0).argmax())
+        part = self.problem.part(np.s_[row : row + 1])
+        suspects = np.abs(part.inputs) if part.per_row else np.isnan(part.terms()[0])
+        cause = Message("the loss is undefined here, as ∞ − ∞, 0/0 and ln(−1) are.")
+        return fault(self.scene, PREDICTIONS, (row, int(suspects.argmax())), cause, "undefined")
 
 
 def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:

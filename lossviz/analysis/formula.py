@@ -1,19 +1,14 @@
 """The formula of a scene in LaTeX, following its activation and options."""
 
-from lossviz.analysis.validation import configured_loss
 from lossviz.scene.scene import Scene
-from lossviz.text.errors import InputError
 
 
 def formula(scene: Scene) -> str:
-    try:
-        loss = configured_loss(scene)
-    except InputError:
-        loss = scene.loss_type()
+    loss = scene.loss_or_default
     activation = scene.activation_function
     tables = [scene.tables[key].values for key in scene.roles]
     # z is a logit and p a prediction; what a loss takes in place of either is called a.
-    own = loss.roles[0].kind.symbol
+    own = loss.taken[0].kind.symbol
     symbol = own if own in ("p", "z") else "a"
     if activation.name:
         symbol = "p" if symbol == activation.symbol == "p" else "a"

@@ -40,17 +40,23 @@ def cell_spans(evaluation: Evaluation, cells: Sequence[Cell]) -> list[Interval]:
     goals = []
     for row, column in cells:
         part = problem.part(np.s_[row : row + 1])
-        goals.append(float(part.loss.cell_targets(part.tables)[0, column]))
+        goals.append(float(part.loss.goals(part.tables)[0, column]))
     pairs = np.nan_to_num([values, goals], posinf=0, neginf=0).clip(-LARGEST, LARGEST)
     reach = 1.5 * np.abs(pairs[0] - pairs[1]).max() or max(np.abs(pairs).max() / 2, 1)
     reach = max(reach, 1e-9 * np.abs(pairs).max(), 1 / LARGEST)
-    return [(goal - reach, goal + reach) for goal in pairs[1]]
+    # A rate's range stops short of the pole at 0, unless the value is nearer still.
+    least = (
+        problem.kind.domain[0] + min(reach / 30, pairs[0].min() / 2)
+        if problem.kind.domain[0] == 0
+        else -np.inf
+    )
+    return [(max(goal - reach, least), max(goal, least) + reach) for goal in pairs[1]]
 
 
 def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     """The range of the second table's number, in the landscape of a table with one cell."""
     problem = evaluation.problem
-    kind, target = problem.loss.roles[1].kind, problem.tables[1].item()
+    kind, target = problem.loss.taken[1].kind, problem.tables[1].item()
     if kind.span is not None:
         return span_around(kind, [target, *kind.span])
     if problem.activation is IDENTITY:

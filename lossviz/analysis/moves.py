@@ -72,7 +72,7 @@ def drag(
 ) -> Scene:
     """Move cells as the mouse does: never out of the domain, and keeping a distribution's sum."""
     table, kind = scene.tables[key], scene.kind(key)
-    if kind is kinds.CLASS:
+    if kind.holds_classes:
         values = [min(value, scene.predictions.shape[1] - 1) for value in values]
     for row, axes in axes_by_row(cells).items():
         numbers = table.values[row]

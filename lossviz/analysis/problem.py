@@ -9,7 +9,7 @@ from lossviz.losses.activations import Activation
 from lossviz.losses.base import Loss, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, Mask, quietly
+from lossviz.losses.numerics import Array, Mask, quietly, takes_limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Problem:
 
     @property
     def kind(self) -> Kind:
-        return self.activation.takes(self.loss.roles[0].kind)
+        return self.activation.takes(self.loss.taken[0].kind)
 
     @property
     def per_row(self) -> bool:
@@ -63,7 +63,7 @@ class Problem:
 
     def outside_domain(self) -> Mask | None:
         """The inputs that the activation or the loss refuses; None if they take any."""
-        before, after = self.kind, self.loss.roles[0].kind
+        before, after = self.kind, self.loss.taken[0].kind
         outside = None if before.domain == EVERYWHERE else before.outside(self.inputs)
         if after is before or after.domain == EVERYWHERE:
             return outside
@@ -71,4 +71,4 @@ class Problem:
         return output if outside is None else np.logical_or(outside, output)
 
     def _safest(self) -> "Problem":
-        return Problem(*self.loss.behind(self.activation), self.tables)
+        return Problem(*self.loss.behind(self.activation), self.tables) if takes_limits() else self

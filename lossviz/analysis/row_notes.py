@@ -11,8 +11,10 @@ from lossviz.losses.kinds import TARGETS
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
 
-# Rounding each probability to four places moves a row's sum by up to this much a class.
-ROUNDING = 5.1e-5
+
+def rounding(classes: int) -> float:
+    """How far from 1 a row of probabilities may sum, once each is rounded to four places."""
+    return min(5.1e-5 * classes, 0.05)
 
 
 class Outcome(Enum):
@@ -27,11 +29,12 @@ class Verdict(NamedTuple):
 
 
 def has_verdicts(scene: Scene, key: str) -> bool:
-    return key == TARGETS and scene.labels.are_classes and scene.predictions.shape[1] > 1
+    has_classes = scene.labels.are_classes and scene.predictions.shape[1] > 1
+    return has_classes and key == TARGETS == list(scene.roles)[1]
 
 
 def has_sums(scene: Scene, key: str) -> bool:
-    return key in scene.roles and scene.kind(key) in (kinds.DISTRIBUTION, kinds.SHARE)
+    return key in scene.roles and scene.kind(key).sums_to_one
 
 
 def verdict(evaluation: Evaluation, row: int) -> Verdict:
@@ -39,6 +42,9 @@ def verdict(evaluation: Evaluation, row: int) -> Verdict:
     predicted = int(evaluation.problem.inputs[row].argmax())
     target = scene.tables[TARGETS].values[row]
     if scene.kind(TARGETS) is not kinds.CLASS:
+        part = evaluation.problem.part(np.s_[row : row + 1])
+        is_coded = scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.LOG_SHARE)
+        target = part.loss.cell_targets(part.tables)[0] if is_coded else target
         right = target[predicted] == target.max() > 0
     elif target[0] == evaluation.loss.spare_class():
         return Verdict(predicted, Outcome.IGNORED)
@@ -52,4 +58,4 @@ def row_total(scene: Scene, key: str, row: int) -> tuple[float, bool]:
     """A row's sum, and whether that is 1 up to rounding."""
     values = scene.tables[key].values[row : row + 1]
     total = float(values.sum()) if values.size else np.nan
-    return total, abs(total - 1) <= ROUNDING * values.size
+    return total, abs(total - 1) <= rounding(values.size)

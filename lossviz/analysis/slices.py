@@ -160,7 +160,7 @@ class TargetPlane(Plane):
     def values(self, *coordinates: Array) -> Array:
         problem = self._at(*coordinates)
         values = problem.loss.finish(problem.terms(), self._divisor)
-        outside = problem.loss.roles[1].kind.outside(problem.tables[1])
+        outside = problem.loss.taken[1].kind.outside(problem.tables[1])
         if (inputs_outside := problem.outside_domain()) is not None:
             outside = outside | inputs_outside
         return np.where(outside, np.nan, values)[..., 0, 0]

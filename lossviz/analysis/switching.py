@@ -1,19 +1,21 @@
 """Changing the loss while keeping all that still makes sense."""
 
-from contextlib import suppress
 from dataclasses import replace
+
+import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.kinds import TARGETS, Width
 from lossviz.scene.arguments import example_scene
+from lossviz.scene.codings import recode_targets
 from lossviz.scene.scene import Scene
-from lossviz.scene.structure import targets_as_classes, targets_as_one_hot
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 
 
 def switch_loss(scene: Scene, name: str) -> Scene:
-    switched = _with_converted_targets(scene, replace(scene, loss=name))
+    switched = _with_converted_targets(scene, _with_every_table(replace(scene, loss=name)))
     for candidate in (switched, replace(switched, activation=None)):
         if _fits(candidate):
             return candidate
@@ -24,17 +26,33 @@ def own_example(scene: Scene) -> Scene:
     return example_scene(scene.loss, scene.loss_type.example)
 
 
+def _with_every_table(scene: Scene) -> Scene:
+    """A table that the scene never had starts empty, unless one number can serve all cells."""
+    rows, columns = scene.predictions.shape
+    new = {
+        key: Table(
+            np.full(
+                (rows, 1 if role.width in (Width.ONE, Width.EITHER) else columns),
+                role.kind.new_cell if role.width is Width.SHARED else np.nan,
+            )
+        )
+        for key, role in scene.roles.items()
+        if key not in scene.tables
+    }
+    return replace(scene, tables={**scene.tables, **new})
+
+
 def _with_converted_targets(before: Scene, after: Scene) -> Scene:
     if TARGETS not in after.roles or TARGETS not in before.roles:
         return after
-    role = after.roles[TARGETS]
-    # A conversion that would lose something refuses, and the targets stay as they are.
-    with suppress(InputError):
-        if role.kind is kinds.CLASS:
-            return targets_as_classes(after)
-        if before.kind(TARGETS) is kinds.CLASS and role.width is Width.LIKE_PREDICTIONS:
-            return targets_as_one_hot(after)
-    return after
+    now, role = before.kind(TARGETS), after.roles[TARGETS]
+    stays = role.width is Width.EITHER and now is kinds.CLASS
+    # ±1 are as good as any numbers to predict.
+    stays |= now is kinds.SIGN and role.kind is kinds.REAL_TARGET
+    try:
+        return after if stays else recode_targets(after, now, role.kind)
+    except InputError:  # something would be lost
+        return after
 
 
 def _fits(scene: Scene) -> bool:
@@ -44,9 +62,6 @@ def _fits(scene: Scene) -> bool:
         return False
     if scene.loss_type.picks_a_class and scene.predictions.shape[1] == 1:
         return False
-    for key in list(scene.roles)[1:]:
-        values, kind = scene.tables[key].values, scene.kind(key)
-        low, high = kind.limits
-        if kind is not kinds.CLASS and (values.min() < low or values.max() > high):
-            return False
-    return True
+    return not any(
+        scene.kind(key).senseless(scene.tables[key].values).any() for key in list(scene.roles)[1:]
+    )

@@ -4,26 +4,20 @@ import numpy as np
 
 from lossviz.analysis.problem import Problem
 from lossviz.losses import kinds
-from lossviz.losses.base import Loss
+from lossviz.losses.activations import SIGMOID, SOFTMAX, Activation
 from lossviz.losses.kinds import PREDICTIONS, Width
 from lossviz.losses.numerics import Array, Mask, first_cell, quietly
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import exact, with_signs
 
 
-def configured_loss(scene: Scene) -> Loss:
-    values = {k: v.values if isinstance(v, Table) else v for k, v in scene.options.items()}
-    return scene.loss_type.configured(values, scene.predictions.shape)
-
-
 def checked_problem(scene: Scene) -> Problem:
     for key in scene.roles:
         _check_shape(scene, key)
-    loss = configured_loss(scene)
+    loss = scene.configured_loss()
     tables = [scene.tables[key].values for key in scene.roles]
     for key, values in zip(scene.roles, tables, strict=True):
         bad = _bad_cells(scene, key, values, loss.spare_class())
@@ -43,10 +37,7 @@ def checked_problem(scene: Scene) -> Problem:
 
 def cell_fault(scene: Scene, key: str, cell: Cell) -> InputError | None:
     """What is wrong with one cell, whatever else is wrong in the scene."""
-    try:
-        spare = configured_loss(scene).spare_class()
-    except InputError:
-        spare = None
+    spare = scene.loss_or_default.spare_class()
     value = np.array([[scene.tables[key].value(cell)]])
     return _cell_error(scene, key, cell) if _bad_cells(scene, key, value, spare).any() else None
 
@@ -93,7 +84,7 @@ def _check_shape(scene: Scene, key: str) -> None:
 @quietly
 def _bad_cells(scene: Scene, key: str, values: Array, spare_class: int | None) -> Mask:
     kind = scene.kind(key)
-    if kind is kinds.CLASS:
+    if kind.holds_classes:
         exists = (values >= 0) & (values < scene.predictions.shape[1]) & (values % 1 == 0)
         return ~exists if spare_class is None else ~exists & (values != spare_class)
     empty = np.isnan(values)
@@ -108,13 +99,13 @@ def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
     if text is not None:
         code = "unreadable"
         text = text if len(text) <= 40 else text[:40] + "…"
-        if kind is kinds.CLASS:
+        if kind.holds_classes:
             cause = Message("“{text}” is not the name or number of a class.", text=text)
         else:
             cause = Message("“{text}” is not a number.", text=text)
     elif np.isnan(value):
         code, cause = "empty", Message("there is no number here (it is empty or NaN).")
-    elif kind is not kinds.CLASS:
+    elif not kind.holds_classes:
         code, cause = "out_of_domain", kind.complaint.filled(value=shown)
     elif not value.is_integer():
         code = "fractional_class"
@@ -125,4 +116,30 @@ def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
         cause = Message(
             "class {value} does not exist; the classes are 0 to {last}.", value=shown, last=last
         )
+        if looks_one_based(scene, key):
+            code = "labels_from_one"
+            cause = Message("{cause} The labels look as if they start at 1.", cause=cause)
+    if code == "out_of_domain" and (activation := missing_activation(scene, key)):
+        code = "missing_activation"
+        cause = Message(
+            "{cause} If these are logits, add a {name}.", cause=cause, name=activation.name
+        )
     return fault(scene, key, cell, cause, code)
+
+
+def looks_one_based(scene: Scene, key: str) -> bool:
+    labels = scene.tables[key].values
+    labels = labels[labels != scene.loss_or_default.spare_class()]
+    return bool(labels.min() >= 1 and labels.max() == scene.predictions.shape[1])
+
+
+def missing_activation(scene: Scene, key: str) -> Activation | None:
+    """The activation that would turn logits into the probabilities that the loss wants."""
+    if key != PREDICTIONS or scene.activation:
+        return None
+    wanted = {
+        kinds.PROBABILITY: SIGMOID,
+        kinds.SOFT_PROBABILITY: SIGMOID,
+        kinds.DISTRIBUTION: SOFTMAX,
+    }
+    return wanted.get(scene.kind(key))

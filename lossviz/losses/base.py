@@ -22,6 +22,8 @@ from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import brief
 
 Tables = Sequence[Array]
+# The name in PyTorch code of a table that holds classes.
+CLASSES_NAME = "classes"
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class Loss(ABC):
     name: ClassVar[str]
     title: ClassVar[Message]
     when_to_use: ClassVar[Message]
+    # What PyTorch, Keras and textbooks call it, for the selector's filter.
+    aliases: ClassVar[str]
+    # Its function in `torch.nn.functional`; without one, it overrides `torch_code`.
+    torch_name: ClassVar[str] = ""
+    # Whether PyTorch would broadcast (N, 1) against (N,), and not refuse.
+    torch_broadcasts: ClassVar[bool] = False
     roles: ClassVar[tuple[Role, ...]]
     example: ClassVar[Example]
     per_row: ClassVar[bool] = False
@@ -99,6 +107,11 @@ class Loss(ABC):
         """The right-hand side of the formula, with `p` as the symbol of the first table."""
 
     @property
+    def taken(self) -> tuple[Role, ...]:
+        """`roles`, as the options make them."""
+        return self.roles
+
+    @property
     def keeps_terms(self) -> bool:
         """Whether the result is the terms themselves, so that the plots show their sum."""
         return False
@@ -118,6 +131,19 @@ class Loss(ABC):
         """What each prediction is measured against."""
         return np.broadcast_to(tables[1], tables[0].shape)
 
+    def goals(self, tables: Tables) -> Array:
+        """About where each prediction should be, for a plot to centre on."""
+        return self.cell_targets(tables)
+
+    def entropy_shares(self, tables: Tables) -> Array | None:
+        """If each term is −Σ share × ln p: the shares, along a new last axis."""
+        return None
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        """Python that sets `loss`, from the tables' names and the options that are not default."""
+        arguments = [*names, *(f"{name}={value}" for name, value in keywords.items())]
+        return f"loss = F.{self.torch_name}({', '.join(arguments)})"
+
     def behind(self, activation: Activation) -> tuple[Activation, "Loss"]:
         """An equal pair of activation and loss that is safer to compute."""
         return activation, self
@@ -130,9 +156,14 @@ class Loss(ABC):
         """The term's slope with respect to the output of `built_in`."""
         raise NotImplementedError
 
-    def short_form(self, activation: Activation) -> ShortForm | None:
-        """One term's slope with respect to the input of `activation`."""
-        return None
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        """One term's slope with respect to the input of `activation`, for each piece of it."""
+        return ()
+
+    @classmethod
+    def for_vector(cls, values: dict[str, object]) -> dict[str, object]:
+        """The options that mean, on a table of one row, what these do on a PyTorch vector."""
+        return values
 
     @classmethod
     def options(cls) -> dict[str, Option]:
@@ -164,8 +195,14 @@ class Loss(ABC):
 
     def at(self, index: Any) -> Self:
         """The loss for a part of the tables: its weights are cut in the same way."""
+        return self._with_weights(lambda weights: weights[index])
+
+    def unweighted(self) -> Self:
+        return self._with_weights(lambda _: None)
+
+    def _with_weights(self, change: Callable[[Array], Array | None]) -> Self:
         cut: dict[str, Any] = {
-            name: value[index]
+            name: change(value)
             for name, value in vars(self).items()
             if isinstance(value, np.ndarray)
         }
@@ -201,6 +238,10 @@ class Reduced(Loss):
     def keeps_terms(self) -> bool:
         return self.reduction == "none"
 
+    def reduced_code(self, terms: str) -> str:
+        """`torch_code` for a loss that PyTorch lacks, from the code of its terms."""
+        return f"loss = {terms}" if self.keeps_terms else f"loss = ({terms}).{self.reduction}()"
+
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
         return (self.term(tables, note),)
 
@@ -232,6 +273,9 @@ class Reduced(Loss):
             return sign + term
         share = rf"\frac{{1}}{{{self.mean_divisor_latex(tables)}}}"
         return rf"{sign}{'' if self.reduction == 'sum' else share}\sum_i {term}"
+
+
+FLAT = ShortForm("0", lambda p, y: 0)
 
 
 def bracketed(text: str) -> str:

@@ -1,22 +1,86 @@
 """Every loss, in the order of the selector."""
 
-from lossviz.losses import binary, likelihood, regression
+import re
+
+from lossviz.losses import (
+    binary,
+    custom,
+    distributions,
+    imbalance,
+    likelihood,
+    margins,
+    regression,
+    robust,
+    similarity,
+)
 from lossviz.losses.base import Loss
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-LOSSES: dict[str, type[Loss]] = {
-    loss.name: loss
-    for loss in (
+GROUPS: dict[Message, tuple[type[Loss], ...]] = {
+    Message("Predicting numbers"): (
         regression.MeanSquaredError,
         regression.L1,
+        robust.Huber,
+        robust.SmoothL1,
+        regression.RootMeanSquaredError,
+        robust.LogCosh,
+        robust.Quantile,
+    ),
+    Message("Choosing a class"): (
         likelihood.CrossEntropy,
         likelihood.CategoricalCrossEntropy,
         likelihood.NegativeLogLikelihood,
+    ),
+    Message("Yes-or-no labels"): (
         binary.BinaryCrossEntropyWithLogits,
         binary.BinaryCrossEntropy,
-    )
+        imbalance.Focal,
+        imbalance.Dice,
+        binary.MultiLabelSoftMargin,
+    ),
+    Message("Distributions and counts"): (
+        distributions.KullbackLeibler,
+        distributions.Poisson,
+        distributions.Gaussian,
+    ),
+    Message("Margins"): (
+        margins.Hinge,
+        margins.SoftMargin,
+        margins.MultiMargin,
+        margins.MultiLabelMargin,
+    ),
+    Message("Similarity and ranking"): (
+        similarity.Triplet,
+        similarity.CosineEmbedding,
+        similarity.MarginRanking,
+        similarity.HingeEmbedding,
+    ),
+    Message("Your own"): (custom.Custom,),
 }
+LOSSES = {loss.name: loss for group in GROUPS.values() for loss in group}
+
+
+def matches(loss: type[Loss], query: str) -> bool:
+    """Whether each word of the query is part of one of the loss's names."""
+    known = " ".join(_spellings(loss))
+    return all(word in known or word == "loss" for word in _words(query))
+
+
+def best_match(query: str) -> str | None:
+    """The loss that the query names in full, if any."""
+    whole = "".join(_words(query))
+    return next((name for name, loss in LOSSES.items() if whole in _spellings(loss)), None)
+
+
+def _spellings(loss: type[Loss]) -> list[str]:
+    names = [str(loss.title), loss.title.template, loss.name, loss.torch_name]
+    return ["".join(_words(name)) for name in (*names, *loss.aliases.split())]
+
+
+def _words(text: str) -> list[str]:
+    # What comes before the last dot of nn.MSELoss() or keras.losses.Huber says nothing.
+    return re.findall(r"[^\W_]+", text.casefold().rpartition(".")[2])
 
 
 def loss_named(name: object) -> type[Loss]:

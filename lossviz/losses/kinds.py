@@ -26,9 +26,22 @@ class Kind:
     # The usual plot range; without one, plots centre on the target.
     span: Interval | None = None
     new_cell: float = 0
+    # Whether each row should add up to 1.
+    sums_to_one: bool = False
+
+    @property
+    def holds_classes(self) -> bool:
+        return self in (CLASS, CLASS_LIST)
 
     def outside(self, values: Array) -> Mask:
         return (values < self.domain[0]) | (values > self.domain[1])
+
+    def senseless(self, targets: Array) -> Mask:
+        """Targets that can be computed with, but that are outside what this kind means."""
+        low, high = (-inf, inf) if self.holds_classes else self.limits
+        if self is SIGN:
+            return (targets != low) & (targets != high)
+        return (targets < low) | (targets > high)
 
     def confine(self, value: float) -> float:
         """The nearest number that a drag may reach."""
@@ -40,6 +53,7 @@ class Kind:
 
 REAL = Kind(Message("prediction"), Message("numbers"), "p")
 REAL_TARGET = Kind(Message("target"), Message("numbers"), "y")
+SCORE = Kind(Message("score"), Message("scores"), "p", span=(-3, 3))
 LOGIT = Kind(Message("logit"), Message("logits"), "z", span=(-4, 4))
 LOG_PROBABILITY = Kind(
     Message("log-probability"), Message("log-probabilities"), "ln p", span=(-5, 0), new_cell=-1
@@ -55,7 +69,9 @@ PROBABILITY = Kind(
     new_cell=0.5,
 )
 # Probabilities of classes that exclude each other: a drag keeps their row's sum.
-DISTRIBUTION = replace(PROBABILITY, new_cell=0)
+DISTRIBUTION = replace(PROBABILITY, new_cell=0, sums_to_one=True)
+# For a loss that can be computed on any number, though it means something only on these.
+SOFT_PROBABILITY = replace(PROBABILITY, domain=EVERYWHERE)
 POSITIVE = Kind(
     Message("prediction"),
     Message("positive numbers"),
@@ -71,7 +87,22 @@ LABEL = Kind(Message("target"), Message("labels, 0 to 1"), "y", limits=(0, 1), s
 STRICT_LABEL = replace(
     LABEL, domain=(0, 1), complaint=Message("{value} is no label; it must lie between 0 and 1.")
 )
-SHARE = replace(LABEL, plural=Message("probabilities"))
+SHARE = replace(LABEL, plural=Message("probabilities"), sums_to_one=True)
+LOG_SHARE = Kind(
+    Message("target"), LOG_PROBABILITY.plural, "y", limits=(-inf, 0), span=(-5, 0), new_cell=-inf
+)
+SIGN = Kind(
+    Message("target"), Message("labels, ±1"), "y", limits=(-1, 1), step=2, span=(-1, 1), new_cell=1
+)
+COUNT = Kind(Message("target"), Message("counts"), "y", limits=(0, inf), span=(0, 8), new_cell=1)
+CLASS_LIST = Kind(
+    Message("class"),
+    Message("lists of classes, ended by −1"),
+    "y",
+    limits=(-1, inf),
+    step=1,
+    new_cell=-1,
+)
 CLASS = Kind(Message("class"), Message("classes"), "y", limits=(0, inf), step=1)
 
 
@@ -81,6 +112,7 @@ class Width(Enum):
     LIKE_PREDICTIONS = auto()
     ONE = auto()
     EITHER = auto()  # one class, or a probability for each
+    SHARED = auto()  # like the predictions, though a caller may give one for many cells
 
 
 @dataclass(frozen=True)
@@ -103,9 +135,14 @@ PREDICTIONS = "predictions"
 TARGETS = "targets"
 
 
-def predictions(kind: Kind) -> Role:
-    return Role(PREDICTIONS, Message("Predictions"), kind)
+def predictions(kind: Kind, title: Message | None = None) -> Role:
+    return Role(PREDICTIONS, title or Message("Predictions"), kind)
 
 
 def targets(kind: Kind, width: Width = Width.LIKE_PREDICTIONS) -> Role:
     return Role(TARGETS, Message("Targets"), kind, width)
+
+
+def partner(title: Message, kind: Kind) -> Role:
+    """A second table of outputs, which the first is compared with."""
+    return Role("partner", title, kind)

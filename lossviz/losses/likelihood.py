@@ -1,5 +1,6 @@
 """Losses for classes that exclude each other. All are −Σ y ln p; they differ in what they take."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import ClassVar
@@ -9,6 +10,7 @@ import numpy as np
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX, Activation
 from lossviz.losses.base import (
+    CLASSES_NAME,
     Divisor,
     Example,
     Fold,
@@ -20,7 +22,7 @@ from lossviz.losses.base import (
 )
 from lossviz.losses.kinds import Width
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, one_hot, row_sum, times
+from lossviz.losses.numerics import Array, masked, one_hot, row_sum, times
 from lossviz.losses.options import CLASS_WEIGHTS, Number, option
 from lossviz.text.message import Counted, Message
 
@@ -36,6 +38,7 @@ LABEL_SMOOTHING = Number(
     Message("Spreads this share ε of each target evenly over all the classes."),
     slider=(0, 1),
     allowed=(-inf, 1),
+    sensible=(0, 1),
 )
 ANIMALS = ("cat", "dog", "pig")
 _LOGITS = [[0.8065, 0.592, 0.1936], [0.0985, 0.5246, 0.6277], [0.7537, 0.4928, 0.3823]]
@@ -73,7 +76,8 @@ class Likelihood(Reduced):
         log_p = self.link.apply(tables[0], note)
         if note and self.label_smoothing > 0:
             note(Message("smoothed targets"), self.cell_targets(tables))
-        products = times(log_p, self._shares(tables))
+        multiply = masked if self._only_picks(tables) or self.link is LOG else times
+        products = multiply(log_p, self._shares(tables))
         if self._only_picks(tables) and self.weight is None:
             return note(Message("pick, negate"), -row_sum(products))
         note(Message("ln p × y") if self.weight is None else Message("ln p × y × weight"), products)
@@ -115,12 +119,15 @@ class Likelihood(Reduced):
     def spare_class(self) -> int | None:
         return self.ignore_index
 
-    def short_form(self, activation: Activation) -> ShortForm | None:
+    def entropy_shares(self, tables: Tables) -> Array:
+        return self._shares(tables)[:, None, :]
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
         if activation in (SOFTMAX, LOG_SOFTMAX):
-            return ShortForm("({p} − {y})", lambda p, y: p - y)
+            return [ShortForm("({p} − {y})", lambda p, y: p - y)]
         if {activation, self.link} == {IDENTITY, LOG}:
-            return ShortForm("(−{y}/{p})", lambda p, y: -np.divide(y, p))
-        return ShortForm("−{y}", lambda p, y: -y) if activation is IDENTITY else None
+            return [ShortForm("(−{y}/{p})", lambda p, y: -np.divide(y, p))]
+        return [ShortForm("−{y}", lambda p, y: -y)] if activation is IDENTITY else []
 
     def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
         if IDENTITY not in (activation, self.link):
@@ -149,6 +156,8 @@ class Likelihood(Reduced):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NegativeLogLikelihood(Likelihood):
     name = "nll"
+    aliases = "NLLLoss"
+    torch_name = "nll_loss"
     title = Message("NLL (negative log-likelihood)")
     when_to_use = Message(
         "For classes, after log-softmax. It only picks the true class’s number and negates it."
@@ -163,7 +172,8 @@ class NegativeLogLikelihood(Likelihood):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CrossEntropy(Likelihood):
-    name = "cross_entropy"
+    name = torch_name = "cross_entropy"
+    aliases = "CrossEntropyLoss SparseCategoricalCrossentropy from_logits softmax CE"
     title = Message("Cross-entropy (logits)")
     when_to_use = Message(
         "For classes that exclude each other. It applies softmax itself, so give it raw scores."
@@ -187,6 +197,7 @@ class CrossEntropy(Likelihood):
 
 class CategoricalCrossEntropy(Likelihood):
     name = "categorical_cross_entropy"
+    aliases = "CategoricalCrossentropy SparseCategoricalCrossentropy CCE log loss"
     title = Message("Cross-entropy (probabilities)")
     when_to_use = Message(
         "The textbook form, for classes that exclude each other and rows that already sum to 1."
@@ -196,6 +207,15 @@ class CategoricalCrossEntropy(Likelihood):
         [[[0.3, 0.3, 0.4], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], [2, 1, 0]], class_names=ANIMALS
     )
     link = LOG
+
+    def slope(self, tables: Tables) -> Array:
+        return masked(-self._shares(tables), 1 / tables[0])
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        p, y = names
+        picked = f"{p}.gather(1, {y}[:, None])[:, 0].log()"
+        mixed = f"({y} * {p}.where({y} != 0, 1).log()).sum(1)"
+        return self.reduced_code(f"-{picked if y == CLASSES_NAME else mixed}")
 
     def behind(self, activation: Activation) -> tuple[Activation, Loss]:
         if activation.logarithm is None:

@@ -1,5 +1,9 @@
 """Arithmetic that keeps its limit where the plain formula overflows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,12 +18,38 @@ TORCH_EPSILON = float(np.float32(1e-12))
 quietly = np.errstate(all="ignore")
 
 
-def times(a: Array | float, b: Array | float) -> Array:
+_takes_limits = ContextVar("takes_limits", default=True)
+
+
+@contextmanager
+def plain_arithmetic() -> Iterator[None]:
+    """Compute as PyTorch does, overflow and all, to find out where we depart from it."""
+    token = _takes_limits.set(False)
+    try:
+        yield
+    finally:
+        _takes_limits.reset(token)
+
+
+def takes_limits() -> bool:
+    return _takes_limits.get()
+
+
+def masked(a: Array | float, b: Array | float) -> Array:
     """a × b, where a factor of exactly 0 wins over an infinite or undefined one."""
     product = np.multiply(a, b)
     if np.isnan(product).any():
         return np.where((a == 0) | (b == 0), 0.0, product)
     return product
+
+
+def times(a: Array | float, b: Array | float) -> Array:
+    """`masked`, in a place where PyTorch multiplies plainly."""
+    return masked(a, b) if takes_limits() else np.multiply(a, b)
+
+
+def indicator(condition: Mask) -> Array:
+    return np.asarray(condition, dtype=np.float64)
 
 
 def row_sum(values: Array) -> Array:
@@ -38,7 +68,7 @@ def below_row_maximum(z: Array) -> Array:
     """z − max z, which softmax cannot tell from z and exp cannot overflow on."""
     top = z.max(axis=-1, keepdims=True)
     shifted = z - top
-    if not np.isfinite(top).all():
+    if not np.isfinite(top).all() and takes_limits():
         # One infinite maximum takes all the probability. A tie between infinities has no limit.
         at_top = z == top
         shifted[at_top & (at_top.sum(axis=-1, keepdims=True) == 1)] = 0
@@ -52,3 +82,11 @@ def one_hot(classes: Array, count: int) -> Array:
 
 def first_cell(mask: Mask) -> tuple[int, int]:
     return divmod(int(mask.argmax()), mask.shape[1])
+
+
+def listed_classes(lists: Array) -> Array:
+    """Rows that list classes, each up to its first −1, as rows of 0 and 1."""
+    rows, places = np.nonzero(np.logical_and.accumulate(lists >= 0, axis=-1))
+    listed = np.zeros(lists.shape)
+    listed[rows, lists[rows, places].astype(np.intp)] = 1
+    return listed

@@ -1,8 +1,9 @@
 """What a loss's options are. These descriptions check values and build the form."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from numbers import Real
@@ -17,6 +18,9 @@ from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import brief
 
 T = TypeVar("T")
+LARGEST_NUMBER = sys.float_info.max
+FROM_ZERO = (0.0, LARGEST_NUMBER)
+ABOVE_ZERO = (math.ulp(0), LARGEST_NUMBER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +34,9 @@ class Option(ABC):
     def checked(self, value: object, shape: tuple[int, ...]) -> object:
         """The value as the formula uses it, for predictions of this shape."""
 
-    def refusal(self, cause: Message) -> InputError:
+    def refusal(self, cause: Message, span: tuple[int, int] | None = None) -> InputError:
         message = Message("{place}: {cause}", place=self.label, cause=cause)
-        return InputError(message, code="bad_option", option=self.key)
+        return InputError(message, code="bad_option", option=self.key, span=span)
 
 
 def option(default: T, description: Option) -> T:
@@ -45,21 +49,34 @@ class Number(Option):
     # The slider's range, which does not refuse; without one there is only a text field.
     slider: Interval | None = None
     step: float = 0.01
-    allowed: Interval = EVERYWHERE
+    # Values outside `allowed` are refused; those outside `sensible` only draw advice.
+    allowed: Interval = (-LARGEST_NUMBER, LARGEST_NUMBER)
+    sensible: Interval = EVERYWHERE
     whole: bool = False
+    may_be_none: bool = False
 
     def checked(self, value: object, shape: tuple[int, ...]) -> object:
-        if not isinstance(value, Real) or not math.isfinite(value):
+        if value is None and self.may_be_none:
+            return None
+        if not isinstance(value, Real) or math.isnan(value):
             raise self.refusal(Message("“{text}” is not a number.", text=value))
         number = float(value)
         low, high = self.allowed
+        if not low <= number <= high:
+            raise self.refusal(self._out_of_range(number))
         if self.whole and not number.is_integer():
             raise self.refusal(Message("{value} is not a whole number.", value=brief(number)))
-        if number < low:
-            raise self.refusal(Message("it must be at least {limit}.", limit=brief(low)))
-        if number > high:
-            raise self.refusal(Message("it must be at most {limit}.", limit=brief(high)))
         return int(number) if self.whole else number
+
+    def _out_of_range(self, number: float) -> Message:
+        low, high = self.allowed
+        if math.isinf(number):
+            return Message("it must be finite.")
+        if number > high:
+            return Message("it must be at most {limit}.", limit=brief(high))
+        if low == ABOVE_ZERO[0]:
+            return Message("it must be positive.")
+        return Message("it must be at least {limit}.", limit=brief(low))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +87,24 @@ class Choice(Option):
         if not isinstance(value, str | Real) or value not in self.choices:
             known = ", ".join(map(str, self.choices))
             raise self.refusal(Message("{value!r} is none of {known}.", value=value, known=known))
-        return value
+        return next(choice for choice in self.choices if choice == value)
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Option):
+    # Raises `InputError` for text that it cannot read.
+    read: Callable[[str], object]
+
+    def checked(self, value: object, shape: tuple[int, ...]) -> object:
+        try:
+            self.read(str(value))
+        except InputError as error:
+            raise self.refusal(error.message, error.span) from None
+        return str(value)
+
+
+def switch(key: str, label: Message, tip: Message) -> Choice:
+    return Choice(key, label, tip, {False: Message("No"), True: Message("Yes")})
 
 
 class Per(Enum):

@@ -1,17 +1,31 @@
 """Losses of the residual p − y."""
 
 from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
-from lossviz.losses.base import Divisor, Example, Reduced, ShortForm, Tables, weighted
+from lossviz.losses.base import (
+    Divisor,
+    Example,
+    Loss,
+    Reduced,
+    ShortForm,
+    Tables,
+    bracketed,
+    weighted,
+)
 from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import CELL_WEIGHTS, option
 from lossviz.text.message import Message
+from lossviz.text.numbers import brief
+
+WITH_OUTLIER = Example([[0.5, 2.6, 3], [2, 2, 9]])
+SIGN_FORM = ShortForm("sign({p} − {y})", lambda p, y: np.sign(p - y))
 
 
 class Residual(Reduced):
@@ -19,6 +33,7 @@ class Residual(Reduced):
 
     roles = (kinds.predictions(kinds.REAL), kinds.targets(kinds.REAL_TARGET))
     example = Example([[0, 2, 3], [2, 2, 3]])
+    torch_broadcasts = True
     weight: Array | None = None
 
     @abstractmethod
@@ -59,6 +74,8 @@ class _WeightedMean(Residual):
 
 class L1(_WeightedMean):
     name = "l1"
+    aliases = "L1Loss MeanAbsoluteError MAE"
+    torch_name = "l1_loss"
     title = Message("L1 (mean absolute error)")
     when_to_use = Message(
         "For predicting numbers when some targets are outliers: every error pulls equally hard."
@@ -76,14 +93,14 @@ class L1(_WeightedMean):
     def creases(self, tables: Tables) -> Array:
         return tables[0] - tables[1]
 
-    def short_form(self, activation: Activation) -> ShortForm | None:
-        if activation is IDENTITY:
-            return ShortForm("sign({p} − {y})", lambda p, y: np.sign(p - y))
-        return None
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        return [SIGN_FORM] if activation is IDENTITY else []
 
 
 class MeanSquaredError(_WeightedMean):
     name = "mse"
+    aliases = "MSELoss MeanSquaredError L2"
+    torch_name = "mse_loss"
     title = Message("MSE (mean squared error)")
     when_to_use = Message(
         "The usual loss for predicting numbers: large errors cost far more than small ones."
@@ -98,10 +115,46 @@ class MeanSquaredError(_WeightedMean):
     def cost_latex(self, residual: str) -> str:
         return f"({residual})^2"
 
-    def short_form(self, activation: Activation) -> ShortForm | None:
-        return {
-            IDENTITY: ShortForm("2({p} − {y})", lambda p, y: 2 * (p - y)),
-            SIGMOID: ShortForm(
-                "2({p} − {y}) · {p}(1 − {p})", lambda p, y: 2 * (p - y) * p * (1 - p)
-            ),
-        }.get(activation)
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        stalling = ShortForm("2({p} − {y}) · {p}(1 − {p})", lambda p, y: 2 * (p - y) * p * (1 - p))
+        plain = ShortForm("2({p} − {y})", lambda p, y: 2 * (p - y))
+        return {IDENTITY: [plain], SIGMOID: [stalling]}.get(activation, [])
+
+
+class RootMeanSquaredError(Loss):
+    name = "rmse"
+    title = Message("RMSE (root of MSE)")
+    when_to_use = Message(
+        "For reporting: it ranks models as MSE does, in the units of the targets."
+    )
+    aliases = "RootMeanSquaredError"
+    roles = Residual.roles
+    example = WITH_OUTLIER
+    torch_broadcasts = True
+
+    def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
+        return MeanSquaredError().terms(tables, note)
+
+    def slopes(self, tables: Tables) -> tuple[Array, ...]:
+        return MeanSquaredError().slopes(tables)
+
+    def divisor(self, tables: Tables) -> Divisor:
+        return Divisor(tables[0].size, Message("root of the mean"))
+
+    def finish(self, sums: Tables, divisor: float) -> Array:
+        return np.sqrt(sums[0] / divisor)
+
+    def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
+        return (0.5 / np.sqrt(sums[0] * divisor),)
+
+    def finish_text(self, sums: Sequence[str], divisor: float) -> str:
+        return f"√({bracketed(sums[0])} / {brief(divisor)})"
+
+    def latex(self, tables: Tables, p: str) -> str:
+        return rf"\sqrt{{{MeanSquaredError().latex(tables, p)}}}"
+
+    def creases(self, tables: Tables) -> Array:
+        return tables[0] - tables[1]
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        return f"loss = F.mse_loss({', '.join(names)}).sqrt()"

@@ -1,14 +1,16 @@
 """From arguments in PyTorch's conventions to a Scene, whose tables all have two axes."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from lossviz.losses.activations import activation_named
 from lossviz.losses.base import Example
 from lossviz.losses.catalogue import loss_named
+from lossviz.losses.kinds import Width
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Per, Weights
 from lossviz.scene.scene import Scene
@@ -19,13 +21,7 @@ from lossviz.text.message import Message
 Shape = tuple[int, ...]
 
 
-class Arguments(NamedTuple):
-    scene: Scene
-    # The shape that each table came in, so that results can go back in it.
-    shapes: Sequence[Shape]
-
-
-def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any]) -> Arguments:
+def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any]) -> Scene:
     loss_type = loss_named(loss)
     options = dict(options)
     activation = activation_named(options.pop("activation", None))
@@ -42,12 +38,18 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
     arrays = [as_array(t, role.title) for t, role in zip(tables, loss_type.roles, strict=True)]
     shape = arrays[0].shape
     # PyTorch reads a vector as one row wherever the loss or the activation works along rows.
-    as_row = len(shape) == 1 and (loss_type.per_row or activation.per_row)
+    by_rows = loss_type.per_row or loss_type.picks_a_class or activation.per_row
+    as_row = len(shape) == 1 and by_rows
     first = arrays[0].reshape(1, -1) if as_row else _as_table(arrays[0])
     others = [
         array.reshape(1, -1) if as_row and array.shape[1:] in ((), (1,)) else _as_table(array)
         for array in arrays[1:]
     ]
+
+    for place, role in enumerate(loss_type.roles[1:]):
+        if role.width is Width.SHARED:
+            with suppress(ValueError):  # a misfit is reported with the other tables' sizes
+                others[place] = np.broadcast_to(others[place], first.shape).copy()
 
     values: dict[str, object] = {}
     for name, value in options.items():
@@ -58,12 +60,13 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
             value = value.item()
         values[described.key] = value
     keyed = {r.key: Table(t) for r, t in zip(loss_type.roles, [first, *others], strict=True)}
-    return Arguments(Scene(loss, keyed, activation.name, values), [a.shape for a in arrays])
+    values = loss_type.for_vector(values) if as_row else values
+    return Scene(loss, keyed, activation.name, values, given_shapes=tuple(a.shape for a in arrays))
 
 
 def example_scene(loss: str, example: Example) -> Scene:
     return replace(
-        read_arguments(loss, example.tables, example.options).scene,
+        read_arguments(loss, example.tables, example.options),
         class_names=tuple(example.class_names),
         axes=tuple((row, column) for row, column in example.axes),
         is_untouched_example=True,

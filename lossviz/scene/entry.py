@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.losses import kinds
-from lossviz.losses.options import Option, Per, Weights
+from lossviz.losses.options import Number, Option, Per, Text, Weights
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.labels import Cell
@@ -15,7 +14,7 @@ from lossviz.text.numbers import exact, plain_punctuation, read_number
 
 
 def type_cells(scene: Scene, key: str, texts: Mapping[Cell, str]) -> Scene:
-    holds_classes = scene.kind(key) is kinds.CLASS
+    holds_classes = scene.kind(key).holds_classes
     entries: dict[Cell, float | str] = {}
     for cell, text in texts.items():
         number = read_number(text)
@@ -46,7 +45,7 @@ def name_class(scene: Scene, column: int, name: str) -> Scene:
     )
     # A target that was typed before its class had that name can be read now.
     for key in scene.roles:
-        if scene.kind(key) is kinds.CLASS and scene.tables[key].texts:
+        if scene.kind(key).holds_classes and scene.tables[key].texts:
             scene = type_cells(scene, key, scene.tables[key].texts)
     return scene
 
@@ -55,6 +54,10 @@ def type_option(scene: Scene, described: Option, text: str) -> Scene:
     """Set an option from its text field. An empty field restores the default."""
     if not text.strip():
         return scene.without_option(described.key)
+    if isinstance(described, Text):
+        return scene.with_option(described.key, text)
+    if isinstance(described, Number) and described.may_be_none and text.strip().lower() == "none":
+        return scene.with_option(described.key, None)
     if isinstance(described, Weights):
         value: object = _read_weights(text, described.per, scene.predictions.shape)
     else:

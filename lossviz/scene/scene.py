@@ -9,6 +9,7 @@ from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, Kind, Role
 from lossviz.scene.table import Table
+from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
 
 
@@ -29,6 +30,8 @@ class Scene:
     axes: tuple[Cell, ...] = ()
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
+    # The shapes in which a caller gave the tables, until they are edited.
+    given_shapes: tuple[tuple[int, ...], ...] = field(default=(), compare=False)
     # What Reset returns to.
     origin: "Scene | None" = field(default=None, compare=False, repr=False)
 
@@ -44,10 +47,23 @@ class Scene:
     def predictions(self) -> Table:
         return self.tables[PREDICTIONS]
 
+    def configured_loss(self) -> Loss:
+        """Raises `InputError` for an option that is wrong."""
+        values = {k: v.values if isinstance(v, Table) else v for k, v in self.options.items()}
+        return self.loss_type.configured(values, self.predictions.shape)
+
+    @cached_property
+    def loss_or_default(self) -> Loss:
+        """For describing the scene, which must go on while an option is wrong."""
+        try:
+            return self.configured_loss()
+        except InputError:
+            return self.loss_type()
+
     @cached_property
     def roles(self) -> dict[str, Role]:
         """The tables in use. The activation decides what the predictions are."""
-        first, *others = self.loss_type.roles
+        first, *others = self.loss_or_default.taken
         first = replace(first, kind=self.activation_function.takes(first.kind))
         return {role.key: role for role in (first, *others)}
 
@@ -77,7 +93,9 @@ class Scene:
         return key not in self.roles or self.roles[key].has_columns(self.tables[key].values)
 
     def with_tables(self, tables: Mapping[str, Table]) -> "Scene":
-        return replace(self, tables={**self.tables, **tables}, is_untouched_example=False)
+        return replace(
+            self, tables={**self.tables, **tables}, is_untouched_example=False, given_shapes=()
+        )
 
     def with_option(self, key: str, value: object) -> "Scene":
         return replace(self, options={**self.options, key: value})

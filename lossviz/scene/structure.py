@@ -9,8 +9,9 @@ from lossviz.losses import kinds
 from lossviz.losses.kinds import TARGETS
 from lossviz.losses.likelihood import IGNORE_INDEX
 from lossviz.losses.numerics import Array, one_hot
+from lossviz.scene.codings import as_ones, from_ones
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table, cell_after_removal, check_size
+from lossviz.scene.table import Table, cell_after_removal
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
@@ -24,8 +25,10 @@ def add_row(scene: Scene) -> Scene:
             return table.values[-1]
         if scene.kind(key) is kinds.DISTRIBUTION:
             return 1 / table.shape[1]
-        if scene.kind(key) is kinds.SHARE:
+        if scene.kind(key).sums_to_one:
             return one_hot(np.zeros(1), table.shape[1])
+        if scene.kind(key) is kinds.LOG_SHARE:
+            return -np.log(table.shape[1])
         return scene.kind(key).new_cell
 
     return _extend(scene, ROWS, fill)
@@ -50,6 +53,9 @@ def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:
         if scene.kind(key) is kinds.CLASS
     }
     edited = _remove(scene.with_tables(renumbered), COLUMNS, gone)
+    if TARGETS in scene.roles and scene.kind(TARGETS) is kinds.CLASS_LIST:
+        kept = Table(as_ones(scene, kinds.CLASS_LIST)).without(COLUMNS, gone)
+        edited = edited.with_tables({TARGETS: from_ones(kept.values, kinds.CLASS_LIST)})
     ignored = scene.options.get(IGNORE_INDEX.key)
     if isinstance(ignored, int | float) and ignored in gone:
         edited = edited.without_option(IGNORE_INDEX.key)
@@ -57,36 +63,6 @@ def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:
         edited = edited.with_option(IGNORE_INDEX.key, ignored - sum(c < ignored for c in gone))
     names = tuple(name for column, name in enumerate(scene.class_names) if column not in gone)
     return replace(edited, class_names=names)
-
-
-def targets_as_one_hot(scene: Scene) -> Scene:
-    classes, count = scene.tables[TARGETS].values, scene.predictions.shape[1]
-    if classes.shape[1] > 1:
-        return scene
-    check_size(len(classes) * count)
-    shares = one_hot(classes, count)
-    _refuse_loss(
-        (shares.sum(axis=1) != 1) | (classes[:, 0] == scene.options.get(IGNORE_INDEX.key)),
-        Message("Row {row} is ignored or has no valid class, so it has no one-hot form."),
-    )
-    return replace(scene, tables={**scene.tables, TARGETS: Table(shares)})
-
-
-def targets_as_classes(scene: Scene) -> Scene:
-    shares = scene.tables[TARGETS].values
-    if shares.shape[1] == 1:
-        return scene
-    classes = shares.argmax(axis=1, keepdims=True).astype(np.float64)
-    _refuse_loss(
-        (one_hot(classes, shares.shape[1]) != shares).any(axis=1),
-        Message("Row {row} is not a single 1 among zeros, so one class cannot stand for it."),
-    )
-    return replace(scene, tables={**scene.tables, TARGETS: Table(classes)})
-
-
-def _refuse_loss(lossy_rows: np.ndarray, message: Message) -> None:
-    if lossy_rows.any():
-        raise InputError(message.filled(row=int(lossy_rows.argmax()) + 1))
 
 
 def _keys_along(scene: Scene, axis: int) -> list[str]:

@@ -7,7 +7,8 @@ from lossviz.text.message import Message
 class InputError(ValueError):
     """Input that has no answer. The message names the table, the cell and the cause.
 
-    `table` and `cell`, or else `option`, say what to mark; `code` picks the likely fix.
+    `table` and `cell`, or `option` and a `span` of its text, say what to mark.
+    `code` picks the likely fix.
     """
 
     def __init__(
@@ -18,6 +19,7 @@ class InputError(ValueError):
         table: str = "",
         cell: Cell | None = None,
         option: str = "",
+        span: tuple[int, int] | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -25,3 +27,4 @@ class InputError(ValueError):
         self.table = table
         self.cell = cell
         self.option = option
+        self.span = span

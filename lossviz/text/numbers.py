@@ -39,6 +39,10 @@ def exact(value: float) -> str:
     return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
 
 
+def python_literal(value: float) -> str:
+    return repr(value) if math.isfinite(value) else f'float("{value}")'
+
+
 def with_signs(text: str) -> str:
     text = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text) if "e" in text else text
     return text.replace("-", "−").replace("inf", "∞").replace("nan", "NaN")

@@ -13,6 +13,8 @@ from lossviz.files.examples import examples
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 from lossviz.ui.controls import button, button_text, row
+from lossviz.ui.panels.code import copy_latex, copy_pytorch
+from lossviz.ui.panels.status import use_example
 from lossviz.ui.pictures import save_picture
 from lossviz.ui.tables import menu as table_commands
 from lossviz.ui.tables.view import TableView
@@ -46,6 +48,16 @@ class Actions(QObject):
         self._add(menu, "cut", tr("Cu&t"), lambda: self._focused().cut(), Standard.Cut)
         self._add(menu, "copy", tr("&Copy"), lambda: self._focused().copy(), Standard.Copy)
         self._add(menu, "paste", tr("&Paste"), lambda: self._focused().paste(), Standard.Paste)
+        self._add(
+            menu,
+            "copy_pytorch",
+            tr("Copy as P&yTorch"),
+            partial(copy_pytorch, document),
+            "Ctrl+Shift+C",
+        )
+        self._add(
+            menu, "copy_latex", tr("Copy as &LaTeX"), partial(copy_latex, document), "Ctrl+Shift+L"
+        )
         menu.addSeparator()
         self._add(menu, "add_row", tr("Add a row"), partial(table_commands.add_row, document))
         self._add(
@@ -124,6 +136,8 @@ class Actions(QObject):
         return action
 
     def _list_examples(self, menu: QMenu) -> None:
+        own = partial(use_example, self._window.document)
+        self._add(menu, "own_example", tr("The chosen loss’s own example"), own)
         group = ""
         for name, example in examples().items():
             if group != (group := str(example.group)):

@@ -60,8 +60,8 @@ class Document(QObject):
         self.axes: tuple[Cell, ...] = ()
         # The landscape axis that the next click on a cell will set.
         self.picking: int | None = None
-        # Why the last edit was refused.
-        self.refusal: Message | None = None
+        # Something to say until the next edit, and its tone.
+        self.notice: tuple[Message, str] | None = None
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
         self._is_batching = False
@@ -79,11 +79,14 @@ class Document(QObject):
         if after != before:
             self._show(after, afresh)
             self.history.push(_Command(label, before, after, self._apply))
-        elif afresh or self.refusal:
+        elif afresh or self.notice:
             self._show(before, afresh)
 
     def refuse(self, cause: Message) -> None:
-        self.refusal = cause
+        self.tell(cause, "error")
+
+    def tell(self, news: Message, tone: str = "target") -> None:
+        self.notice = news, tone
         self._announce()
 
     def load(self, label: str, scene: Scene) -> None:
@@ -122,7 +125,7 @@ class Document(QObject):
 
     def select(self, cell: Cell) -> None:
         if cell != self.selected and self.scene.predictions.has(cell):
-            self.selected = cell
+            self.selected, self.notice = cell, None
             self._announce()
 
     def start_picking(self, axis: int | None) -> None:
@@ -170,7 +173,7 @@ class Document(QObject):
 
     def _adopt(self, scene: Scene, outcome: Evaluation | InputError, afresh: bool = False) -> None:
         chose_none = bool(self.scene.axes) and not scene.axes
-        self.scene, self.refusal = scene, None
+        self.scene, self.notice = scene, None
         self.evaluation = outcome if isinstance(outcome, Evaluation) else None
         self.error = outcome if isinstance(outcome, InputError) else None
         rows, columns = scene.predictions.shape

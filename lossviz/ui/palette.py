@@ -40,6 +40,10 @@ class Palette:
         )
         return np.append(0xFF000000 | red << 16 | green << 8 | blue, np.uint32(self.window.rgb()))
 
+    def picked_fill(self, share: float) -> QColor | None:
+        """A cell's colour for a class that has this share of the target."""
+        return blend(self.card, self.picked, min(share, 1) ** 0.6) if share > 0 else None
+
     def signed_fill(self, share: float) -> QColor:
         """A cell's colour for a number that is this share, −1 to 1, of the largest."""
         return blend(self.card, self.negative if share < 0 else self.positive, abs(share) ** 0.6)

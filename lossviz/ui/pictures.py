@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.plots.refiner import Refiner
+from lossviz.ui.refiner import Refiner
 
 
 def save_picture(widget: QWidget, path: str) -> None:

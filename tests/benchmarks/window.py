@@ -79,13 +79,13 @@ def example(name):
 
 
 def large(shape):
-    return read_arguments("cross_entropy", classifier(*shape), {}).scene
+    return read_arguments("cross_entropy", classifier(*shape), {})
 
 
 def unfoldable():
     logits, classes = classifier(32, 30_522)
     tables = logits, one_hot(classes[:, None], 30_522)
-    return read_arguments("mse", tables, {"activation": "softmax"}).scene
+    return read_arguments("mse", tables, {"activation": "softmax"})
 
 
 def cases():

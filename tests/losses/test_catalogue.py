@@ -18,11 +18,28 @@ from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from tests.cases import assert_close, reference, scene_of, tables_of
 
+TYPED = [
+    {
+        "id": f"custom-{place}-mean",
+        "loss": "custom",
+        "tables": [np.ones((4, 3)), np.eye(4, 3)],
+        "options": {"formula": text},
+    }
+    for place, text in enumerate(
+        [
+            "abs(p - y)**1.5",
+            "where(p > y, sqrt(p*p + 1), cosh(p)) / (2 + sin(p)) - min(p, y/2) + max(p, 0.2)",
+            "softplus(-p) * sigmoid(p) + tanh(p) + relu(p) + exp(-p) + cos(p) * sinh(p) + 2**p",
+            "ln(1 + p^2) + log2(2 + p^2) + log10(3 + p^2) + log1p(p^2) + sign(p) * pi",
+        ]
+    )
+]
+
 
 def random_scenes():
     """The reference's options and targets, with fresh predictions behind each activation."""
     random = np.random.default_rng(7)
-    for case in reference("losses"):
+    for case in [*reference("losses"), *TYPED]:
         scene = scene_of(case["loss"], *tables_of(case), **case["options"])
         if scene.predictions.shape[0] < 4:
             continue

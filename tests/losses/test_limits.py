@@ -46,16 +46,35 @@ LIMITS = {
     "ln 0 is not clipped": ("categorical_cross_entropy", [[1, 0]], [1], {}, inf, [[0, -inf]]),
     "ln 0 is not picked": ("nll", [[1, 0]], [0], {"activation": "log"}, 0, [[-1, 0]]),
     "certain logits": ("bce_with_logits", [-inf, inf], [0, 1], {}, 0, [0, 0]),
+    "exp overflows": ("soft_margin", [-1000], [1], {}, 1000, [-1]),
+    "masked class in KL": ("kl_div", [[0, -inf]], [[1, 0]], {}, 0, [[-1, 0]]),
+    "masked class, log target": (
+        "kl_div",
+        [[0, -9]],
+        [[0, -inf]],
+        {"log_target": True},
+        0,
+        [[-1, 0]],
+    ),
+    "rate of 0, count of 0": ("poisson_nll", [-inf], [0], {}, 0, [0]),
+    "perfect RMSE": ("rmse", [1, 2], [1, 2], {}, 0, [0, 0]),
+    "the norm overflows": ("cosine_embedding", [[1e200, 0]], [[1, 0]], [1], {}, 0, [[0, 0]]),
+    "the distance overflows": ("triplet_margin", [[0]], [[3e200]], [[-1e200]], {}, 2e200, [[-2]]),
     "unweighted overflow": ("mse", [1e200, 1], [0, 0], {"weight": [0, 1]}, 1, [0, 2]),
 }
 
 
+SAME_IN_PYTORCH = {"masked true class", "0 × ln 0", "ln 0 is not clipped"}
+
+
 @pytest.mark.parametrize("name", LIMITS)
 def test_limit(name):
-    loss, predictions, targets, options, value, gradient = LIMITS[name]
-    result = lossviz.evaluate(loss, predictions, targets, **options)
+    loss, *tables, options, value, gradient = LIMITS[name]
+    result = lossviz.evaluate(loss, *tables, **options)
     assert_close(result.value, value)
     assert_close(result.gradient, gradient)
+    is_said = "pytorch_differs" in [advice.code for advice in result.advice]
+    assert is_said == (name not in SAME_IN_PYTORCH)
 
 
 @pytest.mark.parametrize(
@@ -68,3 +87,43 @@ def test_no_limit_is_an_error(arguments):
 
 def test_probabilities_are_not_renormalised():
     assert_close(lossviz.evaluate("categorical_cross_entropy", [[0.2, 0.2]], [0]).value, -log(0.2))
+
+
+CONVENTIONS = {
+    "batchmean divides a vector by its length": (
+        ("kl_div", [-1, -2, -3], [0.2, 0.3, 0.5]),
+        {},
+        0.4234489953118088,
+    ),
+    "a listed class counts each time": (
+        ("multilabel_margin", [[0.1, 0.2, 0.4, 0.8]], [[3, 3, -1, 1]]),
+        {},
+        0.65,
+    ),
+    "a label of 0 counts as both": (("hinge_embedding", [0.5], [0]), {}, 1),
+    "a label of 0 counts as neither": (("cosine_embedding", [[1, 0]], [[1, 1]], [0]), {}, 0),
+    "one variance a row": (("gaussian_nll", [[1, 1], [0, 0]], [[0, 0], [0, 0]], [1, 1]), {}, 0.25),
+    "one variance for all": (("gaussian_nll", [1, 1], [0, 0], 1.0), {}, 0.5),
+    "negative smoothing is none": (
+        ("cross_entropy", [[0, 0]], [0]),
+        {"label_smoothing": -0.1},
+        log(2),
+    ),
+    "Huber's mean ignores the weights": (("huber", [1, 1], [0, 0]), {"weight": [2, 4]}, 1.5),
+}
+
+
+@pytest.mark.parametrize("name", CONVENTIONS)
+def test_pytorchs_convention(name):
+    arguments, options, value = CONVENTIONS[name]
+    assert_close(lossviz.evaluate(*arguments, **options).value, value)
+
+
+def test_our_own_kinks():
+    assert_close(lossviz.evaluate("quantile", [1], [1], q=0.9).gradient, [0.5 - 0.9])
+    assert_close(lossviz.evaluate("hinge", [1], [1]).gradient, [0])
+    assert_close(
+        lossviz.evaluate("log_cosh", [1e-9, 1000], [0, 0], reduction="none").value,
+        [5e-19, 1000 - log(2)],
+        atol=0,
+    )

@@ -5,8 +5,10 @@ import pytest
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.files.examples import examples
+from lossviz.losses.kinds import CLASS, SHARE
 from lossviz.losses.options import CELL_WEIGHTS, CLASS_WEIGHTS
 from lossviz.scene import structure
+from lossviz.scene.codings import recode_targets
 from lossviz.scene.entry import name_class, option_text, type_cells, type_option
 from lossviz.scene.history import Patch
 from lossviz.text.errors import InputError
@@ -54,9 +56,9 @@ def test_weights_grow_with_the_table():
 
 def test_conversions_that_would_lose_something_are_refused():
     with pytest.raises(InputError, match="Row 2"):
-        structure.targets_as_classes(scene_of("cross_entropy", np.eye(2), [[1, 0], [0.7, 0.3]]))
+        recode_targets(scene_of("cross_entropy", np.eye(2), [[1, 0], [0.7, 0.3]]), SHARE, CLASS)
     with pytest.raises(InputError, match="Row 1"):
-        structure.targets_as_one_hot(scene_of("cross_entropy", np.eye(2), [-100, 1]))
+        recode_targets(scene_of("cross_entropy", np.eye(2), [-100, 1]), CLASS, SHARE)
     with pytest.raises(InputError, match="at least one row"):
         structure.remove_rows(ANIMALS, range(3))
 

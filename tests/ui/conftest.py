@@ -19,7 +19,7 @@ def launch(qtbot):
 
     def open_window(what="cross-entropy", *tables, size=(1280, 720), **options):
         if tables:
-            what = read_arguments(what, tables, options).scene
+            what = read_arguments(what, tables, options)
         opened.append(Driver(examples()[what].scene if isinstance(what, str) else what, size))
         return opened[-1]
 

@@ -28,17 +28,17 @@ def test_log_softmax_then_nll_equals_cross_entropy(app):
 
 
 def test_options_are_live_and_the_formula_follows(app):
-    formulas = {app["formula"].latex}
+    formulas = {app["typeset_formula"].latex}
     app.click("reduction", "Sum")
     assert app.loss == "2.9277"
-    formulas.add(app["formula"].latex)
+    formulas.add(app["typeset_formula"].latex)
     app.fill("weight", "2, 0, 0")
     assert app.loss == "1.7077"
-    formulas.add(app["formula"].latex)
+    formulas.add(app["typeset_formula"].latex)
     slider = app["label_smoothing_slider"]
     app.drag(slider, QPoint(6, slider.height() // 2), slider.rect().center())
     assert 0.3 < float(app["label_smoothing"].text()) < 0.7
-    assert len(formulas | {app["formula"].latex}) == 4
+    assert len(formulas | {app["typeset_formula"].latex}) == 4
     assert app.document.history.count() == 3
 
 

@@ -40,6 +40,7 @@ class Grid(NamedTuple):
     row_labels: Sequence[str] = ()
     # What stands between this block and the one before.
     sign: str = "→"
+    has_more: bool = False
 
 
 class Sum(NamedTuple):
@@ -171,6 +172,8 @@ class Board(Panel):
         for text in grid.headers:
             painter.drawText(header, RIGHT, fitted(text, header.width(), metrics))
             header.translate(first.width(), 0)
+        if grid.has_more:
+            painter.drawText(header, LEFT, "…")
         width = self._label_width(grid)
         side = QRect(first.left() - width, first.top(), width - px(0.4), first.height())
         for text in grid.row_labels:

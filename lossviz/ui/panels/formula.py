@@ -27,7 +27,7 @@ def _svg(latex: str, colour: str) -> bytes:
 class FormulaView(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
-        self.setObjectName("formula")
+        self.setObjectName("typeset_formula")
         self.setAccessibleName(tr("Formula"))
         self.setToolTip(
             tr("The loss with its present options. z is a logit, p a prediction and y a target.")

@@ -67,8 +67,11 @@ class _TextControl(_Control):
             value = None
         elif isinstance(self.described, Weights):
             self.field.setPlaceholderText(tr("all 1"))
+        elif value is None:
+            value = "None"
         if not self.field.isModified() and self.field.text() != (text := option_text(value)):
             self.field.setText(text)
+            self.field.setCursorPosition(0)
         set_tone(self.field, "error" if error and error.option == self.described.key else "")
 
     def _typed(self) -> None:
@@ -76,6 +79,9 @@ class _TextControl(_Control):
             self.field.setModified(False)
             change = partial(type_option, described=self.described, text=self.field.text())
             self.document.edit(str(self.described.label), change)
+            error = self.document.error
+            if error and error.span and error.option == self.described.key:
+                self.field.setSelection(error.span[0], error.span[1] - error.span[0])
 
 
 class _NumberControl(_TextControl):
@@ -97,7 +103,7 @@ class _NumberControl(_TextControl):
 
     def show_value(self, theme: Theme) -> None:
         super().show_value(theme)
-        self.field.setFixedWidth(theme.px(4))
+        self.field.setFixedWidth(theme.px(4 if self._slider else 5.5))
         value = self.document.scene.option(self.name)
         if (slider := self._slider) and isinstance(value, int | float):
             with QSignalBlocker(slider):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout
 
 from lossviz.analysis.switching import switch_loss
 from lossviz.losses.activations import ACTIVATIONS
-from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.options import REDUCTION, Choice
 from lossviz.text.message import tr
 from lossviz.text.numbers import fixed
@@ -17,6 +16,7 @@ from lossviz.ui.controls import Segments, Selector, column, label, row
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.formula import FormulaView
+from lossviz.ui.panels.loss_selector import LossSelector
 from lossviz.ui.panels.status import StatusLine
 from lossviz.ui.theme import Theme
 
@@ -29,11 +29,7 @@ class Selectors(Panel):
         )
         for activation in ACTIVATIONS:
             self._activation.addItem(str(activation.title), activation.name or "")
-        self._loss = Selector(
-            "loss", tr("The loss function. Your numbers stay when you change it.")
-        )
-        for name, loss in LOSSES.items():
-            self._loss.addItem(str(loss.title), name)
+        self._loss = LossSelector(theme)
         self._reduction = Segments("reduction", REDUCTION.tip)
         self._activation.currentIndexChanged.connect(self._choose_activation)
         self._loss.currentIndexChanged.connect(self._choose_loss)

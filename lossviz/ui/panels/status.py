@@ -1,12 +1,21 @@
 """The line under the selectors: when to use the loss, unless something needs saying."""
 
+from lossviz.analysis.advice.adviser import advise
+from lossviz.analysis.advice.case import Advice, Fix
+from lossviz.analysis.advice.fixes import fix_for
+from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.switching import own_example
 from lossviz.text.message import tr
-from lossviz.ui.controls import Line, button, row
+from lossviz.ui.controls import Line, button, button_text, row
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
+from lossviz.ui.refiner import Refiner
 from lossviz.ui.tables.models import AXIS_MARKS
 from lossviz.ui.theme import Theme
+
+
+def use_example(document: Document) -> None:
+    document.load(tr("Use an example"), own_example(document.scene))
 
 
 class StatusLine(Panel):
@@ -14,30 +23,71 @@ class StatusLine(Panel):
         super().__init__(document, theme)
         self._line = Line()
         self._line.setObjectName("status")
+        self._mend = button("", tr("Apply the likely fix. Undo takes it back."), self._apply_fix)
+        self._next = button("", tr("Show the next piece of advice."), self._show_next, "link")
         self._example = button(
             tr("Use an example"),
             tr("Replace the tables with this loss’s own example. Undo brings yours back."),
-            self._use_example,
+            lambda: use_example(document),
         )
-        self._example.setObjectName("use_example")
-        layout = row(self._line, self._example)
+        buttons = {"fix": self._mend, "next_advice": self._next, "use_example": self._example}
+        for name, each in buttons.items():
+            each.setObjectName(name)
+        layout = row(self._line, *buttons.values())
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self._refiner = Refiner(self, self._take_advice)
+        self._advised: Evaluation | None = None
+        self._advice: list[Advice] = []
+        self._place = 0
+        self._fix: Fix | None = None
 
     def restyle(self) -> None:
         self.pad(0, 0, 0.4)
-        self.setFixedHeight(self.theme.px(1.75))
+        self.setFixedHeight(self.theme.px(1.85))
 
     def refresh(self) -> None:
-        document = self.document
-        self._example.setVisible(document.error is not None)
+        evaluation = self.document.evaluation
+        if evaluation is None:
+            self._refiner.stop()
+            self._advised, self._advice = None, []
+        elif evaluation is not self._advised:
+            self._advised, self._place = evaluation, 0
+            self._refiner.start(advise(evaluation))
+            return
+        self._say()
+
+    def _take_advice(self, advice: list[Advice]) -> None:
+        self._advice = advice
+        self._say()
+
+    def _say(self) -> None:
+        document, count = self.document, len(self._advice)
+        self._fix = None
         if document.picking is not None:
             mark = AXIS_MARKS[document.picking]
             self._line.say(tr("Click the cell to use as axis {mark}.", mark=mark), "prediction")
-        elif problem := document.refusal or document.error:
-            self._line.say(problem, "error")
+        elif document.notice:
+            self._line.say(*document.notice)
+        elif document.error:
+            self._line.say(document.error, "error")
+            self._fix = fix_for(document.scene, document.error)
+        elif self._advice:
+            advice = self._advice[self._place % count]
+            self._line.say(advice, "advice")
+            self._fix = advice.fix
+            self._next.setText(f"{self._place % count + 1}/{count} ›")
         else:
             self._line.say(document.scene.loss_type.when_to_use)
+        self._mend.setText(button_text(self._fix.label) if self._fix else "")
+        self._mend.setVisible(self._fix is not None)
+        self._next.setVisible(count > 1 and not document.notice)
+        self._example.setVisible(document.error is not None)
 
-    def _use_example(self) -> None:
-        self.document.load(tr("Use an example"), own_example(self.document.scene))
+    def _show_next(self) -> None:
+        self._place += 1
+        self._say()
+
+    def _apply_fix(self) -> None:
+        if self._fix:
+            self.document.edit(str(self._fix.label), self._fix.edit)

@@ -16,6 +16,7 @@ from lossviz.ui.document import Document
 from lossviz.ui.grid import CellLook
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.board import ROWS, Block, Board, Grid, Sum, window_around
+from lossviz.ui.panels.code import CodePanel
 from lossviz.ui.theme import Theme
 
 _MOST_COLUMNS = 5
@@ -55,23 +56,23 @@ class StepsBoard(Board):
 
     def _grid(self, title: str, values: Array, steps: Working, columns: range) -> Grid:
         labels, (row, column) = self.document.scene.labels, self.document.selected
-        fill, picked = self.theme.palette.picked, steps.picked
+        palette, picked = self.theme.palette, steps.picked
         if values.shape[1] == 1:
             cells = [[CellLook(value)] for value in values[:, 0].tolist()]
             return Grid(title, [""], cells, (row - steps.rows.start, 0))
         headers = [labels.column(each) for each in columns]
-        if columns.start:
-            headers[0] = f"… {headers[0]}"
-        if columns.stop < labels.columns:
-            headers[-1] += " …"
         cells = [
             [
-                CellLook(float(values[r, c]), fill if picked is not None and picked[r, c] else None)
+                CellLook(
+                    float(values[r, c]),
+                    None if picked is None else palette.picked_fill(picked[r, c]),
+                )
                 for c in columns
             ]
             for r in range(len(values))
         ]
-        return Grid(title, headers, cells, (row - steps.rows.start, column - columns.start))
+        selected = row - steps.rows.start, column - columns.start
+        return Grid(title, headers, cells, selected, has_more=len(columns) < labels.columns)
 
 
 class ChainBoard(Board):
@@ -92,8 +93,10 @@ class ChainBoard(Board):
             lines = [rule.short_form[0], f"= {rule.short_form[1]}"]
             short = [Sum(tr("in short"), lines, result, colour, sign="")]
         if (factors := rule.factors) is None:
-            lines = [tr("No activation stands between this cell and the loss.")]
-            yield [short[0]._replace(title=title) if short else Sum(title, lines, result, colour)]
+            products = " + ".join(f"{operand(a)} × {operand(b)}" for a, b in rule.through_sums)
+            product = f"{derivative('L', 'S')} × {derivative('S', rule.input_symbol)}"
+            lines = [tr("{product}, where S is a sum of terms", product=product), f"= {products}"]
+            yield [Sum(title, lines, result, colour), *short]
             return
         outer = derivative("L", factors.output_symbol)
         inner = derivative(factors.output_symbol, rule.input_symbol)
@@ -126,7 +129,11 @@ class WorkingPanel(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self._pages = QStackedWidget()
-        pages = [StepsBoard(document, theme), ChainBoard(document, theme)]
+        pages = [
+            StepsBoard(document, theme),
+            ChainBoard(document, theme),
+            CodePanel(document, theme),
+        ]
         for page in pages:
             self._pages.addWidget(page)
         tabs = Segments("working_tabs", tr("Choose what this panel explains."), as_tabs=True)

@@ -71,16 +71,21 @@ class CurvePlot(Plot):
             at = self.pixels(self.trace.point) + side * 0.55 * theme.em
             text = tr("slope {value}", value=typeset(self.slope))
             captions.write(text, at, side, palette.gradient, bold=True)
+        for place, (floor, y) in enumerate(floors):
+            text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
+            is_left = self.pixels(self.trace.point)[0] > self.frame.width() / 2
+            captions.write(
+                text,
+                (0 if is_left else self.frame.width(), y),
+                (1, -1 if place else 1),
+                palette.muted,
+            )
         if not self._is_gradient:
             for x, limits in self.trace.breaks[:3]:
                 if self.holds(np.array([x, limits[0]])):
                     word = tr("jump") if self._is_jump(limits) else tr("kink")
-                    at = self.pixels((x, limits[0])) + np.array([0.3, 0.2]) * theme.em
-                    captions.write(word, at, (1, 1), palette.muted)
-        for floor, y in floors:
-            text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
-            is_left = self.pixels(self.trace.point)[0] > self.frame.width() / 2
-            captions.write(text, (0 if is_left else self.frame.width(), y), (1, 1), palette.muted)
+                    at = self.pixels((x, limits[0])) + np.array([0, -0.4]) * theme.em
+                    captions.write(word, at, (0, -1), palette.muted)
         self.draw_point(painter)
 
     def _draw_grid(self, painter: QPainter) -> None:

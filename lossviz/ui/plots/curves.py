@@ -11,7 +11,7 @@ from lossviz.ui.controls import toggle
 from lossviz.ui.document import Document
 from lossviz.ui.plots.card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
-from lossviz.ui.plots.refiner import Refiner
+from lossviz.ui.refiner import Refiner
 from lossviz.ui.theme import Theme
 
 

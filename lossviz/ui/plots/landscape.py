@@ -18,7 +18,7 @@ from lossviz.ui.document import Document
 from lossviz.ui.plots.card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.map_plot import MapPlot
-from lossviz.ui.plots.refiner import Refiner
+from lossviz.ui.refiner import Refiner
 from lossviz.ui.tables.models import AXIS_MARKS
 from lossviz.ui.theme import Theme
 

@@ -7,13 +7,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from lossviz.analysis.validation import cell_fault
-from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.entry import name_class, type_cells
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.text.numbers import exact, fixed
+from lossviz.text.numbers import exact, fixed, with_signs
 from lossviz.ui.controls import tip_text
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CellLook
@@ -56,6 +55,13 @@ class TableModel(QAbstractTableModel):
     def has_columns(self) -> bool:
         return self.document.scene.has_columns(self.key)
 
+    @property
+    def has_names(self) -> bool:
+        """Whether its columns are the classes. In a list of classes they are only places."""
+        scene = self.document.scene
+        is_list = self.key in scene.roles and scene.kind(self.key).holds_classes
+        return self.has_columns and not is_list
+
     def sync(self) -> None:
         if (shape := self.current_shape()) != self.shape:
             self.beginResetModel()
@@ -90,7 +96,7 @@ class TableModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1)
-        return self.document.scene.labels.column(section) if self.has_columns else ""
+        return self.document.scene.labels.column(section) if self.has_names else ""
 
     def setHeaderData(
         self, section: int, orientation: Qt.Orientation, value: Any, role: int = Role.EditRole
@@ -126,10 +132,11 @@ class SceneModel(TableModel):
         value = table.value(cell)
         if math.isnan(value):
             return table.text(cell)
-        if scene.kind(self.key) is not kinds.CLASS:
+        kind = scene.kind(self.key)
+        if not kind.holds_classes:
             return value
         exists = value.is_integer() and 0 <= value < scene.predictions.shape[1]
-        return scene.labels.indexed(int(value)) if exists else exact(value)
+        return scene.labels.indexed(int(value)) if exists else with_signs(exact(value))
 
     def texts(self, rows: range, columns: range) -> list[list[str]]:
         table = self.document.scene.tables[self.key]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Width
-from lossviz.scene.structure import targets_as_classes, targets_as_one_hot
+from lossviz.scene.codings import recode_targets
 from lossviz.text.labels import derivative
 from lossviz.text.message import tr
 from lossviz.ui.controls import STRETCH, Line, Segments, button, column, label, row
@@ -100,8 +100,11 @@ class SceneSection(Section):
         super().refresh()
 
     def _convert(self, to_classes: bool) -> None:
-        convert = targets_as_classes if to_classes else targets_as_one_hot
-        self.document.edit(tr("Convert the targets"), convert)
+        now, wanted = (
+            self.document.scene.kind(self._key),
+            kinds.CLASS if to_classes else kinds.SHARE,
+        )
+        self.document.edit(tr("Convert the targets"), lambda s: recode_targets(s, now, wanted))
 
 
 class PredictionSection(SceneSection):

@@ -57,7 +57,7 @@ class TableView(QTableView):
         model, px = self.table, self._theme.px
         row, column = self._current()
         model.sync()
-        self.names.setHidden(not model.has_columns or self._is_plain_column())
+        self.names.setHidden(not model.has_names or self._is_plain_column())
         for header, size in (
             (self.names, px(COLUMN_WIDTH if model.has_columns else CLASS_WIDTH)),
             (self.verticalHeader(), px(ROW_HEIGHT)),

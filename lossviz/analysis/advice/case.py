@@ -1,0 +1,68 @@
+"""What the adviser looks at, and what it says."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.row_notes import rounding
+from lossviz.losses.base import Tables
+from lossviz.losses.numerics import Array, Mask, first_cell, row_sum
+from lossviz.scene.scene import Scene
+from lossviz.text.message import Message
+
+
+class Fix(NamedTuple):
+    label: Message
+    edit: Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Advice:
+    code: str
+    message: Message
+    fix: Fix | None = None
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+    def __repr__(self) -> str:
+        return f"Advice({self.code!r}, {str(self)!r})"
+
+
+class Case:
+    """Some rows of an evaluation."""
+
+    def __init__(self, evaluation: Evaluation, start: int, stop: int) -> None:
+        self.evaluation = evaluation
+        self.scene = evaluation.scene
+        self.start = start
+        self.problem = evaluation.problem.part(np.s_[start:stop])
+        self.loss, self.activation = self.problem.loss, self.problem.activation
+
+    @cached_property
+    def activated(self) -> Tables:
+        return self.problem.activated()
+
+    def row(self, mask: Mask) -> int:
+        """The first marked row, counted from 1."""
+        return self.start + first_cell(mask)[0] + 1
+
+    def place(self, key: str, mask: Mask) -> Message:
+        cell = self.row(mask) - 1, first_cell(mask)[1]
+        return self.scene.labels.place(self.scene.roles[key].title, cell, mask.shape[1])
+
+
+def sums_to_one(rows: Array) -> Mask:
+    return np.abs(row_sum(rows) - 1) <= rounding(rows.shape[-1])
+
+
+def are_probabilities(values: Array) -> bool:
+    return bool(values.min() >= 0 and values.max() <= 1)
+
+
+def are_distributions(rows: Array) -> bool:
+    return rows.shape[-1] > 1 and are_probabilities(rows) and bool(sums_to_one(rows).all())

@@ -1,0 +1,102 @@
+"""One-click edits, for advice and for errors."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lossviz.analysis.advice.case import Fix
+from lossviz.analysis.switching import switch_loss
+from lossviz.analysis.validation import missing_activation
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, Activation
+from lossviz.losses.base import Loss
+from lossviz.losses.kinds import TARGETS
+from lossviz.losses.numerics import Array, quietly
+from lossviz.scene.codings import recode_targets
+from lossviz.scene.scene import Scene
+from lossviz.scene.structure import remove_rows
+from lossviz.scene.table import Table
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+
+def use_activation(activation: Activation) -> Fix:
+    label = Message("Use {name}", name=activation.name)
+    return Fix(
+        Message("Remove the activation") if activation is IDENTITY else label,
+        lambda scene: replace(scene, activation=activation.name),
+    )
+
+
+def use_loss(loss: type[Loss], activation: Activation = IDENTITY) -> Fix:
+    def edit(scene: Scene) -> Scene:
+        kept = replace(
+            scene, activation=activation.name, is_untouched_example=False, given_shapes=()
+        )
+        return switch_loss(kept, loss.name)
+
+    return Fix(Message("Use {name}", name=loss.title), edit)
+
+
+def use_default(key: str) -> Fix:
+    return Fix(Message("Use the default"), lambda scene: scene.without_option(key))
+
+
+def rewrite(label: Message, key: str, change: Callable[[Array], Array]) -> Fix:
+    @quietly
+    def edit(scene: Scene) -> Scene:
+        table = scene.tables[key]
+        return scene.with_tables({key: Table(change(table.values), table.texts)})
+
+    return Fix(label, edit)
+
+
+def relabel(scene: Scene, key: str) -> Fix | None:
+    """For labels that are written in another convention than the loss's."""
+    labels, kind = scene.tables[key].values, scene.kind(key)
+    if kind is kinds.SIGN and np.isin(labels, (0, 1)).all():
+        return rewrite(Message("Turn 0 into −1"), key, lambda y: 2 * y - 1)
+    if kind.limits == (0, 1) and np.isin(labels, (-1, 1)).all():
+        return rewrite(Message("Turn −1 into 0"), key, lambda y: (y + 1) / 2)
+    if kind.limits == (0, 1) and labels.min() >= 0 and labels.max() == 255:
+        return rewrite(Message("Divide by 255"), key, lambda y: y / 255)
+    return None
+
+
+def fix_for(scene: Scene, error: InputError) -> Fix | None:
+    key = error.table
+    match error.code:
+        case "bad_option" if error.span is None:
+            return use_default(error.option)
+        case "bad_activation":
+            return use_activation(IDENTITY)
+        case "missing_activation":
+            return use_activation(missing_activation(scene, key) or IDENTITY)
+        case "out_of_domain":
+            return relabel(scene, key)
+        case "labels_from_one":
+            spare = scene.loss_or_default.spare_class()
+            return rewrite(Message("Count from 0"), key, lambda y: np.where(y == spare, y, y - 1))
+        case "rows_differ" | "columns_differ" | "one_per_row":
+            return _fix_shape(scene, key, error.code)
+    return None
+
+
+def _fix_shape(scene: Scene, key: str, code: str) -> Fix | None:
+    table, rows = scene.tables[key], scene.predictions.shape[0]
+    if table.shape[0] != rows and table.shape[1] == rows and not table.texts:
+        return rewrite(Message("Swap its rows and columns"), key, lambda values: values.T.copy())
+    if code == "rows_differ":
+        extra = range(min(rows, table.shape[0]), scene.full_shape(key)[0])
+        return Fix(Message("Remove the extra rows"), lambda scene: remove_rows(scene, extra))
+    if key != TARGETS:
+        return None
+    now, wanted = kinds.CLASS if table.shape[1] == 1 else kinds.LABEL, scene.roles[key].kind
+    try:
+        recoded = recode_targets(scene, now, wanted)
+    except InputError:
+        return None
+    if recoded.tables[key].shape == table.shape:
+        return None
+    return Fix(Message("Convert the targets"), lambda scene: recode_targets(scene, now, wanted))

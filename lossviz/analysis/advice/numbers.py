@@ -1,0 +1,174 @@
+"""Mistakes and hazards that show in the numbers of particular rows."""
+
+import numpy as np
+
+from lossviz.analysis.advice import fixes
+from lossviz.analysis.advice.case import (
+    Advice,
+    Case,
+    Fix,
+    are_distributions,
+    are_probabilities,
+    sums_to_one,
+)
+from lossviz.analysis.evaluation import scaled_sum
+from lossviz.analysis.problem import Problem
+from lossviz.analysis.row_notes import rounding
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SIGMOID, SOFTMAX
+from lossviz.losses.binary import LOG_FLOOR, BinaryCrossEntropy, BinaryCrossEntropyWithLogits
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.likelihood import CrossEntropy
+from lossviz.losses.numerics import TORCH_EPSILON, Array, plain_arithmetic, row_sum
+from lossviz.text.message import Message
+from lossviz.text.numbers import brief
+
+# A prediction this far from its target, whose term slopes less than that, is stuck.
+_BADLY_WRONG, _FLAT = 0.9, 0.2
+# Larger numbers can overflow on the way to a result that is finite and wrong.
+_SAFE = 1e50
+
+
+def not_log_probabilities(case: Case) -> Advice | None:
+    if case.loss.taken[0].kind is not kinds.LOG_PROBABILITY or case.activation is LOG_SOFTMAX:
+        return None
+    totals = row_sum(np.exp(case.activated[0]))
+    # Half-precision logarithms are off by about a thousandth.
+    wrong = ~(np.abs(totals - 1) <= max(rounding(case.problem.inputs.shape[1]), 2e-3))
+    if not wrong.any():
+        return None
+    message = Message(
+        "This loss wants log-probabilities, but exp of row {row} sums to {total}, not 1, so it is "
+        "no likelihood.",
+        row=case.row(wrong),
+        total=brief(totals[wrong][0]),
+    )
+    fix = fixes.use_activation(LOG if are_distributions(case.problem.inputs) else LOG_SOFTMAX)
+    return Advice(
+        "not_log_probabilities", message, _normalise(PREDICTIONS) if case.activation is LOG else fix
+    )
+
+
+def not_probabilities(case: Case) -> Advice | None:
+    kind, p = case.loss.taken[0].kind, case.activated[0]
+    if kind is kinds.SOFT_PROBABILITY and not are_probabilities(p):
+        place = case.place(PREDICTIONS, (p < 0) | (p > 1))
+        message = Message("{place}: this loss means something only on probabilities.", place=place)
+        return Advice("not_probabilities", message, fixes.use_activation(SIGMOID))
+    if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p)).all():
+        return None
+    message = Message(
+        "The probabilities of row {row} sum to {total}, not 1, so the loss can fall without any "
+        "class losing.",
+        row=case.row(~right),
+        total=brief(row_sum(p)[~right][0]),
+    )
+    fix = _normalise(PREDICTIONS) if case.activation is IDENTITY else fixes.use_activation(SOFTMAX)
+    return Advice("not_probabilities", message, fix)
+
+
+def target_out_of_range(case: Case) -> Advice | None:
+    if TARGETS not in case.scene.roles:
+        return None
+    kind, targets = (
+        case.scene.kind(TARGETS),
+        case.problem.tables[list(case.scene.roles).index(TARGETS)],
+    )
+    if kind.limits == kinds.EVERYWHERE or not (wrong := kind.senseless(targets)).any():
+        return None
+    message = Message(
+        "{place}: {value} is outside what this loss means ({kind}), so it teaches the wrong thing.",
+        place=case.place(TARGETS, wrong),
+        value=brief(targets[wrong][0]),
+        kind=kind.plural,
+    )
+    return Advice("target_out_of_range", message, fixes.relabel(case.scene, TARGETS))
+
+
+def target_not_distribution(case: Case) -> Advice | None:
+    kind = case.scene.kind(list(case.scene.roles)[1])
+    if not kind.sums_to_one and kind is not kinds.LOG_SHARE:
+        return None
+    shares = case.problem.tables[1] if kind.sums_to_one else np.exp(case.problem.tables[1])
+    if (right := sums_to_one(shares)).all():
+        return None
+    message = Message(
+        "The targets of row {row} sum to {total}, not 1. Classes compete here; independent labels "
+        "want BCE.",
+        row=case.row(~right),
+        total=brief(row_sum(shares)[~right][0]),
+    )
+    fix = _normalise(TARGETS) if kind.sums_to_one and (row_sum(shares) > 0).all() else None
+    if np.isin(shares, (0, 1)).all() and kind.sums_to_one:
+        are_logits = case.problem.kind is kinds.LOGIT
+        fix = fixes.use_loss(BinaryCrossEntropyWithLogits if are_logits else BinaryCrossEntropy)
+    return Advice("target_not_distribution", message, fix)
+
+
+def clamped(case: Case) -> Advice | None:
+    if not isinstance(case.loss, BinaryCrossEntropy):
+        return None
+    p, y = case.activated
+    floored = ((np.log(p) < LOG_FLOOR) & (y != 0)) | ((p == 1) & (y != 1))
+    # A cap on a slope that is as good as 0 anyway is not worth a word.
+    capped = (p * (1 - p) < TORCH_EPSILON) & (np.abs(p - y) > 1e-6)
+    if not (floored | capped).any():
+        return None
+    message = Message(
+        "{place}: p is so near 0 or 1 that BCE’s limits apply (ln at −100, the slope at 10¹²). "
+        "Logits avoid them.",
+        place=case.place(PREDICTIONS, floored | capped),
+    )
+    return Advice(
+        "clamped",
+        message,
+        fixes.use_loss(BinaryCrossEntropyWithLogits) if case.activation is SIGMOID else None,
+    )
+
+
+def saturated(case: Case) -> Advice | None:
+    compares_cells = case.loss.picks_a_class or not case.loss.per_row
+    if case.activation not in (SIGMOID, SOFTMAX) or not compares_cells:
+        return None
+    p, y = case.activated[0], case.loss.cell_targets(case.activated)
+    is_wrong = (y - p if case.activation is SOFTMAX else np.abs(y - p)) > _BADLY_WRONG
+    if not is_wrong.any():
+        return None
+    unweighted = Problem(case.activation, case.loss.unweighted(), case.problem.tables)
+    slopes = np.abs(unweighted.slopes()).max(axis=0)
+    pulls = np.abs(unweighted.loss.slopes(case.activated)).max(axis=0)
+    stuck = is_wrong & (slopes < _FLAT) & (slopes < pulls / 10)
+    if not stuck.any():
+        return None
+    message = Message(
+        "{place} is badly wrong, yet {activation} has flattened its gradient, so it will barely "
+        "learn.",
+        place=case.place(PREDICTIONS, stuck),
+        activation=case.activation.name,
+    )
+    better = BinaryCrossEntropyWithLogits if case.activation is SIGMOID else CrossEntropy
+    return Advice("saturated", message, fixes.use_loss(better) if are_probabilities(y) else None)
+
+
+def pytorch_differs(case: Case) -> Advice | None:
+    def outcome() -> Array:
+        terms = np.concatenate(case.problem.terms(), axis=1)
+        return np.hstack([terms, scaled_sum(case.evaluation.scales, case.problem.slopes())])
+
+    with plain_arithmetic():
+        plain = outcome()
+    if np.isfinite(plain).all() and all(np.abs(t).max() < _SAFE for t in case.problem.tables):
+        return None
+    ours = outcome()
+    differs = ~np.isclose(plain, ours, rtol=0.01) & ~np.isnan(ours)
+    if not differs.any() or not case.evaluation.divisor.value:
+        return None
+    message = Message(
+        "In row {row} PyTorch overflows or meets 0 × ∞, and fails. This is the true limit.",
+        row=case.row(differs),
+    )
+    return Advice("pytorch_differs", message)
+
+
+def _normalise(key: str) -> Fix:
+    return fixes.rewrite(Message("Scale each row to 1"), key, lambda rows: rows / row_sum(rows))

@@ -1,0 +1,175 @@
+"""Mistakes in how the activation, the loss and its options are put together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lossviz.analysis.advice import fixes
+from lossviz.analysis.advice.case import Advice, Case, Fix, are_distributions, are_probabilities
+from lossviz.analysis.problem import Problem
+from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
+from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
+from lossviz.losses.distributions import KL_REDUCTION, KullbackLeibler
+from lossviz.losses.kinds import PREDICTIONS, Width
+from lossviz.losses.options import Number
+from lossviz.scene.table import Table
+from lossviz.text.message import Message
+from lossviz.text.numbers import brief, fixed
+
+# Working out PyTorch's answer takes rows² terms.
+_MOST_BROADCAST_ROWS = 1000
+
+
+def single_class(case: Case) -> Advice | None:
+    has_softmax = case.activation.per_row or case.loss.built_in is SOFTMAX
+    if not has_softmax or case.problem.inputs.shape[1] > 1:
+        return None
+    message = Message(
+        "Softmax over one column is always 1, so nothing can be learned. One output wants BCE."
+    )
+    fits = are_probabilities(case.problem.tables[1])
+    return Advice(
+        "single_class", message, fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
+    )
+
+
+def all_ignored(case: Case) -> Advice | None:
+    if case.evaluation.divisor.value:
+        return None
+    return Advice(
+        "all_ignored", Message("Every row is ignored or has no weight, so the mean divides by 0.")
+    )
+
+
+def softmax_twice(case: Case) -> Advice | None:
+    applies_it = case.loss.built_in is SOFTMAX
+    if applies_it and case.activation is SOFTMAX:
+        message = Message(
+            "This loss applies softmax itself. Twice flattens the rows, so the loss cannot reach 0."
+        )
+        return Advice("softmax_twice", message, fixes.use_activation(IDENTITY))
+    is_next = case.activation.per_row or (applies_it and case.activation is IDENTITY)
+    if not is_next or not are_distributions(case.problem.inputs):
+        return None
+    message = Message(
+        "These rows are probabilities already. Another softmax flattens them, so the loss cannot "
+        "reach 0."
+    )
+    fix = fixes.use_activation(IDENTITY if case.activation is SOFTMAX else LOG)
+    return Advice("softmax_twice", message, fix)
+
+
+def sigmoid_twice(case: Case) -> Advice | None:
+    if case.loss.built_in is not SIGMOID:
+        return None
+    if case.activation in (SIGMOID, SOFTMAX):
+        message = Message(
+            "This loss applies sigmoid itself. After another squashing, p stays between 0.5 and "
+            "0.73."
+        )
+        return Advice("sigmoid_twice", message, fixes.use_activation(IDENTITY))
+    inputs = case.problem.inputs
+    # One number, or a table of zeros, is as likely to be a logit.
+    if (
+        case.activation is not IDENTITY
+        or inputs.size < 2
+        or not inputs.any()
+        or not are_probabilities(inputs)
+    ):
+        return None
+    message = Message(
+        "These look like probabilities, but this loss applies sigmoid itself, which keeps p under "
+        "0.73."
+    )
+    fix = fixes.rewrite(
+        Message("Turn them into logits"), PREDICTIONS, lambda p: np.log(p) - np.log1p(-p)
+    )
+    if isinstance(case.loss, BinaryCrossEntropyWithLogits) and case.loss.pos_weight is None:
+        fix = fixes.use_loss(BinaryCrossEntropy)
+    return Advice("sigmoid_twice", message, fix)
+
+
+def sigmoid_before_softmax(case: Case) -> Advice | None:
+    if case.activation is not SIGMOID or case.loss.built_in is not SOFTMAX:
+        return None
+    message = Message(
+        "Sigmoid squeezes the logits into 0 to 1, so softmax can never be sure. Several labels a "
+        "row want BCE."
+    )
+    targets = case.problem.tables[1]
+    is_multi_label = targets.shape[1] > 1 and not are_distributions(targets)
+    fix = (
+        fixes.use_loss(BinaryCrossEntropy, SIGMOID)
+        if is_multi_label
+        else fixes.use_activation(IDENTITY)
+    )
+    return Advice("sigmoid_before_softmax", message, fix)
+
+
+def kl_mean(case: Case) -> Advice | None:
+    columns = case.problem.inputs.shape[1]
+    if not isinstance(case.loss, KullbackLeibler) or case.loss.reduction != "mean" or columns == 1:
+        return None
+    message = Message(
+        "This divides by every cell, so it is {count} times smaller than the divergence.",
+        count=columns,
+    )
+    fix = Fix(Message("Divide by the rows"), lambda scene: scene.without_option(KL_REDUCTION.key))
+    return Advice("kl_mean", message, fix)
+
+
+def doubtful_option(case: Case) -> Advice | None:
+    for described in case.loss.options().values():
+        value = case.scene.options.get(described.key)
+        if isinstance(value, Table) and value.values.min() < 0:
+            message = Message(
+                "{option}: a negative weight rewards being wrong.", option=described.label
+            )
+            return Advice("negative_weight", message, fixes.use_default(described.key))
+        if isinstance(described, Number) and isinstance(value, int | float):
+            low, high = described.sensible
+            if not low <= value <= high:
+                message = Message(
+                    "{option}: {value} is outside the range in which it means anything.",
+                    option=described.label,
+                    value=brief(value),
+                )
+                return Advice("option_out_of_range", message, fixes.use_default(described.key))
+    return None
+
+
+def broadcast(case: Case) -> Advice | None:
+    shapes, count = case.scene.given_shapes, case.evaluation.problem.inputs.size
+    roles = case.scene.roles.values()
+    paired = {
+        shape
+        for shape, role in zip(shapes, roles, strict=False)
+        if role.width is Width.LIKE_PREDICTIONS
+    }
+    if count == 1 or paired != {(count,), (count, 1)}:
+        return None
+    message = Message(
+        "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would refuse them."
+    )
+    if case.loss.torch_broadcasts:
+        message = Message(
+            "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare every "
+            "row with every other."
+        )
+        if count <= _MOST_BROADCAST_ROWS and case.problem.inputs.shape[1] == 1:
+            message = Message(
+                "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare "
+                "every row with every other, and return {value}.",
+                value=_broadcast_result(case.evaluation.problem),
+            )
+    return Advice("broadcast", message.filled(n=count))
+
+
+def _broadcast_result(problem: Problem) -> Message | str:
+    first, second, *others = problem.tables
+    count = len(first)
+    if problem.loss.keeps_terms:
+        return Message("a table of {n} × {n}", n=count)
+    square = replace(problem, tables=[np.broadcast_to(first, (count, count)), second.T, *others])
+    sums = [np.array(term.sum()) for term in square.terms()]
+    return fixed(float(problem.loss.finish(sums, problem.loss.divisor(square.tables).value)))

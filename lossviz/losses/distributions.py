@@ -1,0 +1,218 @@
+"""Losses whose prediction is a distribution, or the parameter of one."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, Activation
+from lossviz.losses.base import Divisor, Example, Reduced, ShortForm, Tables
+from lossviz.losses.kinds import Kind, Role, Width
+from lossviz.losses.likelihood import ANIMALS
+from lossviz.losses.notes import Notes
+from lossviz.losses.numerics import Array, masked, takes_limits, times
+from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option, switch
+from lossviz.text.message import Counted, Message
+
+KL_REDUCTION = Choice(
+    "kl_reduction",
+    REDUCTION.label,
+    Message(
+        "Batch divides by the rows (batchmean), which gives the divergence; Mean by the cells."
+    ),
+    {"batchmean": Message("Batch"), **REDUCTION.choices},
+)
+LOG_TARGET = switch(
+    "log_target",
+    Message("Targets are logs"),
+    Message("Whether the targets hold ln y. PyTorch calls this log_target."),
+)
+LOG_INPUT = switch(
+    "log_input",
+    Message("Predictions are logs"),
+    Message(
+        "Whether the predictions hold the logarithm of the rate. PyTorch calls this log_input."
+    ),
+)
+FULL = switch(
+    "full",
+    Message("With the constant"),
+    Message("Adds the term that does not depend on the prediction. PyTorch calls this full."),
+)
+RATE_EPSILON = Number(
+    "rate_eps",
+    Message("Epsilon"),
+    Message("Added to a plain rate before its logarithm. PyTorch calls this eps."),
+    sensible=FROM_ZERO,
+)
+LEAST_VARIANCE = Number(
+    "variance_eps",
+    Message("Least variance"),
+    Message("Smaller variances are raised to this. PyTorch calls this eps."),
+    sensible=FROM_ZERO,
+)
+_LOG_RATE = Kind(Message("log-rate"), Message("log-rates"), "z")
+_RATE = replace(kinds.POSITIVE, noun=Message("rate"), plural=Message("rates"), span=None)
+_VARIANCE = replace(
+    kinds.POSITIVE,
+    symbol="v",
+    limits=(0, math.inf),
+    complaint=Message("{value} is negative, and a variance cannot be."),
+)
+_SHARE = replace(kinds.SHARE, domain=(0, math.inf), complaint=kinds.POSITIVE.complaint)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KullbackLeibler(Reduced):
+    name = torch_name = "kl_div"
+    title = Message("KL divergence")
+    when_to_use = Message(
+        "For matching a whole distribution, as in distillation. Give it log-probabilities."
+    )
+    aliases = "KLDivLoss KLDivergence Kullback-Leibler KLD"
+    roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(_SHARE))
+    example = Example(
+        [[[-0.5, 1, 0.2], [0.1, 0.3, 1.2]], [[0.7, 0.2, 0.1], [0.1, 0.1, 0.8]]],
+        {"activation": "log_softmax"},
+        ANIMALS,
+    )
+    picks_a_class = True
+    torch_broadcasts = True
+
+    reduction: str = option("batchmean", KL_REDUCTION)
+    log_target: bool = option(False, LOG_TARGET)
+
+    @classmethod
+    def for_vector(cls, values: dict[str, object]) -> dict[str, object]:
+        # PyTorch takes a vector's length for the batch size.
+        is_batchmean = values.get(KL_REDUCTION.key, "batchmean") == "batchmean"
+        return values | {KL_REDUCTION.key: "mean"} if is_batchmean else values
+
+    @property
+    def taken(self) -> tuple[Role, ...]:
+        return (self.roles[0], kinds.targets(kinds.LOG_SHARE)) if self.log_target else self.roles
+
+    def cell_targets(self, tables: Tables) -> Array:
+        return np.exp(tables[1]) if self.log_target else tables[1]
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        log_p, y = tables
+        shares = self.cell_targets(tables)
+        if not self.log_target and not takes_limits():
+            return masked(y, np.log(y)) - y * log_p
+        gap = note(Message("ln y − ln p"), (y if self.log_target else np.log(y)) - log_p)
+        return note(Message("× y"), times(shares, gap))
+
+    def slope(self, tables: Tables) -> Array:
+        return np.broadcast_to(-self.cell_targets(tables), tables[0].shape)
+
+    def mean_divisor(self, tables: Tables) -> Divisor:
+        rows = len(tables[0])
+        if self.reduction == "mean":
+            return super().mean_divisor(tables)
+        return Divisor(rows, Counted("sum ÷ {n} row", "sum ÷ {n} rows", rows))
+
+    def mean_divisor_latex(self, tables: Tables) -> str:
+        return "NC" if self.reduction == "mean" else "N"
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        y, log_y = ("e^{y_i}", "y_i") if self.log_target else ("y_i", r"\ln y_i")
+        return rf"{y}\,({log_y} - {p}_i)"
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        return {
+            LOG_SOFTMAX: [ShortForm("({p} − {y})", lambda p, y: p - y)],
+            IDENTITY: [ShortForm("−{y}", lambda p, y: -y)],
+        }.get(activation, [])
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        return super().torch_code(names, {**keywords, "reduction": f'"{self.reduction}"'})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Poisson(Reduced):
+    name = "poisson_nll"
+    title = Message("Poisson NLL")
+    when_to_use = Message(
+        "For counts of events. The prediction is the expected count, or its logarithm."
+    )
+    aliases = "PoissonNLLLoss"
+    torch_name = "poisson_nll_loss"
+    roles = (kinds.predictions(_LOG_RATE), kinds.targets(kinds.COUNT))
+    example = Example([[0.2, 1.6, 0.5], [3, 2, 0]])
+    torch_broadcasts = True
+
+    log_input: bool = option(True, LOG_INPUT)
+    full: bool = option(False, FULL)
+    eps: float = option(1e-8, RATE_EPSILON)
+
+    @property
+    def taken(self) -> tuple[Role, ...]:
+        return self.roles if self.log_input else (kinds.predictions(_RATE), self.roles[1])
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        p, y = tables
+        if self.log_input:
+            rate, log_rate = note(Message("rate"), np.exp(p)), p
+        else:
+            rate, log_rate = p, note(Message("ln rate"), np.log(p + self.eps))
+        cost = rate - times(y, log_rate)
+        if takes_limits():
+            cost = np.where(rate == np.inf, np.inf, cost)
+        note(Message("rate − y ln rate"), cost)
+        if not self.full:
+            return cost
+        stirling = y * np.log(y) - y + 0.5 * np.log(2 * np.pi * y)
+        return note(Message("+ ln y! (Stirling)"), cost + np.where(y > 1, stirling, 0))
+
+    def slope(self, tables: Tables) -> Array:
+        p, y = tables
+        return np.exp(p) - y if self.log_input else 1 - times(y, 1 / (p + self.eps))
+
+    def goals(self, tables: Tables) -> Array:
+        return np.log(tables[1].clip(0.5)) if self.log_input else tables[1]
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        cost = f"e^{{{p}_i}} - y_i {p}_i" if self.log_input else rf"{p}_i - y_i \ln {p}_i"
+        return rf"({cost} + \ln y_i!)" if self.full else f"({cost})"
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        if self.log_input or activation is not IDENTITY:
+            return []
+        return [ShortForm("(1 − {y}/{p})", lambda p, y: 1 - np.divide(y, p))]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Gaussian(Reduced):
+    name = "gaussian_nll"
+    title = Message("Gaussian NLL")
+    when_to_use = Message(
+        "For a mean with its uncertainty: a wide variance excuses an error, at a price."
+    )
+    aliases = "GaussianNLLLoss normal"
+    torch_name = "gaussian_nll_loss"
+    roles = (
+        kinds.predictions(kinds.REAL, Message("Means")),
+        kinds.targets(kinds.REAL_TARGET),
+        Role("variance", Message("Variance"), _VARIANCE, Width.SHARED),
+    )
+    example = Example([[1, 1, 3], [2, 2, 3], [0.25, 2, 1]])
+    torch_broadcasts = True
+
+    full: bool = option(False, FULL)
+    eps: float = option(1e-6, LEAST_VARIANCE)
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        p, y, variance = tables[0], tables[1], tables[2].clip(self.eps)
+        scaled = note(Message("(p − y)² / v"), (p - y) ** 2 / variance)
+        cost = note(Message("+ ln v, halve"), 0.5 * (np.log(variance) + scaled))
+        return note(Message("+ ½ ln 2π"), cost + 0.5 * np.log(2 * np.pi)) if self.full else cost
+
+    def slope(self, tables: Tables) -> Array:
+        return (tables[0] - tables[1]) / tables[2].clip(self.eps)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        spread = r"2\pi v_i" if self.full else "v_i"
+        return rf"\frac{{1}}{{2}}\left(\ln {spread} + \frac{{({p}_i - y_i)^2}}{{v_i}}\right)"

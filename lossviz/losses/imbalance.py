@@ -1,0 +1,146 @@
+"""Losses for yes-or-no labels where one answer is far more common than the other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.activations import SIGMOID
+from lossviz.losses.base import Divisor, Example, Loss, Reduced, Tables
+from lossviz.losses.binary import BinaryCrossEntropyWithLogits
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import Array, sigmoid, times
+from lossviz.losses.options import FROM_ZERO, Number, option
+from lossviz.text.message import Message
+from lossviz.text.numbers import operand
+
+GAMMA = Number(
+    "gamma",
+    Message("Focus γ"),
+    Message("How strongly easy cases are faded out. At 0 this is BCE."),
+    slider=(0, 5),
+    step=0.1,
+    sensible=FROM_ZERO,
+)
+ALPHA = Number(
+    "alpha",
+    Message("Balance α"),
+    Message("The weight of a 1; a 0 gets 1 − α. Type None for no weights."),
+    slider=(0, 1),
+    sensible=(0, 1),
+    may_be_none=True,
+)
+SMOOTH = Number(
+    "smooth",
+    Message("Smoothing s"),
+    Message("Added above and below the line, so that an empty mask does not give 0/0."),
+    slider=(0, 5),
+    step=0.1,
+    sensible=FROM_ZERO,
+)
+_BCE = BinaryCrossEntropyWithLogits()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Focal(Reduced):
+    name = "focal"
+    title = Message("Focal (logits)")
+    when_to_use = Message(
+        "For rare positives: BCE with the easy cases faded out, so the hard ones lead."
+    )
+    aliases = "BinaryFocalCrossentropy sigmoid_focal_loss"
+    roles = _BCE.roles
+    example = Example([[-1.5, 0.5, -3], [1, 0, 0]])
+    built_in = SIGMOID
+
+    gamma: float = option(2.0, GAMMA)
+    alpha: float | None = option(0.25, ALPHA)
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        z, y = tables
+        if note:
+            SIGMOID.apply(z, note)
+        cost = note(Message("BCE"), _BCE.term(tables, SILENT))
+        fade = note(Message("fade (1 − pₜ)^γ"), _miss(z, y) ** self.gamma)
+        return note(Message("BCE × fade × αₜ"), times(cost, fade * self._balance(y)))
+
+    def slope(self, tables: Tables) -> Array:
+        z, y = tables
+        miss, cost = _miss(z, y), _BCE.term(tables, SILENT)
+        miss_slope = (1 - 2 * y) * sigmoid(z) * sigmoid(-z)
+        fade_slope = times(self.gamma * miss_slope, miss ** (self.gamma - 1))
+        slope = miss**self.gamma * _BCE.slope(tables) + times(cost, fade_slope)
+        return self._balance(y) * slope
+
+    def slope_behind_built_in(self, tables: Tables) -> Array:
+        p, y = tables
+        return self.slope([np.log(p) - np.log1p(-p), y]) / (p * (1 - p))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        balance = "" if self.alpha is None else r"\alpha_t\,"
+        return rf"{balance}(1-p_t)^\gamma\,\mathrm{{BCE}}(\sigma({p}_i), y_i)"
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        z, y = names
+        balance = (
+            "" if self.alpha is None else f"({self.alpha} * {y} + {1 - self.alpha} * (1 - {y})) * "
+        )
+        return (
+            f'bce = F.binary_cross_entropy_with_logits({z}, {y}, reduction="none")\n'
+            f"miss = {y} * (-{z}).sigmoid() + (1 - {y}) * {z}.sigmoid()\n"
+        ) + self.reduced_code(f"{balance}miss**{self.gamma} * bce")
+
+    def _balance(self, y: Array) -> Array | float:
+        return 1.0 if self.alpha is None else self.alpha * y + (1 - self.alpha) * (1 - y)
+
+
+def _miss(z: Array, y: Array) -> Array:
+    """1 − pₜ, the probability given to the wrong answer."""
+    return y * sigmoid(-z) + (1 - y) * sigmoid(z)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dice(Loss):
+    name = "dice"
+    title = Message("Dice")
+    when_to_use = Message(
+        "For masks with a small foreground: one minus the overlap, over the whole table."
+    )
+    aliases = "DiceLoss soft F1 segmentation"
+    roles = (kinds.predictions(kinds.SOFT_PROBABILITY), kinds.targets(kinds.LABEL))
+    example = Example([[[0.6, 0.3, 0.1], [0.8, 0.2, 0.1]], [[1, 0, 0], [1, 0, 0]]])
+    torch_broadcasts = True
+
+    smooth: float = option(1.0, SMOOTH)
+
+    def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
+        p, y = tables
+        return note(Message("overlap p × y"), times(p, y)), note(Message("size p + y"), p + y)
+
+    def slopes(self, tables: Tables) -> tuple[Array, ...]:
+        p, y = tables
+        return np.broadcast_to(y, p.shape), np.ones_like(p)
+
+    def divisor(self, tables: Tables) -> Divisor:
+        return Divisor(1, Message("compare their sums"))
+
+    def finish(self, sums: Tables, divisor: float) -> Array:
+        overlap, size = sums
+        return 1 - (2 * overlap + self.smooth) / (size + self.smooth)
+
+    def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
+        overlap, size = sums[0], sums[1] + self.smooth
+        return -2 / size, (2 * overlap + self.smooth) / size**2
+
+    def finish_text(self, sums: Sequence[str], divisor: float) -> str:
+        smooth = operand(self.smooth)
+        return f"1 − (2 × {sums[0]} + {smooth}) / ({sums[1]} + {smooth})"
+
+    def latex(self, tables: Tables, p: str) -> str:
+        return rf"1 - \frac{{2\,\Sigma\,{p}_i y_i + s}}{{\Sigma\,({p}_i + y_i) + s}}"
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        p, y = names
+        overlap, size = f"({p} * {y}).sum()", f"({p} + {y}).sum()"
+        return f"loss = 1 - (2 * {overlap} + {self.smooth}) / ({size} + {self.smooth})"

@@ -1,0 +1,229 @@
+"""Losses that want the right answer to win by a margin."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, Activation
+from lossviz.losses.base import FLAT, Example, Reduced, ShortForm, Tables, weighted
+from lossviz.losses.kinds import Width
+from lossviz.losses.likelihood import ANIMALS
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import (
+    Array,
+    indicator,
+    listed_classes,
+    log_sigmoid,
+    masked,
+    one_hot,
+    row_sum,
+    sigmoid,
+    takes_limits,
+    times,
+)
+from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option, switch
+from lossviz.text.message import Message
+
+SQUARED = switch(
+    "squared", Message("Squared"), Message("Square each shortfall, which removes the kink.")
+)
+POWER = Choice(
+    "power",
+    Message("Power"),
+    Message("2 squares each shortfall. PyTorch calls this p."),
+    {1: Message("1"), 2: Message("2")},
+)
+CLASS_MARGIN = Number(
+    "class_margin",
+    Message("Margin m"),
+    Message("How far the true class’s score should lead each other’s."),
+    slider=(0, 3),
+    step=0.05,
+)
+
+
+class Margin(Reduced):
+    """A subclass says what the margin y × p costs; this supplies the rest."""
+
+    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.SIGN))
+    example = Example([[-0.5, 0.4, 2], [1, -1, 1]])
+
+    @abstractmethod
+    def cost(self, margin: Array, note: Notes) -> Array: ...
+
+    @abstractmethod
+    def cost_slope(self, margin: Array) -> Array: ...
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        return self.cost(note(Message("margin y × p"), times(*tables)), note)
+
+    def slope(self, tables: Tables) -> Array:
+        return times(tables[1], self.cost_slope(times(*tables)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hinge(Margin):
+    name = "hinge"
+    title = Message("Hinge (SVM)")
+    when_to_use = Message(
+        "For ±1 labels. A score that is right by a margin of 1 costs nothing at all."
+    )
+    aliases = "SquaredHinge support vector machine"
+    torch_broadcasts = True
+
+    squared: bool = option(False, SQUARED)
+
+    def cost(self, margin: Array, note: Notes) -> Array:
+        shortfall = note(Message("shortfall from 1"), np.maximum(1 - margin, 0))
+        return note(Message("square"), shortfall**2) if self.squared else shortfall
+
+    def cost_slope(self, margin: Array) -> Array:
+        return -2 * np.maximum(1 - margin, 0) if self.squared else -indicator(margin < 1)
+
+    def creases(self, tables: Tables) -> Array:
+        return 1 - times(*tables)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return rf"\max(0,\,1 - y_i {p}_i){'^2' if self.squared else ''}"
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        squared = ShortForm("−2 · {y}(1 − {y} · {p})", lambda p, y: -2 * y * (1 - y * p))
+        sloping = squared if self.squared else ShortForm("−{y}", lambda p, y: -y)
+        return [FLAT, sloping] if activation is IDENTITY else []
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        return self.reduced_code(f"F.relu(1 - {names[1]} * {names[0]}){' ** 2' * self.squared}")
+
+
+class SoftMargin(Margin):
+    name = "soft_margin"
+    title = Message("Soft margin (logistic)")
+    when_to_use = Message(
+        "For ±1 labels: a smooth hinge, and the same as BCE on logits with 0/1 labels."
+    )
+    aliases = "SoftMarginLoss"
+    torch_name = "soft_margin_loss"
+
+    def cost(self, margin: Array, note: Notes) -> Array:
+        cost = -log_sigmoid(margin) if takes_limits() else np.log1p(np.exp(-margin))
+        return note(Message("−ln sigmoid"), cost)
+
+    def cost_slope(self, margin: Array) -> Array:
+        return -sigmoid(-margin) if takes_limits() else -np.exp(-margin) / (1 + np.exp(-margin))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return rf"\ln(1 + e^{{-y_i {p}_i}})"
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        form = ShortForm("−{y} · σ(−{y} · {p})", lambda p, y: -y / (1 + np.exp(y * p)))
+        return [form] if activation is IDENTITY else []
+
+
+def _shortfalls(scores: Array, true: Array, rivals: Array, margin: float) -> Array:
+    """How far each rival is from trailing the `true` class by the margin; −1 if no rival."""
+    return np.where(rivals, margin - row_sum(masked(scores, true)) + scores, -1)
+
+
+def _pushes(sizes: Array, true: Array) -> Array:
+    """Each rival is pushed down by its size, and the true class up by them all."""
+    return (sizes - masked(true, row_sum(sizes))) / sizes.shape[-1]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MultiMargin(Reduced):
+    name = "multi_margin"
+    title = Message("Multi-class hinge")
+    when_to_use = Message(
+        "For classes, as an SVM does: the true score should lead each other by a margin."
+    )
+    aliases = "MultiMarginLoss CategoricalHinge"
+    torch_name = "multi_margin_loss"
+    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS, Width.ONE))
+    example = Example(
+        [[[0.8, 0.6, -0.9], [0.1, 0.5, 2.0], [0.7, 0.4, 0.3]], [0, 2, 1]], {}, ANIMALS
+    )
+    per_row = True
+    picks_a_class = True
+
+    margin: float = option(1.0, CLASS_MARGIN)
+    p: int = option(1, POWER)
+    weight: Array | None = option(None, CLASS_WEIGHTS)
+
+    def cell_targets(self, tables: Tables) -> Array:
+        return one_hot(tables[1], tables[0].shape[-1])
+
+    def creases(self, tables: Tables) -> Array:
+        true = self.cell_targets(tables)
+        return _shortfalls(tables[0], true, 1 - true, self.margin)
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        costs = note(Message("shortfalls"), np.maximum(self.creases(tables), 0))
+        if self.p == 2:
+            costs = note(Message("square"), costs**2)
+        cost = note(Message("sum ÷ classes"), costs.mean(axis=-1, keepdims=True))
+        return weighted(cost, self._row_weight(tables), note)
+
+    def slope(self, tables: Tables) -> Array:
+        shortfalls = self.creases(tables)
+        sizes = 2 * np.maximum(shortfalls, 0) if self.p == 2 else indicator(shortfalls > 0)
+        return weighted(_pushes(sizes, self.cell_targets(tables)), self._row_weight(tables), SILENT)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        weight = "1" if self.weight is None else "w_{y_i}"
+        shortfall = rf"\max(0,\,m - {p}_{{i,y_i}} + {p}_{{i,c}}){'^2' if self.p == 2 else ''}"
+        return rf"\frac{{{weight}}}{{C}}\sum_{{c \neq y_i}} {shortfall}"
+
+    def _row_weight(self, tables: Tables) -> Array | None:
+        return None if self.weight is None else row_sum(self.weight * self.cell_targets(tables))
+
+
+class MultiLabelMargin(Reduced):
+    name = "multilabel_margin"
+    title = Message("Multi-label hinge")
+    when_to_use = Message(
+        "For several classes a row: each true score should lead each false one by 1."
+    )
+    aliases = "MultiLabelMarginLoss"
+    torch_name = "multilabel_margin_loss"
+    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS_LIST))
+    example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
+    per_row = True
+    picks_a_class = True
+
+    def spare_class(self) -> int:
+        return -1
+
+    def cell_targets(self, tables: Tables) -> Array:
+        return listed_classes(tables[1])
+
+    def creases(self, tables: Tables) -> Array | None:
+        shortfalls = [each for _, each in self._contests(tables)]
+        return np.concatenate(shortfalls, axis=-1) if shortfalls else None
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        costs = np.zeros_like(tables[0])
+        for _, shortfalls in self._contests(tables):
+            costs += np.maximum(shortfalls, 0)
+        note(Message("shortfalls, summed"), costs)
+        return note(Message("sum ÷ classes"), costs.mean(axis=-1, keepdims=True))
+
+    def slope(self, tables: Tables) -> Array:
+        pushes = (_pushes(indicator(each > 0), true) for true, each in self._contests(tables))
+        return sum(pushes, np.zeros_like(tables[0]))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        shortfall = rf"\max(0,\,1 - {p}_{{i,t}} + {p}_{{i,c}})"
+        return rf"\frac{{1}}{{C}}\sum_{{t \in y_i}}\sum_{{c \notin y_i}} {shortfall}"
+
+    def _contests(self, tables: Tables) -> Iterator[tuple[Array, Array]]:
+        """For each place in the lists: that class as one-hot rows, and its rivals' shortfalls."""
+        scores, lists = tables
+        rivals = 1 - self.cell_targets(tables)
+        is_listed = np.logical_and.accumulate(lists >= 0, axis=-1)
+        for place in range(int(is_listed.sum(axis=-1).max())):
+            has_one = is_listed[:, place, None]
+            true = one_hot(lists[:, place, None], scores.shape[-1]) * has_one
+            yield true, _shortfalls(scores, true, rivals * has_one, 1)

@@ -1,0 +1,190 @@
+"""Losses of the residual that are mild on outliers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lossviz.losses.activations import IDENTITY, Activation
+from lossviz.losses.base import (
+    Example,
+    ShortForm,
+    Tables,
+)
+from lossviz.losses.notes import Notes
+from lossviz.losses.numerics import Array, times
+from lossviz.losses.options import ABOVE_ZERO, CELL_WEIGHTS, FROM_ZERO, Number, option
+from lossviz.losses.regression import SIGN_FORM, WITH_OUTLIER, Residual
+from lossviz.text.message import Message
+from lossviz.text.numbers import brief, operand
+
+DELTA = Number(
+    "delta",
+    Message("Threshold δ"),
+    Message(
+        "The error at which the square gives way to a straight line. PyTorch calls this delta."
+    ),
+    slider=(0.05, 5),
+    step=0.05,
+    allowed=ABOVE_ZERO,
+)
+BETA = Number(
+    "beta",
+    Message("Threshold β"),
+    Message("The error below which L1’s corner is rounded off. PyTorch calls this beta."),
+    slider=(0, 5),
+    step=0.05,
+    allowed=FROM_ZERO,
+)
+QUANTILE = Number(
+    "q",
+    Message("Quantile q"),
+    Message("The share of targets that should lie below the prediction."),
+    slider=(0, 1),
+    sensible=(0, 1),
+)
+
+
+def _cases(inner: str, outer: str, residual: str, threshold: str) -> str:
+    return (
+        rf"\begin{{cases}} {inner} & |{residual}| < {threshold} \\ "
+        rf"{outer} & |{residual}| \geq {threshold} \end{{cases}}"
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Huber(Residual):
+    name = "huber"
+    title = Message("Huber")
+    when_to_use = Message(
+        "For numbers with a few outliers: MSE for small errors, L1 for large ones."
+    )
+    aliases = "HuberLoss robust"
+    torch_name = "huber_loss"
+    example = WITH_OUTLIER
+
+    delta: float = option(1.0, DELTA)
+    weight: Array | None = option(None, CELL_WEIGHTS)
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        size = np.abs(residual)
+        line = self.delta * (size - self.delta / 2)
+        return note(Message("square or line"), np.where(size < self.delta, size**2 / 2, line))
+
+    def cost_slope(self, residual: Array) -> Array:
+        return residual.clip(-self.delta, self.delta)
+
+    def cost_latex(self, residual: str) -> str:
+        return _cases(f"({residual})^2/2", rf"\delta(|{residual}| - \delta/2)", residual, r"\delta")
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        line = ShortForm(
+            f"{brief(self.delta)} · {SIGN_FORM.template}", lambda p, y: self.delta * np.sign(p - y)
+        )
+        return (
+            [ShortForm("({p} − {y})", lambda p, y: p - y), line] if activation is IDENTITY else []
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SmoothL1(Residual):
+    name = "smooth_l1"
+    title = Message("Smooth L1")
+    when_to_use = Message(
+        "L1 with a rounded corner, as used for box coordinates. It is Huber divided by β."
+    )
+    aliases = "SmoothL1Loss"
+    torch_name = "smooth_l1_loss"
+    example = Example(WITH_OUTLIER.tables, {"beta": 0.5})
+
+    beta: float = option(1.0, BETA)
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        size = np.abs(residual)
+        square = 0.5 * size * size / self.beta
+        return note(
+            Message("square or line"), np.where(size < self.beta, square, size - self.beta / 2)
+        )
+
+    def cost_slope(self, residual: Array) -> Array:
+        return (residual / self.beta).clip(-1, 1) if self.beta else np.sign(residual)
+
+    def cost_latex(self, residual: str) -> str:
+        return _cases(rf"({residual})^2/2\beta", rf"|{residual}| - \beta/2", residual, r"\beta")
+
+    def creases(self, tables: Tables) -> Array | None:
+        return None if self.beta else tables[0] - tables[1]
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        square = ShortForm(
+            f"({{p}} − {{y}})/{brief(self.beta)}", lambda p, y: np.divide(p - y, self.beta)
+        )
+        return [SIGN_FORM, square] if activation is IDENTITY else []
+
+
+class LogCosh(Residual):
+    name = "log_cosh"
+    title = Message("Log-cosh")
+    when_to_use = Message(
+        "Like Huber, with no threshold to choose: smooth everywhere, and mild on outliers."
+    )
+    aliases = "LogCosh"
+    example = WITH_OUTLIER
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        size = np.abs(residual)
+        # cosh x − 1 = 2 sinh²(x/2) keeps the digits of a small error; a large one is a line.
+        cost = np.where(size < 20, np.log1p(2 * np.sinh(size / 2) ** 2), size - np.log(2))
+        return note(Message("ln cosh"), cost)
+
+    def cost_slope(self, residual: Array) -> Array:
+        return np.tanh(residual)
+
+    def cost_latex(self, residual: str) -> str:
+        return rf"\ln\cosh({residual})"
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        form = ShortForm("tanh({p} − {y})", lambda p, y: np.tanh(p - y))
+        return [form] if activation is IDENTITY else []
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        terms = f"torch.logaddexp(error, -error) - {math.log(2)}"
+        return f"error = {names[0]} - {names[1]}\n{self.reduced_code(terms)}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Quantile(Residual):
+    name = "quantile"
+    title = Message("Quantile (pinball)")
+    when_to_use = Message(
+        "For predicting a percentile: too low costs q a unit, and too high costs 1 − q."
+    )
+    aliases = "pinball tilted"
+    example = Example(WITH_OUTLIER.tables, {"q": 0.9})
+
+    q: float = option(0.5, QUANTILE)
+
+    def cost(self, residual: Array, note: Notes) -> Array:
+        return note(Message("× q or 1 − q"), times(residual, self.cost_slope(residual)))
+
+    def cost_slope(self, residual: Array) -> Array:
+        return (np.sign(residual) + 1) / 2 - self.q
+
+    def cost_latex(self, residual: str) -> str:
+        return rf"\max({{-}}q({residual}),\,(1-q)({residual}))"
+
+    def creases(self, tables: Tables) -> Array:
+        return tables[0] - tables[1]
+
+    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
+        q = operand(self.q)
+        forms = [
+            ShortForm(f"−{q}", lambda p, y: -self.q),
+            ShortForm(f"(1 − {q})", lambda p, y: 1 - self.q),
+        ]
+        return forms if activation is IDENTITY else []
+
+    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+        terms = "torch.maximum(q * error, (q - 1) * error)"
+        return f"q, error = {self.q}, {names[1]} - {names[0]}\n{self.reduced_code(terms)}"

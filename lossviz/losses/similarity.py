@@ -1,0 +1,267 @@
+"""Losses that pull some outputs together and push others apart."""
+
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from lossviz.losses import kinds
+from lossviz.losses.base import Example, Reduced, Tables
+from lossviz.losses.kinds import EVERYWHERE, Kind, Role, Width
+from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.numerics import (
+    TORCH_EPSILON,
+    Array,
+    indicator,
+    masked,
+    row_sum,
+    takes_limits,
+    times,
+)
+from lossviz.losses.options import ABOVE_ZERO, Number, option, switch
+from lossviz.text.message import Message
+
+_MARGIN = Message("Margin m")
+RANKING_MARGIN = Number(
+    "ranking_margin", _MARGIN, Message("How far the better score should lead."), (0, 3), 0.05
+)
+DISTANCE_MARGIN = Number(
+    "distance_margin", _MARGIN, Message("How far apart unlike pairs should be."), (0, 3), 0.05
+)
+COSINE_MARGIN = Number(
+    "cosine_margin",
+    _MARGIN,
+    Message("The cosine below which an unlike pair costs nothing."),
+    (-1, 1),
+    sensible=(-1, 1),
+)
+TRIPLET_MARGIN = Number(
+    "triplet_margin",
+    _MARGIN,
+    Message("How much further away the negative should be than the positive."),
+    (0.05, 3),
+    0.05,
+    ABOVE_ZERO,
+)
+NORM = Number(
+    "norm",
+    Message("Norm"),
+    Message("2 is the straight-line distance, 1 the city-block one. PyTorch calls this p."),
+    (1, 5),
+    0.1,
+    EVERYWHERE,
+    sensible=(1, inf),
+)
+DISTANCE_EPSILON = Number(
+    "distance_eps", Message("Epsilon"), Message("Added to each difference. PyTorch calls this eps.")
+)
+SWAP = switch(
+    "swap",
+    Message("Swap"),
+    Message("Measure the negative from the positive, if that is nearer to it than the anchor."),
+)
+_COORDINATE = Kind(Message("coordinate"), Message("vectors"), "p", span=(-3, 3))
+_DISTANCE = Kind(
+    Message("distance"), Message("distances"), "p", limits=(0, inf), span=(0, 3), new_cell=1
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MarginRanking(Reduced):
+    name = "margin_ranking"
+    title = Message("Margin ranking")
+    when_to_use = Message(
+        "For ordering pairs: a target of 1 wants the first score higher, −1 the second."
+    )
+    aliases = "MarginRankingLoss pairwise"
+    torch_name = "margin_ranking_loss"
+    roles = (
+        kinds.predictions(kinds.SCORE, Message("First scores")),
+        kinds.partner(Message("Second scores"), kinds.SCORE),
+        kinds.targets(kinds.SIGN),
+    )
+    example = Example([[-0.5, 1, 2], [0.5, 0.2, 0.5], [1, -1, 1]], {"margin": 0.5})
+
+    margin: float = option(0.0, RANKING_MARGIN)
+
+    def creases(self, tables: Tables) -> Array:
+        return self._shortfall(tables, SILENT)
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        return note(Message("shortfall"), np.maximum(self._shortfall(tables, note), 0))
+
+    def slope(self, tables: Tables) -> Array:
+        return masked(-tables[2], indicator(self.creases(tables) >= 0))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return rf"\max(0,\,m - y_i({p}_i - q_i))"
+
+    def _shortfall(self, tables: Tables, note: Notes) -> Array:
+        first, second, y = tables
+        return self.margin - note(Message("lead y × (p − q)"), times(y, first - second))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HingeEmbedding(Reduced):
+    name = "hinge_embedding"
+    title = Message("Hinge embedding")
+    when_to_use = Message(
+        "For distances of pairs: like ones (1) should be near, unlike ones (−1) far."
+    )
+    aliases = "HingeEmbeddingLoss contrastive"
+    torch_name = "hinge_embedding_loss"
+    roles = (kinds.predictions(_DISTANCE, Message("Distances")), kinds.targets(kinds.SIGN))
+    example = Example([[0.4, 1.2, 1.8], [-1, 1, -1]])
+    torch_broadcasts = True
+
+    margin: float = option(1.0, DISTANCE_MARGIN)
+
+    def creases(self, tables: Tables) -> Array:
+        return self.margin - tables[0]
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        # A label that is neither 1 nor −1 counts as both, as in PyTorch.
+        distance, y = tables
+        pull = note(Message("like: distance"), np.where(y != -1, distance, 0))
+        shortfall = np.maximum(self.creases(tables), 0)
+        push = note(Message("unlike: shortfall"), np.where(y != 1, shortfall, 0))
+        return note(Message("add"), pull + push)
+
+    def slope(self, tables: Tables) -> Array:
+        y = tables[1]
+        return indicator(y != -1) - ((y != 1) & (self.creases(tables) >= 0))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return _by_label(f"{p}_i", rf"\max(0,\,m - {p}_i)")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CosineEmbedding(Reduced):
+    name = "cosine_embedding"
+    title = Message("Cosine embedding")
+    when_to_use = Message(
+        "For pairs of vectors: like ones (1) should point the same way, unlike (−1) not."
+    )
+    aliases = "CosineEmbeddingLoss CosineSimilarity"
+    torch_name = "cosine_embedding_loss"
+    roles = (
+        kinds.predictions(_COORDINATE, Message("First vectors")),
+        kinds.partner(Message("Second vectors"), _COORDINATE),
+        kinds.targets(kinds.SIGN, Width.ONE),
+    )
+    example = Example([[[-1, 1.5], [1, 0.5]], [[2, 1], [1, 2]], [1, -1]])
+    per_row = True
+
+    margin: float = option(0.0, COSINE_MARGIN)
+
+    def creases(self, tables: Tables) -> Array:
+        return row_sum(_direction(tables[0])[0] * _direction(tables[1])[0]) - self.margin
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        first = note(Message("first, at length 1"), _direction(tables[0])[0])
+        second = note(Message("second, at length 1"), _direction(tables[1])[0])
+        cosine, y = note(Message("cosine"), row_sum(first * second)), tables[2]
+        unlike = np.where(y == -1, np.maximum(cosine - self.margin, 0), 0)
+        return note(Message("by label"), np.where(y == 1, 1 - cosine, unlike))
+
+    def slope(self, tables: Tables) -> Array:
+        (first, length), (second, _), y = _direction(tables[0]), _direction(tables[1]), tables[2]
+        cosine = row_sum(first * second)
+        sense = indicator((y == -1) & (cosine >= self.margin)) - (y == 1)
+        return times(sense, (second - cosine * first) / length)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        cosine = rf"\cos({p}_i, q_i)"
+        return _by_label(f"1 - {cosine}", rf"\max(0,\,{cosine} - m)")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Triplet(Reduced):
+    name = "triplet_margin"
+    title = Message("Triplet margin")
+    when_to_use = Message(
+        "For embeddings: each anchor should be nearer its positive than its negative."
+    )
+    aliases = "TripletMarginLoss FaceNet"
+    torch_name = "triplet_margin_loss"
+    roles = (
+        kinds.predictions(_COORDINATE, Message("Anchor")),
+        kinds.partner(Message("Positive"), _COORDINATE),
+        Role("negative", Message("Negative"), _COORDINATE),
+    )
+    example = Example([[[0.5, -0.5]], [[-1.5, 1]], [[1.5, -1]]])
+    per_row = True
+
+    margin: float = option(1.0, TRIPLET_MARGIN)
+    p: float = option(2.0, NORM)
+    eps: float = option(1e-6, DISTANCE_EPSILON)
+    swap: bool = option(False, SWAP)
+
+    def creases(self, tables: Tables) -> Array:
+        anchor, positive, negative = tables
+        swapping = self._distance(anchor, negative) - self._distance(positive, negative)
+        parts = [
+            self._shortfall(tables, SILENT),
+            swapping,
+            anchor - positive + self.eps,
+            anchor - negative + self.eps,
+        ]
+        return np.concatenate(parts, axis=-1)
+
+    def term(self, tables: Tables, note: Notes) -> Array:
+        return note(Message("shortfall"), np.maximum(self._shortfall(tables, note), 0))
+
+    def slope(self, tables: Tables) -> Array:
+        anchor, positive, negative = tables
+        push = self._distance_slope(anchor, negative)
+        if self.swap:
+            # A tie between the two distances shares the gradient.
+            gap = self._distance(positive, negative) - self._distance(anchor, negative)
+            push = times(push, (np.sign(gap) + 1) / 2)
+        is_active = indicator(self._shortfall(tables, SILENT) >= 0)
+        return times(is_active, self._distance_slope(anchor, positive) - push)
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        far = rf"d({p}_i, q_i^{{-}})"
+        if self.swap:
+            far = rf"\min({far},\,d(q_i^{{+}}, q_i^{{-}}))"
+        return rf"\max(0,\,d({p}_i, q_i^{{+}}) - {far} + m)"
+
+    def _shortfall(self, tables: Tables, note: Notes) -> Array:
+        anchor, positive, negative = tables
+        near = note(Message("to the positive"), self._distance(anchor, positive))
+        far = note(Message("to the negative"), self._distance(anchor, negative))
+        if self.swap:
+            far = note(
+                Message("swapped if nearer"), np.minimum(far, self._distance(positive, negative))
+            )
+        return self.margin + near - far
+
+    def _distance(self, a: Array, b: Array) -> Array:
+        difference = a - b + self.eps
+        distance = np.linalg.norm(difference, self.p, axis=-1, keepdims=True)
+        if np.isinf(distance).any() and takes_limits():
+            scale = np.abs(difference).max(axis=-1, keepdims=True)
+            scaled = scale * np.linalg.norm(difference / scale, self.p, axis=-1, keepdims=True)
+            return np.where(np.isinf(distance) & np.isfinite(scale), scaled, distance)
+        return distance
+
+    def _distance_slope(self, a: Array, b: Array) -> Array:
+        difference, distance = a - b + self.eps, self._distance(a, b)
+        if np.isinf(self.p):
+            extreme = indicator(np.abs(difference) == distance)
+            return np.sign(difference) * extreme / row_sum(extreme)
+        sense = np.sign(difference) * (distance != 0) * (self.p != 0)
+        return masked(sense, (np.abs(difference) / distance) ** (self.p - 1))
+
+
+def _direction(vectors: Array) -> tuple[Array, Array]:
+    """The vectors at length 1, and their lengths, with PyTorch's epsilon."""
+    scale = np.abs(vectors).max(axis=-1, keepdims=True).clip(1) if takes_limits() else 1.0
+    scaled = vectors / scale
+    length = np.sqrt(row_sum(scaled**2) + TORCH_EPSILON / scale**2)
+    return scaled / length, scale * length
+
+
+def _by_label(like: str, unlike: str) -> str:
+    return rf"\begin{{cases}} {like} & y_i = 1 \\ {unlike} & y_i = {{-}}1 \end{{cases}}"

@@ -1,0 +1,114 @@
+"""Everything that a typed formula may use, each with its derivative and its spellings."""
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lossviz.losses.numerics import Array, indicator, log_sigmoid, masked, sigmoid
+
+
+class Operation(NamedTuple):
+    value: Callable[..., Array]
+    # The derivative with respect to each argument.
+    partials: Callable[..., Sequence[Any]]
+    latex: str
+    torch: str
+    arity: int = 1
+    # A quantity that changes sign at the kink or jump.
+    crease: Callable[..., Array] | None = None
+    # How tightly it binds, for brackets; 9 never needs any.
+    rank: int = 9
+
+
+def _smooth(
+    name: str, value: Callable[..., Array], slope: Callable[..., Any], torch: str = ""
+) -> Operation:
+    latex = rf"\mathrm{{{{{name}}}}}({{0}})"
+    return Operation(value, lambda a: [slope(a)], latex, f"{torch or 'torch.' + name}({{0}})")
+
+
+def _cornered(name: str, value: Callable[..., Array], slope: Callable[..., Any]) -> Operation:
+    return _smooth(name, value, slope)._replace(crease=lambda a: a)
+
+
+def _extreme(name: str, value: Callable[..., Array], wins: Callable[..., Any]) -> Operation:
+    """At a tie neither argument wins, so the slope there is 0."""
+    return Operation(
+        value,
+        lambda a, b: [indicator(wins(a, b)), indicator(wins(b, a))],
+        rf"\{name}({{0}},\,{{1}})",
+        f"torch.{name}imum({{0}}, {{1}})",
+        2,
+        np.subtract,
+    )
+
+
+def _comparison(test: Callable[..., Any], latex: str, sign: str) -> Operation:
+    return Operation(
+        lambda a, b: indicator(test(a, b)),
+        lambda a, b: [0, 0],
+        f"[{{0}} {latex} {{1}}]",
+        f"({{0}} {sign} {{1}}).double()",
+        2,
+        np.subtract,
+    )
+
+
+_LN = _smooth("ln", np.log, lambda a: 1 / a, "torch.log")
+FUNCTIONS = {
+    "abs": _cornered("abs", np.abs, np.sign)._replace(latex="|{0}|"),
+    "sign": _cornered("sign", np.sign, lambda a: 0),
+    "relu": _cornered("relu", lambda a: np.maximum(a, 0), lambda a: indicator(a > 0)),
+    "sqrt": _smooth("sqrt", np.sqrt, lambda a: 0.5 / np.sqrt(a)),
+    "exp": _smooth("exp", np.exp, np.exp),
+    "ln": _LN,
+    "log": _LN,
+    "log2": _smooth("log2", np.log2, lambda a: 1 / (a * np.log(2))),
+    "log10": _smooth("log10", np.log10, lambda a: 1 / (a * np.log(10))),
+    "log1p": _smooth("log1p", np.log1p, lambda a: 1 / (1 + a)),
+    "sin": _smooth("sin", np.sin, np.cos),
+    "cos": _smooth("cos", np.cos, lambda a: -np.sin(a)),
+    "sinh": _smooth("sinh", np.sinh, np.cosh),
+    "cosh": _smooth("cosh", np.cosh, np.sinh),
+    "tanh": _smooth("tanh", np.tanh, lambda a: np.cosh(a) ** -2),
+    "sigmoid": _smooth("sigmoid", sigmoid, lambda a: sigmoid(a) * sigmoid(-a)),
+    "softplus": _smooth("softplus", lambda a: -log_sigmoid(-a), sigmoid)._replace(
+        torch="(-F.logsigmoid(-{0}))"
+    ),
+    "min": _extreme("min", np.minimum, np.less),
+    "max": _extreme("max", np.maximum, np.greater),
+    "where": Operation(
+        lambda test, a, b: np.asarray(np.where(test != 0, a, b)),
+        lambda test, a, b: [0, indicator(test != 0), indicator(test == 0)],
+        r"\mathrm{{where}}({0},\,{1},\,{2})",
+        "torch.where({0} != 0, {1}, {2})",
+        3,
+    ),
+}
+POWER = Operation(
+    np.power,
+    lambda a, b: [masked(b, a ** (b - 1)), masked(a**b, np.log(a))],
+    "{0}^{{{1}}}",
+    "({0} ** {1})",
+    rank=4,
+)
+OPERATORS: dict[type[ast.AST], Operation] = {
+    ast.Add: Operation(np.add, lambda a, b: [1, 1], "{0} + {1}", "({0} + {1})", rank=1),
+    ast.Sub: Operation(np.subtract, lambda a, b: [1, -1], "{0} - {1}", "({0} - {1})", rank=1),
+    ast.Mult: Operation(masked, lambda a, b: [b, a], r"{0} \cdot {1}", "({0} * {1})", rank=2),
+    ast.Div: Operation(
+        np.divide, lambda a, b: [1 / b, -a / b**2], "{0}/{1}", "({0} / {1})", rank=2
+    ),
+    ast.Pow: POWER,
+    ast.USub: Operation(np.negative, lambda a: [-1], "{{-}}{0}", "(-{0})", rank=2),
+    ast.UAdd: Operation(np.positive, lambda a: [1], "{0}", "{0}", rank=2),
+    ast.Lt: _comparison(np.less, "<", "<"),
+    ast.LtE: _comparison(np.less_equal, r"\leq", "<="),
+    ast.Gt: _comparison(np.greater, ">", ">"),
+    ast.GtE: _comparison(np.greater_equal, r"\geq", ">="),
+    ast.Eq: _comparison(np.equal, "=", "=="),
+    ast.NotEq: _comparison(np.not_equal, r"\neq", "!="),
+}
+CONSTANTS = {"pi": (np.pi, r"\pi"), "e": (np.e, "e")}

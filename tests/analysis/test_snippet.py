@@ -1,0 +1,42 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+import lossviz
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.snippet import snippet
+from lossviz.losses.catalogue import LOSSES
+from lossviz.scene.arguments import example_scene
+from tests.cases import evaluation_of
+
+
+def test_the_snippet_carries_every_option_and_digit():
+    options = {"weight": [1, 2], "label_smoothing": 0.1, "activation": "log", "reduction": "none"}
+    assert snippet(evaluation_of("cross_entropy", [[1 / 3, 2]], [1], **options)).splitlines()[
+        1:6
+    ] == [
+        "p = torch.tensor([[0.3333333333333333, 2.0]], dtype=torch.float64, requires_grad=True)",
+        "classes = torch.tensor([1])",
+        "output = p.log()",
+        "weight = torch.tensor([1.0, 2.0], dtype=torch.float64)",
+        'loss = F.cross_entropy(output, classes, reduction="none", '
+        "label_smoothing=0.1, weight=weight)",
+    ]
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_every_snippet_defines_the_names_it_uses(name):
+    tree = ast.parse(snippet(Evaluation(example_scene(name, LOSSES[name].example))))
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    assert {node.id for node in names} <= stored | {"torch", "F", "print", "float"}
+    assert "loss" in stored
+
+
+def test_no_code_under_ui_names_a_loss():
+    known = {*LOSSES, *(loss.__name__ for loss in LOSSES.values())}
+    for path in (Path(lossviz.__file__).parent / "ui").rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        words = {getattr(n, part, None) for n in nodes for part in ("id", "attr", "name", "value")}
+        assert not words & known, path
