@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
 from lossviz.ui.main_window import MainWindow
 from lossviz.ui.refiner import Refiner
@@ -150,7 +150,18 @@ class Driver:
         start = self.centre(table, row, column)
         self.drag(self[table], start, start + QPoint(pixels, 0))
 
+    def dialog(self):
+        (shown,) = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        return shown
+
+    def answer(self, text):
+        buttons = self.dialog().findChildren(QPushButton)
+        QTest.mouseClick(next(each for each in buttons if each.text() == text), LEFT)
+        self.window.activateWindow()
+        self.settle()
+
     def close(self):
-        self.window.close()
+        if not self.window.close():
+            self.answer("Don’t save")
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

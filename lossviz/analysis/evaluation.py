@@ -33,6 +33,11 @@ class Evaluation:
             raise self._undefined()
         self.scales = self.loss.finish_slopes(self.sums, self.divisor.value)
 
+    @property
+    def row_losses(self) -> Array | None:
+        """Each row's terms, summed; None for a loss that is no sum of its rows' own."""
+        return self.row_sums[0] if len(self.row_sums) == 1 else None
+
     @quietly
     def gradient(self, rows: Any = slice(None)) -> Array:
         """∂L/∂(first table), computed only for the rows asked for."""

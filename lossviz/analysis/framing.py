@@ -15,18 +15,21 @@ from lossviz.text.labels import Cell
 LARGEST = 1e150
 
 
-def default_axes(evaluation: Evaluation) -> tuple[Cell, ...]:
-    """The first row's true class and its strongest rival, or else the first two cells."""
+def default_axes(evaluation: Evaluation, row: int = 0) -> tuple[Cell, ...]:
+    """A row's true class and its strongest rival, or else the two cells that it starts with."""
     problem = evaluation.problem
     rows, columns = problem.inputs.shape
-    if columns == 1 or not evaluation.scene.labels.are_classes:
-        return tuple(divmod(index, columns) for index in range(min(2, rows * columns)))
-    first = problem.part(np.s_[:2])
-    true = [int(c) for c in first.loss.cell_targets(first.tables).argmax(axis=1)]
+    below = (row + 1) % rows
+    if columns == 1:
+        return ((row, 0), (below, 0))[:rows]
+    if not evaluation.scene.labels.are_classes:
+        return (row, 0), (row, 1)
+    pair = problem.part([row, below])
+    true = [int(c) for c in pair.loss.cell_targets(pair.tables).argmax(axis=1)]
     if columns == 2 and rows > 1 and problem.kind is kinds.DISTRIBUTION:
-        return (0, true[0]), (1, true[1])  # one of two probabilities fixes the other
-    rival = next(int(c) for c in np.argsort(-first.inputs[0], kind="stable") if c != true[0])
-    return (0, true[0]), (0, rival)
+        return (row, true[0]), (below, true[1])  # one of two probabilities fixes the other
+    rival = next(int(c) for c in np.argsort(-pair.inputs[0], kind="stable") if c != true[0])
+    return (row, true[0]), (row, rival)
 
 
 @quietly

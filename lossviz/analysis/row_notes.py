@@ -8,7 +8,7 @@ import numpy as np
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.kinds import TARGETS
-from lossviz.losses.numerics import quietly
+from lossviz.losses.numerics import Array, quietly
 from lossviz.scene.scene import Scene
 
 
@@ -59,3 +59,15 @@ def row_total(scene: Scene, key: str, row: int) -> tuple[float, bool]:
     values = scene.tables[key].values[row : row + 1]
     total = float(values.sum()) if values.size else np.nan
     return total, abs(total - 1) <= rounding(values.size)
+
+
+def bar_rows(losses: Array, most: int, worst_first: bool) -> np.ndarray:
+    """The rows that a chart of `most` bars shows: the worst of all, or of each stretch."""
+    if worst_first:
+        worst = (
+            np.argpartition(losses, -most)[-most:] if len(losses) > most else np.arange(len(losses))
+        )
+        return worst[np.lexsort((worst, -losses[worst]))]
+    stretch = -(-len(losses) // most)
+    padded = np.pad(losses, (0, -len(losses) % stretch), constant_values=-np.inf)
+    return padded.reshape(-1, stretch).argmax(axis=1) + np.arange(0, len(losses), stretch)

@@ -1,1 +1,3 @@
 """Text and files that become scenes."""
+
+SUFFIX = ".lossviz"

@@ -87,17 +87,20 @@ def as_array(numbers: Any, title: Message) -> Array:
         ) from None
     check_size(array.size)
     if array.ndim > 2:
-        raise InputError(
-            Message(
-                "{table}: this has {count} axes, and a table has at most two. "
-                "Flatten it with .reshape(-1, C), the classes last.",
-                table=title,
-                count=array.ndim,
-            )
-        )
+        raise InputError(Message("{place}: {cause}", place=title, cause=too_many_axes(array.shape)))
     if not array.size:
         raise InputError(Message("{table}: there are no numbers.", table=title))
     return array
+
+
+def too_many_axes(shape: Shape) -> Message:
+    return Message(
+        "The shape {shape} has {count} axes, and a table has at most two. "
+        "Flatten it with x.reshape(-1, {last}), the classes last.",
+        shape=shape,
+        count=len(shape),
+        last=shape[-1],
+    )
 
 
 def _detached(numbers: Any) -> Any:

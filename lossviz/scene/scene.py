@@ -105,3 +105,6 @@ class Scene:
 
     def as_origin(self) -> "Scene":
         return replace(self, origin=replace(self, origin=None))
+
+    def as_opened(self) -> "Scene":
+        return replace(self.origin, origin=self.origin) if self.origin else self

@@ -71,7 +71,7 @@ def read_number(text: str) -> float | None:
 
 def _decimal(text: str) -> float | None:
     text = text.strip()
-    if _THOUSANDS.fullmatch(text):  # 1,250 is 1.25 to some and 1250 to others
+    if _THOUSANDS.fullmatch(text) or text.endswith(","):  # 1,250 is 1.25 to some and 1250 to others
         return None
     text = text.replace(",", ".")
     return float(text) if _PLAIN.fullmatch(text) else None

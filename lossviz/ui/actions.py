@@ -3,21 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from lossviz.files.examples import examples
+from lossviz.files.results_csv import export_results
 from lossviz.text.errors import InputError
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.controls import button, button_text, row
+from lossviz.ui.dialogs.simple import choose_file, tell
 from lossviz.ui.panels.code import copy_latex, copy_pytorch
 from lossviz.ui.panels.status import use_example
 from lossviz.ui.pictures import save_picture
+from lossviz.ui.settings import recent_files
 from lossviz.ui.tables import menu as table_commands
 from lossviz.ui.tables.view import TableView
+from lossviz.ui.tasks import run_task
 
 if TYPE_CHECKING:
     from lossviz.ui.main_window import MainWindow
@@ -34,6 +39,15 @@ class Actions(QObject):
         bar.setNativeMenuBar(False)
 
         menu = bar.addMenu(tr("&File"))
+        self._add(menu, "open", tr("&Open…"), self._open, Standard.Open)
+        self._recent = menu.addMenu(tr("Open &recent"))
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._add(menu, "save", tr("&Save"), window.keeper.save, Standard.Save)
+        self._add(
+            menu, "save_as", tr("Save &as…"), window.keeper.save_as, Standard.SaveAs, "Ctrl+Shift+S"
+        )
+        menu.addSeparator()
+        self._add(menu, "export_csv", tr("Export the &numbers…"), self._export_numbers)
         self._add(menu, "export", tr("&Export a picture…"), self._export, "Ctrl+E")
         self._add(menu, "quit", tr("&Quit"), window.close, Standard.Quit, "Ctrl+Q")
 
@@ -155,19 +169,46 @@ class Actions(QObject):
         self._dark.setChecked(theme.dark)
         self._present.setIconText(tr("Leave") if theme.presenting else tr("Present"))
 
-    def _export(self) -> None:
-        dialog = QFileDialog(
-            self._window, tr("Export a picture"), "lossviz.png", tr("Pictures (*.png *.jpg)")
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self._save_picture)
-        dialog.open()
+    def _open(self) -> None:
+        filters = [
+            tr("Scenes and tables (*.lossviz *.csv *.tsv *.txt *.xlsx *.npy *.npz)"),
+            tr("All files (*)"),
+        ]
+        choose_file(self._window, tr("Open"), filters, self._window.open)
 
-    def _save_picture(self, path: str) -> None:
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            self._recent.addAction(button_text(path), partial(self._window.open, path))
+        if self._recent.isEmpty():
+            self._recent.addAction(tr("No files yet")).setEnabled(False)
+
+    def _export_numbers(self) -> None:
+        window, evaluation = self._window, self._window.document.evaluation
+        if evaluation is None:
+            window.document.refuse(Message("Fix the marked input first; there are no results yet."))
+            return
+
+        def write(path: Path) -> None:
+            title, work = (
+                tr("Saving {name}…", name=path.name),
+                partial(export_results, evaluation, path),
+            )
+            run_task(window, title, work, lambda _: None, partial(tell, window))
+
+        choose_file(
+            window, tr("Export the numbers"), [tr("CSV (*.csv)")], write, Path("results.csv")
+        )
+
+    def _export(self) -> None:
+        filters = [tr("PNG (*.png)")]
+        choose_file(
+            self._window, tr("Export a picture"), filters, self._save_picture, Path("lossviz.png")
+        )
+
+    def _save_picture(self, path: Path) -> None:
         try:
-            save_picture(self._window, path)
+            save_picture(self._window, str(path))
         except InputError as error:
             self._window.document.refuse(error.message)
 
@@ -179,16 +220,11 @@ class Actions(QObject):
             tr("Drag the blue point on any plot, or click where it should go. Scroll to zoom."),
             tr("To change an axis of the landscape, click Pick ① or Pick ② and then a cell."),
         ]
-        self._tell(tr("Mouse and keys"), "\n\n".join(tips))
+        tell(self._window, "\n\n".join(tips))
 
     def _show_about(self) -> None:
         text = tr("lossviz {version}\nSee what a loss function does.", version=version("lossviz"))
-        self._tell(tr("About lossviz"), text)
-
-    def _tell(self, title: str, text: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        tell(self._window, text)
 
 
 def _button(action: QAction, look: str) -> QToolButton:

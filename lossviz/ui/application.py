@@ -2,49 +2,69 @@
 
 import os
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import (
     QEventLoop,
     QMessageLogContext,
-    QSettings,
     Qt,
+    QTimer,
     QtMsgType,
     qInstallMessageHandler,
 )
 from PySide6.QtWidgets import QApplication
 
+from lossviz.files.examples import FIRST_EXAMPLE, examples
 from lossviz.scene.scene import Scene
-from lossviz.text.message import tr
+from lossviz.text.errors import InputError
+from lossviz.text.message import Counted, tr
+from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.main_window import MainWindow
 from lossviz.ui.pictures import save_picture
-from lossviz.ui.theme import TEXT_SCALES, Theme
+from lossviz.ui.recovery import abandoned
+from lossviz.ui.settings import remember_theme
 
 # A window that its caller drops must still stay open.
-_open_windows: set[MainWindow] = set()
+open_windows: set[MainWindow] = set()
 
 
 class NoDisplayError(RuntimeError):
     pass
 
 
-def open_window(scene: Scene, block: bool, present: bool = False) -> MainWindow:
+def open_window(scene: Scene, block: bool) -> MainWindow:
+    _application()
+    window = _new_window(scene)
+    if block:
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        loop.exec()
+    return window
+
+
+def run(path: Path | None, present: bool) -> None:
+    """The `lossviz` command: it ends when its last window closes."""
     application = _application()
+    window = _new_window(examples()[FIRST_EXAMPLE].scene)
+    if path:
+        window.open(path)
+    if present:
+        window.toggle_presenting()
+    QTimer.singleShot(0, window, lambda: offer_recovery(window))
+    application.exec()
+
+
+def _new_window(scene: Scene) -> MainWindow:
     window = MainWindow(scene)
-    _remember_theme(window.theme)
+    remember_theme(window.theme)
     room = window.screen().availableGeometry().size()
     is_roomy = room.width() >= 1600 and room.height() >= 900
     window.resize(room * 0.9 if is_roomy else room)
     if not is_roomy:
         window.setWindowState(Qt.WindowState.WindowMaximized)
-    _open_windows.add(window)
-    window.closed.connect(lambda: _open_windows.discard(window))
+    open_windows.add(window)
+    window.closed.connect(lambda: open_windows.discard(window))
     window.show()
-    if present:
-        window.toggle_presenting()
-    if block:
-        loop = QEventLoop(application)
-        window.closed.connect(loop.quit)
-        loop.exec()
     return window
 
 
@@ -88,21 +108,30 @@ def _no_display(cause: str) -> str:
     )
 
 
-def _remember_theme(theme: Theme) -> None:
-    settings = QSettings(
-        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lossviz", "lossviz", theme
+def offer_recovery(window: MainWindow) -> None:
+    if not (found := abandoned()):
+        return
+    from lossviz.files.recovery_file import read_recovery
+
+    def restore() -> None:
+        for recovery in found:
+            try:
+                scene = read_recovery(recovery.path)
+            except InputError as error:
+                window.document.refuse(error.message)
+                continue
+            is_free = window.document.scene.is_untouched_example
+            home = window if is_free else _new_window(examples()[FIRST_EXAMPLE].scene)
+            home.keeper.restore(scene, recovery)
+
+    def discard() -> None:
+        for recovery in found:
+            recovery.discard()
+            recovery.release()
+
+    question = Counted(
+        "A scene was not saved last time. Restore it?",
+        "{n} scenes were not saved last time. Restore them?",
+        len(found),
     )
-    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    theme.dark = bool(settings.value("dark", system_is_dark, bool))
-    scale = settings.value("text_scale", 1.0, float)
-    theme.text_scale = next((each for each in TEXT_SCALES if each == scale), 1.0)
-    saved = {"dark": theme.dark, "text_scale": theme.text_scale}
-
-    def save() -> None:
-        # Only what the user changed, so that an untouched theme goes on following the system.
-        for name, value in saved.items():
-            if getattr(theme, name) != value:
-                saved[name] = getattr(theme, name)
-                settings.setValue(name, saved[name])
-
-    theme.changed.connect(save)
+    ask(window, str(question), {tr("Restore"): restore, tr("Discard"): discard}, tr("Later"))

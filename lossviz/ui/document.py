@@ -48,6 +48,10 @@ class Document(QObject):
     """Views read this and send edits. Exactly one of `evaluation` and `error` is set."""
 
     changed = Signal()
+    # After each step of the history, and so not during a drag.
+    edited = Signal()
+    # Asks editors to hand over what is half typed.
+    committing = Signal()
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -76,9 +80,9 @@ class Document(QObject):
         except InputError as error:
             self.refuse(error.message)
             return
-        if after != before:
+        if after != before or after.origin is not before.origin:
             self._show(after, afresh)
-            self.history.push(_Command(label, before, after, self._apply))
+            self._record(label, before)
         elif afresh or self.notice:
             self._show(before, afresh)
 
@@ -93,7 +97,7 @@ class Document(QObject):
         self.edit(label, lambda _: scene, afresh=True)
 
     def reset(self) -> None:
-        self.load(tr("Reset"), (self.scene.origin or self.scene).as_origin())
+        self.load(tr("Reset"), self.scene.as_opened())
 
     def undo(self) -> None:
         self.end_gesture()
@@ -120,7 +124,7 @@ class Document(QObject):
             return
         self.gesture = None
         if self.scene != gesture.start:
-            self.history.push(_Command(gesture.label, gesture.start, self.scene, self._apply))
+            self._record(gesture.label, gesture.start)
         self._announce()
 
     def select(self, cell: Cell) -> None:
@@ -139,6 +143,14 @@ class Document(QObject):
             other = self.axes[axis] if cell == self.axes[1 - axis] else self.axes[1 - axis]
             axes = (cell, other) if axis == 0 else (other, cell)
             self.edit(tr("Pick an axis"), lambda scene: replace(scene, axes=axes))
+
+    def go_to_row(self, row: int) -> None:
+        if self.evaluation and len(axes := default_axes(self.evaluation, row)) == 2:
+            self.edit(tr("Go to a row"), lambda scene: replace(scene, axes=axes), afresh=True)
+
+    def commit(self) -> None:
+        self.end_gesture()
+        self.committing.emit()
 
     def refit(self) -> None:
         self.fittings += 1
@@ -161,6 +173,11 @@ class Document(QObject):
     def _apply(self, patch: Patch) -> None:
         scene = patch.applied_to(self.scene)
         self._show(scene, afresh=scene.origin is not self.scene.origin)
+        self.edited.emit()
+
+    def _record(self, label: str, before: Scene) -> None:
+        self.history.push(_Command(label, before, self.scene, self._apply))
+        self.edited.emit()
 
     def _show(self, scene: Scene, afresh: bool) -> None:
         self._adopt(scene, self._evaluate(scene), afresh)

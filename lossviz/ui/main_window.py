@@ -1,16 +1,20 @@
 """The window: a document, a theme and the page that shows them."""
 
 from importlib.resources import files
+from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
+from lossviz.files import SUFFIX
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.scene import Scene
 from lossviz.ui.actions import Actions
 from lossviz.ui.document import Document
+from lossviz.ui.importer import Importer
+from lossviz.ui.keeper import Keeper
 from lossviz.ui.pages.explore import ExplorePage
 from lossviz.ui.style_sheet import style_sheet
 from lossviz.ui.tables.view import TableView
@@ -25,7 +29,8 @@ class MainWindow(QMainWindow):
         self.document = Document(scene, self)
         self.theme = Theme(self)
         self.theme.changed.connect(self._restyle)
-        self.setWindowTitle("lossviz")
+        self.keeper = Keeper(self, self.document)
+        self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(files("lossviz_resources") / "icon.svg")))
         self.setMinimumSize(800, 600)
         self.setCentralWidget(ExplorePage(self.document, self.theme))
@@ -42,6 +47,12 @@ class MainWindow(QMainWindow):
             self._restyle()
         super().setVisible(visible)
 
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self.keeper.open(path)
+        else:
+            Importer(self, self.document, self.theme).open(path)
+
     def toggle_presenting(self) -> None:
         if self.theme.presenting:
             self.setWindowState(self._state_before_presenting)
@@ -51,7 +62,15 @@ class MainWindow(QMainWindow):
         self.theme.set_presenting(not self.theme.presenting)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.closed.emit()
+        event.setAccepted(self.keeper.allows_closing())
+        if event.isAccepted():
+            self.closed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.theme.fit(event.size())

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks import api, launch, window
+from tests.benchmarks import api, files, launch, window
 
 
 def main():
@@ -21,7 +21,12 @@ def main():
     print(f"matplotlib: usual {matplotlib['usual']} ms, blit {matplotlib['blit']} ms\n")
     QApplication([]).setStyle("Fusion")
     print(f"{'case':<52}{'median ms':>10}{'p95 ms':>9}{'blit ÷ median':>15}")
-    for name, measure in {**window.cases(), **api.cases(), **launch.cases()}.items():
+    for name, measure in {
+        **window.cases(),
+        **api.cases(),
+        **files.cases(),
+        **launch.cases(),
+    }.items():
         if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
             continue
         times = 1000 * np.array(measure())

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QStandardPaths
 
 from lossviz.files.examples import examples
 from lossviz.scene.arguments import read_arguments
@@ -7,9 +7,11 @@ from tests.driver import Driver
 
 
 @pytest.fixture(autouse=True)
-def private_settings(qapp, tmp_path):
+def private_settings(qapp, tmp_path, monkeypatch):
     qapp.setStyle("Fusion")
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(
+        QStandardPaths, "writableLocation", lambda _: str(tmp_path / "XDG_DATA_HOME")
+    )
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The Explore page: one loss on one set of numbers, from every side."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lossviz.text.message import tr
 from lossviz.ui.controls import Segments, column, row
@@ -12,6 +12,7 @@ from lossviz.ui.panels.setup import SetupBar
 from lossviz.ui.panels.working import WorkingPanel
 from lossviz.ui.plots.curves import CurvesCard
 from lossviz.ui.plots.landscape import LandscapeCard
+from lossviz.ui.plots.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.theme import Theme
 
 # In ems: on a smaller page the plots, or the working, fold into tabs.
@@ -28,7 +29,11 @@ class ExplorePage(Panel):
         self._tabs = Segments("panel_tabs", tr("Choose the panel to show."))
         self._tabs.chosen.connect(self._arrange)
         self._plots = row()
-        for card, share in ((self._landscape, 5), (self._curves, 4)):
+        self._rows = RowsCard(document, theme)
+        self._side = QWidget()
+        self._side_stack = column(self._curves, self._rows)
+        self._side.setLayout(self._side_stack)
+        for card, share in ((self._landscape, 5), (self._side, 4)):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._plots.addWidget(card, share)
         self._stage = column(self._tabs)
@@ -42,9 +47,16 @@ class ExplorePage(Panel):
 
     def restyle(self) -> None:
         self.pad(0.5, 0.45, 0.45)
-        for layout in (self._plots, self._stage, self._middle):
+        for layout in (self._plots, self._stage, self._middle, self._side_stack):
             layout.setSpacing(self.theme.px(0.45))
         self._arrange()
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        has_row_losses = evaluation is None or evaluation.row_losses is not None
+        self._rows.setVisible(
+            self.document.scene.predictions.shape[0] >= LEAST_ROWS and has_row_losses
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -64,7 +76,7 @@ class ExplorePage(Panel):
         self._tabs.offer(tabs, chosen)
         self._tabs.setVisible(len(tabs) > 1)
         self._landscape.setVisible(chosen == "landscape")
-        self._curves.setVisible(chosen == ("landscape" if is_wide else "curves"))
+        self._side.setVisible(chosen == ("landscape" if is_wide else "curves"))
         self._working.setVisible(is_tall or chosen == "working")
         now, wanted = (self._plots, self._page) if is_tall else (self._page, self._plots)
         if now.indexOf(self._working) >= 0:

@@ -56,6 +56,7 @@ class _TextControl(_Control):
         self.field.setAccessibleName(str(described.label))
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.editingFinished.connect(self._typed)
+        document.committing.connect(self._typed)
         self.line = row(self.field)
         self.setLayout(self.line)
 

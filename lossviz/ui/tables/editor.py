@@ -1,15 +1,17 @@
 """The field that opens over a cell, with a spreadsheet's keys."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
 )
 
+from lossviz.files.tables.reading import is_one_cell
 from lossviz.ui.tables.models import Index
 
 Key = Qt.Key
@@ -28,6 +30,7 @@ def spreadsheet_move(event: QKeyEvent) -> Move | None:
 class CellDelegate(QStyledItemDelegate):
     # The editor, and the way to go from it.
     left = Signal(QWidget, object)
+    pasted_block = Signal(QWidget)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
@@ -37,6 +40,10 @@ class CellDelegate(QStyledItemDelegate):
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
         if pressed and isinstance(event, QKeyEvent) and isinstance(editor, QLineEdit):
+            is_paste = event.matches(QKeySequence.StandardKey.Paste)
+            if is_paste and not is_one_cell(QApplication.clipboard().text()):
+                self.pasted_block.emit(editor)
+                return True
             move = spreadsheet_move(event)
             move = _arrow_move(event, editor) if move is None else move
             if move is not None:

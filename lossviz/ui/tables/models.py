@@ -22,7 +22,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 AXIS_MARKS = "①②"
 GRADIENT = "gradient"
-_NO_PARENT = QModelIndex()
+NO_PARENT = QModelIndex()
 
 
 class TableModel(QAbstractTableModel):
@@ -71,10 +71,10 @@ class TableModel(QAbstractTableModel):
             self._headers = headers
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.shape[0]
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.shape[1]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

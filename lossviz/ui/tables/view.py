@@ -14,12 +14,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
-from lossviz.files.blocks import read_block, write_block
+from lossviz.files.tables.reading import is_one_cell
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.grid import ROW_HEIGHT, outline, paint_cells
+from lossviz.ui.importer import Importer
 from lossviz.ui.tables.editor import CellDelegate, Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
 from lossviz.ui.tables.menu import table_menu
@@ -47,6 +47,8 @@ class TableView(QTableView):
         self.names.sectionDoubleClicked.connect(self.names.rename)
         delegate = CellDelegate(self)
         delegate.left.connect(self._leave_editor)
+        delegate.pasted_block.connect(self._paste_over_editor)
+        self.document.committing.connect(self._commit_editor)
         self.setItemDelegate(delegate)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setShowGrid(False)
@@ -102,23 +104,21 @@ class TableView(QTableView):
         )
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(write_block(self.table.texts(*self.block())))
+        QApplication.clipboard().setText("\n".join(map("\t".join, self.table.texts(*self.block()))))
 
     def cut(self) -> None:
         self.copy()
         self._fill(tr("Cut"), "")
 
     def paste(self) -> None:
-        rows, columns = self.block()
-        try:
-            texts = read_block(QApplication.clipboard().text(), (rows.start, columns.start))
-        except InputError as error:
-            self.document.refuse(error.message)
+        text, (rows, columns) = QApplication.clipboard().text(), self.block()
+        if not text.strip() or not isinstance(self.table, SceneModel):
             return
-        if len(texts) == 1:
-            self._fill(tr("Paste"), *texts.values())
-        elif texts and isinstance(self.table, SceneModel):
-            self.table.type_in(tr("Paste"), texts)
+        if is_one_cell(text):
+            self._fill(tr("Paste"), text)
+        else:
+            importer = Importer(self.window(), self.document, self._theme)
+            importer.paste(text, self.table.key, (rows.start, columns.start))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._theme, self.viewport()
@@ -232,6 +232,14 @@ class TableView(QTableView):
         value = self.document.scene.tables[self.table.key].value((index.row(), index.column()))
         with_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
         return math.isfinite(value) and (with_alt or index == self.currentIndex())
+
+    def _commit_editor(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+
+    def _paste_over_editor(self, editor: QWidget) -> None:
+        self.closeEditor(editor, CellDelegate.EndEditHint.NoHint)
+        self.paste()
 
     def _leave_editor(self, editor: QWidget, move: Move) -> None:
         with self.document.batch():

@@ -1,0 +1,42 @@
+"""Copies of unsaved work. They are binary, since writing JSON would make the window stutter."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Raw
+
+from lossviz.files.disk import reading_from, writing_to
+from lossviz.files.records import Record, SceneRecord, from_record, to_record
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
+
+
+class _TableRecord(Record):
+    array: str
+    texts: list[tuple[int, int, str]]
+
+
+def write_recovery(scene: Scene, path: Path) -> None:
+    arrays: dict[str, np.ndarray] = {}
+
+    def store(table: Table) -> Raw:
+        name = f"table{len(arrays)}"
+        arrays[name] = table.values
+        texts = [(row, column, text) for (row, column), text in table.texts.items()]
+        return Raw(msgspec.json.encode(_TableRecord(name, texts)))
+
+    record = msgspec.json.encode(to_record(scene, store))
+    with writing_to(path) as file:
+        np.savez(file, allow_pickle=False, scene=np.frombuffer(record, np.uint8), **arrays)
+
+
+def read_recovery(path: Path) -> Scene:
+    with reading_from(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+
+        def fetch(raw: Raw) -> Table:
+            record = msgspec.json.decode(raw, type=_TableRecord)
+            return Table(arrays[record.array], {(r, c): text for r, c, text in record.texts})
+
+        record = msgspec.json.decode(arrays["scene"].tobytes(), type=SceneRecord)
+        return from_record(record, fetch).as_origin()

@@ -1,0 +1,111 @@
+"""`.lossviz` files: readable JSON, with one line for each row of a table."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+
+from lossviz.files.disk import reading_from, writing_to
+from lossviz.files.records import Record, SceneRecord, from_record, to_record
+from lossviz.files.tables.sheet import ragged
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import MAX_CELLS, Table, check_size
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+VERSION = 1
+_MOST_BYTES = 4_000_000_000
+_CHUNK_CELLS = 100_000
+
+
+class _Stamp(Struct):
+    format: Literal["lossviz"]
+    version: int
+
+
+class _File(Record):
+    format: str
+    version: int
+    scene: SceneRecord
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    with writing_to(path) as file:
+        file.writelines(_lines(_File("lossviz", VERSION, to_record(scene, _store)), b"\n"))
+        file.write(b"\n")
+
+
+def open_scene(path: Path) -> Scene:
+    with reading_from(path):
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(Message("it is larger than any file that lossviz saves."))
+        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
+        version = msgspec.json.decode(data, type=_Stamp).version
+        if version > VERSION:
+            raise InputError(
+                Message(
+                    "it is from a newer lossviz (format {version}). Upgrade to open it.",
+                    version=version,
+                )
+            )
+        return from_record(msgspec.json.decode(data, type=_File).scene, _fetch).as_origin()
+
+
+def _store(table: Table) -> Raw:
+    """An empty cell is null; ±∞ and unreadable text are strings."""
+    step = max(_CHUNK_CELLS // table.shape[1], 1)
+    lines: list[bytes] = []
+    for start in range(0, table.shape[0], step):
+        block = table.values[start : start + step]
+        rows = block.tolist()
+        for row, column in np.argwhere(~np.isfinite(block)).tolist():
+            rows[row][column] = table.text((start + row, column)) or None
+        lines += map(msgspec.json.encode, rows)
+    return Raw(b"[\n" + b",\n".join(lines) + b"]")
+
+
+def _fetch(raw: Raw) -> Table:
+    text = bytes(raw)
+    if len(text) > MAX_CELLS and b'"' not in text:
+        check_size(text.count(b",") + 1)
+    rows = msgspec.json.decode(text, type=list[list[float | str | None]])
+    width = len(rows[0]) if rows else 0
+    if not width:
+        raise InputError(Message("one of its tables is empty."))
+    check_size(len(rows) * width)
+    texts = {}
+    for place, row in enumerate(rows):
+        if len(row) != width:
+            raise ragged(place + 1, len(row), width)
+        if str in map(type, row):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str) and cell not in ("inf", "-inf"):
+                    texts[place, column], row[column] = cell, None
+    return Table(np.array(rows, dtype=np.float64), texts)
+
+
+def _lines(value: Any, indent: bytes) -> Iterator[bytes]:
+    """Indented JSON in which a list of plain values stays on one line."""
+    deeper = indent + b"  "
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        value = ({config.tag_field: config.tag} if config.tag else {}) | msgspec.structs.asdict(
+            value
+        )
+    if isinstance(value, Raw):
+        yield bytes(value).replace(b"\n", deeper)
+    elif isinstance(value, dict) and value:
+        for place, (key, item) in enumerate(value.items()):
+            yield (b"," if place else b"{") + deeper + msgspec.json.encode(key) + b": "
+            yield from _lines(item, deeper)
+        yield indent + b"}"
+    elif isinstance(value, list | tuple) and value and isinstance(value[0], Struct):
+        for place, item in enumerate(value):
+            yield (b"," if place else b"[") + deeper
+            yield from _lines(item, deeper)
+        yield indent + b"]"
+    else:
+        yield msgspec.json.encode(value)

@@ -1,0 +1,1 @@
+"""Pasted text and table files, read into sheets."""

@@ -1,0 +1,115 @@
+"""Lines of cells: spreadsheet blocks, CSV, Markdown and what pandas prints."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from lossviz.files.tables.layout import Row, comma_question, sheet_from_rows
+from lossviz.files.tables.sheet import Comma, Progress, Reading, Sheet, read_cell
+from lossviz.scene.table import MAX_CELLS, check_size
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+_SAMPLE = 64_000
+_PANDAS_FOOTER = re.compile(r"\n(\[\d+ rows x \d+ columns\]|[^\n]*\bdtype: \w+)\s*$")
+_MARKDOWN_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+_SPACES = " "
+
+
+def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely: bool) -> Sheet:
+    """With `asks_freely`, one comma a line is a question even where two columns are likelier."""
+    footer = _PANDAS_FOOTER.search(text[-300:])
+    text = text[: len(text) - len(footer[0])] if footer else text
+    lines = [
+        line for line in text[:_SAMPLE].splitlines() if line.strip() and not line.startswith("# ")
+    ]
+    lines = lines[:-1] if len(text) > _SAMPLE and len(lines) > 1 else lines
+    separator = _separator(lines[:200], reading, asks_freely)
+    count = text.count("\n") + (not text.endswith("\n"))
+    if len(text) > MAX_CELLS:  # only here can blank rows decide whether it is too large
+        count -= len(re.findall(r"\n(?=[\r,;\t]*\n)", text))
+        check_size(text.count(separator) // 2 if separator not in ("", _SPACES) else 0)
+    try:
+        return sheet_from_rows(_rows(text, separator), count, reading, progress, bool(footer))
+    except csv.Error as error:
+        raise InputError(Message("This is not a table: {cause}.", cause=error)) from None
+
+
+def _separator(lines: list[str], reading: Reading, asks_freely: bool) -> str:
+    """Nothing, if each line is one cell."""
+    unquoted = [re.sub(r'"[^"]*"', "0", line) for line in lines]
+    data = unquoted[len(lines) // 2 :]
+    if any("\t" in line.strip() for line in data) or all("\t" in line for line in data):
+        return "\t"
+    for sign in "|;":
+        if 2 * sum(sign in line for line in data) > len(data):
+            return sign
+    numeric = [line.strip() for line in unquoted if re.match(r"\s*[-+.\d]", line)]
+    if numeric and all(
+        re.fullmatch(r"[-+]?\d+(,\d+(e[-+]?\d+|%)?|,\d{3}\.\d+)?", n, re.I) for n in numeric
+    ):
+        comma = reading.comma or _lone_comma(unquoted, numeric, reading, asks_freely)
+        return "," if comma is Comma.SEPARATES else ""
+    candidates = [sign for sign in (",", _SPACES) if any(sign in line.strip() for line in data)]
+    return max([*candidates, ""], key=lambda sign: _share_of_numbers(data, sign))
+
+
+def _lone_comma(lines: list[str], numeric: list[str], reading: Reading, asks_freely: bool) -> Comma:
+    """Each line of numbers is digits, with at most one comma among them."""
+    words = [line for line in lines if line.strip() not in numeric]
+    if any("," in line for line in words[-1:]):
+        return Comma.SEPARATES
+    split = [line for line in numeric if "," in line]
+    may_group = all(re.search(r",\d{3}(\.|$)", line) for line in split)
+    if not split or (len(split) < len(numeric) and not may_group):
+        return Comma.DECIMAL
+    # A lone word above may be the name of one column, or a title over two.
+    if may_group or asks_freely or words:
+        raise comma_question(split[0], reading, len(split) == len(numeric), may_group)
+    return Comma.SEPARATES
+
+
+def _share_of_numbers(lines: list[str], separator: str) -> float:
+    cells = [cell for row in _rows("\n".join(lines[:20]), separator) for cell in row[:50]]
+    return sum(read_cell(cell) is not None for cell in cells) / max(len(cells), 1)
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    # A comment is a title or, as NumPy writes it, the header; "# 3 4" is neither, nor is it data.
+    lines = (
+        re.sub(r"^# (.*\b\d.*)?", "", line) if line.startswith("# ") else line
+        for line in _lines(text)
+    )
+    if separator == _SPACES:
+        return map(_split_at_spaces, lines)
+    if separator == "|":
+        return (
+            line.strip().removeprefix("|").removesuffix("|").split("|")
+            for line in lines
+            if line.strip() and not _MARKDOWN_RULE.fullmatch(line)
+        )
+    return csv.reader(
+        (line for line in lines if line.strip()), delimiter=separator or "\t", skipinitialspace=True
+    )
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A megabyte at a time, so that the text is never held twice."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + 2**20) + 1 or len(text)
+        yield from io.StringIO(text[start:stop], newline=None)
+        start = stop
+
+
+def _split_at_spaces(line: str) -> Row:
+    # In an aligned header, two spaces part the names and one belongs to a name.
+    if (
+        line.startswith(" ")
+        and re.search(r"[^\W\d] \w", line)
+        and re.search(r"\S  +\S", line)
+        and "." not in line
+    ):
+        return re.split(r"  +", line.strip())
+    return [cell.strip('"') for cell in line.split()] if '"' in line else line.split()

@@ -1,0 +1,135 @@
+"""From any text or file to its sheets, and the two public readers."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lossviz.files.disk import reading_from
+from lossviz.files.tables import binary
+from lossviz.files.tables.arrays import looks_like_arrays, read_arrays
+from lossviz.files.tables.columns import class_names, matched_classes
+from lossviz.files.tables.delimited import read_delimited
+from lossviz.files.tables.sheet import Progress, Reading, Sheet, no_numbers
+from lossviz.losses.numerics import Array
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+from lossviz.text.numbers import plain_punctuation
+
+MOST_BYTES = 300_000_000
+_PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt")
+_MARKS = str.maketrans({"【": "[", "】": "]", "、": ",", "\ufeff": "", "\u200b": ""})
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    # An array keeps its shape, and cells make two axes. NaN is an empty cell.
+    values: Array
+    # The names in the header; empty without one.
+    columns: list[str]
+
+
+def parse_table(text: str) -> Numbers:
+    """Read pasted numbers: a printed tensor, a list, spreadsheet cells or CSV. Nothing is run."""
+    sheets = sheets_in_text(text)
+    if len(sheets) > 1:
+        raise InputError(
+            Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
+        )
+    return _numbers(sheets[0])
+
+
+def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Numbers:
+    """Read a text, xlsx, npy or npz file. `sheet` names one of several sheets or arrays."""
+    sheets = sheets_in_file(Path(path))
+    numeric = [each for each in sheets if not np.isnan(each.values).all()] or sheets
+    chosen = numeric if sheet is None else [each for each in sheets if each.name == sheet]
+    if len(chosen) != 1:
+        names = ", ".join(repr(each.name) for each in sheets)
+        raise InputError(Message("This file holds {names}. Choose one with sheet=.", names=names))
+    return _numbers(chosen[0])
+
+
+def is_one_cell(text: str) -> bool:
+    return len(text) < 100 and not re.search(r"[\s,;|\[\](]", plain_punctuation(text).strip())
+
+
+def _unwatched(share: float) -> None:
+    pass
+
+
+def sheets_in_text(
+    text: str,
+    reading: Reading = Reading(),
+    progress: Progress = _unwatched,
+    asks_freely: bool = False,
+) -> list[Sheet]:
+    _check_length(len(text))
+    if not text.isascii():
+        text = plain_punctuation(text).translate(_MARKS)
+    if "```" in text[:200]:  # copied from a chat or a README
+        text = re.sub(r"(?m)^```.*", "", text)
+    if looks_like_arrays(text):
+        return read_arrays(text, progress)
+    return [read_delimited(text, reading, progress, asks_freely)]
+
+
+def sheets_in_file(
+    path: Path,
+    reading: Reading = Reading(),
+    progress: Progress = _unwatched,
+    asks_freely: bool = False,
+) -> list[Sheet]:
+    with reading_from(path):
+        _check_length(path.stat().st_size)
+        match path.suffix.lower():
+            case ".xlsx" | ".xlsm":
+                return binary.read_workbook(path, reading, progress)
+            case ".npy":
+                return binary.read_npy(path)
+            case ".npz":
+                return binary.read_npz(path)
+            case suffix if suffix in _PICKLES:
+                raise InputError(
+                    Message("Pickles are never opened. Save the tensor with numpy.save.")
+                )
+        return sheets_in_text(_decoded(path.read_bytes()), reading, progress, asks_freely)
+
+
+def _decoded(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+    # Few files are valid UTF-8 by chance, and short GBK is as tidy when read as cp1252.
+    handicaps = {"utf_8": -100, "cp1252": 0.2}
+    best = min(
+        from_bytes(data, cp_isolation=encodings, threshold=100),
+        key=lambda match: ("\0" in str(match), match.chaos + handicaps.get(match.encoding, 0)),
+        default=None,
+    )
+    if best is None or "\0" in (text := str(best)):
+        raise InputError(Message("It is not text, xlsx, npy or npz."))
+    return text
+
+
+def _check_length(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(Message("It is larger than {limit} MB.", limit=MOST_BYTES // 10**6))
+
+
+def _numbers(sheet: Sheet) -> Numbers:
+    """A column of names becomes classes, if the header has those names."""
+    if sheet.texts is not None and sheet.columns:
+        values, texts = sheet.values.copy(), sheet.texts.copy()
+        worded = [column for column in range(values.shape[1]) if sheet.is_text(column)]
+        names = class_names([n for c, n in enumerate(sheet.columns) if c not in worded])
+        for column in worded:
+            values[:, column], texts[:, column] = matched_classes(sheet, column, names)
+        sheet = Sheet(values, texts, sheet.columns)
+    sheet.refuse_text()
+    if np.isnan(sheet.values).all() and sheet.axes is None:
+        raise no_numbers()
+    shape = {0: (), 1: (-1,)}.get(2 if sheet.axes is None else sheet.axes, sheet.values.shape)
+    return Numbers(sheet.values.reshape(shape), list(sheet.columns))

@@ -1,0 +1,136 @@
+"""A bar for each row's loss. Clicking one takes the whole window to that row."""
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+
+from lossviz.analysis.row_notes import bar_rows
+from lossviz.losses.numerics import quietly
+from lossviz.text.message import tr
+from lossviz.text.numbers import typeset
+from lossviz.ui.controls import Line, column, row, toggle
+from lossviz.ui.document import Document
+from lossviz.ui.grid import CENTRE, SMALL_TEXT
+from lossviz.ui.panel import Panel
+from lossviz.ui.theme import Theme
+
+# With fewer rows than this, the tables show them all at a glance.
+LEAST_ROWS = 6
+
+
+class RowBars(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self.setObjectName("row_losses")
+        self.setAccessibleName(tr("Loss by row"))
+        self.setToolTip(tr("Click a bar to go to its row."))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.worst_first = True
+        self.rows = np.arange(0)
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        losses = evaluation.row_losses if evaluation else None
+        if losses is None:
+            self.rows = np.arange(0)
+        elif not self.document.gesture or not len(self.rows):
+            room = self._label_width() if self.worst_first else self.theme.px(0.3)
+            self.rows = bar_rows(losses, max(self.width() // room, 1), self.worst_first)
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._go_to(int(event.position().x() / self.width() * len(self.rows)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+        if event.key() not in steps:
+            super().keyPressEvent(event)
+            return
+        places = np.flatnonzero(self.rows == self.document.selected[0])
+        self._go_to(int(places[0]) + steps[event.key()] if len(places) else 0)
+
+    @quietly
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, palette, evaluation = self.theme, self.theme.palette, self.document.evaluation
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), palette.card)
+            if evaluation is None or evaluation.row_losses is None or not len(self.rows):
+                return
+            losses = evaluation.row_losses[self.rows]
+            finite = losses[np.isfinite(losses)]
+            low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
+            line, width = theme.px(1.2), self.width() / len(losses)
+            tops = (
+                (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * (self.height() - line)
+            )
+            zero = high / (high - low) * (self.height() - line)
+            painter.setFont(theme.font(SMALL_TEXT))
+            painter.setPen(palette.muted)
+            every = -(-self._label_width() // max(int(width), 1))
+            for place, (number, top) in enumerate(
+                zip(self.rows.tolist(), tops.tolist(), strict=True)
+            ):
+                bar = QRectF(
+                    place * width + 0.1 * width,
+                    min(top, zero - 1),
+                    0.8 * width,
+                    max(abs(zero - top), 1),
+                )
+                is_selected = number == self.document.selected[0]
+                painter.fillRect(bar, palette.prediction if is_selected else palette.disabled)
+                if place % every == every // 2:
+                    box = QRect(round(bar.center().x()) - 100, self.height() - line, 200, line)
+                    painter.drawText(box, CENTRE, str(number + 1))
+
+    def _label_width(self) -> int:
+        return self.theme.px(0.7 + 0.56 * len(str(self.document.scene.predictions.shape[0])))
+
+    def _go_to(self, place: int) -> None:
+        if 0 <= place < len(self.rows):
+            self.document.go_to_row(int(self.rows[place]))
+
+
+class RowsCard(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        self._title = Line("title")
+        self._bars = RowBars(document, theme)
+        order = toggle(
+            tr("Worst first"),
+            tr(
+                "Show the worst rows first. Otherwise rows are in order, and a bar is the worst "
+                "of its neighbours."
+            ),
+            self._set_order,
+        )
+        order.setObjectName("worst_first")
+        order.setChecked(True)
+        heading = row(self._title, order)
+        heading.setStretch(0, 1)
+        layout = column(heading)
+        layout.addWidget(self._bars, 1)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.35, 0.2)
+        self.setFixedHeight(self.theme.px(7.5))
+
+    def refresh(self) -> None:
+        evaluation, number = self.document.evaluation, self.document.selected[0]
+        title = tr("Loss by row")
+        if evaluation and evaluation.row_losses is not None:
+            title = tr(
+                "Loss of row {row}: {value}",
+                row=number + 1,
+                value=typeset(evaluation.row_losses[number]),
+            )
+        self._title.say(title, tone="")
+
+    def _set_order(self, worst_first: bool) -> None:
+        self._bars.worst_first = worst_first
+        self._bars.refresh()
