@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from lossviz.analysis.api import evaluate, landscape
+from lossviz.analysis.training.runs import fit
 from lossviz.files.tables.reading import parse_table, read_table
 from lossviz.scene.arguments import read_arguments
 from lossviz.text.errors import InputError
@@ -10,7 +11,7 @@ from lossviz.text.errors import InputError
 if TYPE_CHECKING:
     from lossviz.ui.main_window import MainWindow
 
-__all__ = ["InputError", "evaluate", "landscape", "parse_table", "read_table", "show"]
+__all__ = ["InputError", "evaluate", "fit", "landscape", "parse_table", "read_table", "show"]
 
 
 def show(loss: str, /, *tables: Any, block: bool = True, **options: Any) -> "MainWindow":

@@ -3,33 +3,25 @@
 import argparse
 import signal
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from lossviz.files import SUFFIX
 from lossviz.files.examples import FIRST_EXAMPLE, examples
-from lossviz.files.tables.columns import guess_uses
-from lossviz.files.tables.reading import sheets_in_file
+from lossviz.files.lessons import lesson_named, lesson_names
+from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
+from lossviz.text import VERSION, language
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("lossviz", description=tr("See what a loss function does."))
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help=tr("a saved scene, or a table to import")
-    )
-    parser.add_argument(
-        "--export",
-        metavar="PICTURE",
-        help=tr("draw the window into a file and exit; needs no display"),
-    )
-    parser.add_argument(
-        "--present", action="store_true", help=tr("start full screen, in large type")
-    )
-    parser.add_argument("--version", action="version", version=f"lossviz {version('lossviz')}")
-    arguments = parser.parse_args()
+    arguments = _parser().parse_args()
+    if arguments.list_lessons:
+        language.use(arguments.language or "en")
+        for lesson in map(lesson_named, lesson_names()):
+            print(f"{lesson.name:<22}{lesson.shown(lesson.title)}")
+        return
     # Python cannot run its own handler for Ctrl+C while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -37,26 +29,40 @@ def main() -> None:
     except ImportError as error:
         sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
     try:
+        chosen = lesson_named(arguments.lesson) if arguments.lesson else None
         if arguments.export:
-            export_window(_scene_in(arguments.file), arguments.export)
+            content = chosen or (_content_of(arguments.file) if arguments.file else None)
+            export_window(content, arguments.export, arguments.present, arguments.language)
         else:
-            run(arguments.file, arguments.present)
+            run(arguments.file, chosen, arguments.present, arguments.language)
     except (InputError, NoDisplayError) as error:
         sys.exit(f"lossviz: {error}")
 
 
-def _scene_in(path: Path | None) -> Scene:
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("lossviz", description="See what a loss function does.")
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a scene, a lesson or a table to import")
+    add("--lesson", metavar="NAME", help="open a lesson, by name or number")
+    add("--list-lessons", action="store_true", help="name the lessons and exit")
+    add("--present", action="store_true", help="start in presenter mode")
+    add("--language", choices=language.LANGUAGES, help="by default, the system's")
+    add("--export", type=Path, metavar="PICTURE", help="write .png, .pdf, .svg or .gif and exit")
+    add("--version", action="version", version=f"lossviz {VERSION}")
+    return parser
+
+
+def _content_of(path: Path) -> Scene | Lesson:
     """With nobody to ask, a table's columns are taken as guessed."""
     from lossviz.files.importing import imported
-    from lossviz.files.scene_file import open_scene
+    from lossviz.files.scene_file import open_file
+    from lossviz.files.tables.columns import guess_uses
+    from lossviz.files.tables.reading import sheets_in_file
 
-    scene = examples()[FIRST_EXAMPLE].scene
-    if path is None:
-        return scene
     if path.suffix.lower() == SUFFIX:
-        return open_scene(path)
+        return open_file(path)
     sheets = sheets_in_file(path)
-    return imported(scene, sheets, guess_uses(sheets))
+    return imported(examples()[FIRST_EXAMPLE].scene, sheets, guess_uses(sheets))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ SAMPLES = 256
 ARROWS = 13
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Map:
     xs: Array
     ys: Array
@@ -43,9 +43,11 @@ class Map:
         return np.vstack([gap, *(p for line in lines if line is not None for p in (line, gap))])
 
 
-def survey(plane: Plane, x_span: Interval, y_span: Interval) -> Iterator[Map | None]:
+def survey(
+    plane: Plane, x_span: Interval, y_span: Interval, full: int = SAMPLES
+) -> Iterator[Map | None]:
     """A map at once, coarse if need be; then None for each bit of work, and finer maps."""
-    samples = affordable(plane.cost, SAMPLES)
+    samples = affordable(plane.cost, full)
     while True:
         xs, ys = np.linspace(*x_span, samples), np.linspace(*y_span, samples)
         heights = yield from _heights(plane, xs, ys)
@@ -58,10 +60,10 @@ def survey(plane: Plane, x_span: Interval, y_span: Interval) -> Iterator[Map | N
         )
         drawn = Map(xs, ys, heights, points, slopes.T, plane.best_predictions(xs, ys))
         yield drawn
-        if samples == SAMPLES:
+        if samples == full:
             yield replace(drawn, stride=1)
             return
-        samples = min(4 * samples, SAMPLES)
+        samples = min(4 * samples, full)
 
 
 def _heights(plane: Plane, xs: Array, ys: Array) -> Generator[None, None, Array]:

@@ -1,10 +1,13 @@
 """How to spread a costly picture over time: coarse at once, then in strips."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from typing import TypeVar
 
 import numpy as np
 
 from lossviz.losses.numerics import Array
+
+T = TypeVar("T")
 
 # About as many numbers as can be put through a loss in a few milliseconds.
 BUDGET = 700_000
@@ -27,3 +30,16 @@ def in_strips(
             yield
         strips.append(measure(strip))
     return np.concatenate(strips, axis=-1)
+
+
+def completed(work: Generator[None, None, T]) -> T:
+    """What the work returns, with no pauses."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
+
+
+def last(pictures: Iterator[T | None]) -> T:
+    return [picture for picture in pictures if picture is not None][-1]

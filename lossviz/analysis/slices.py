@@ -13,7 +13,7 @@ from lossviz.losses.numerics import Array, quietly
 from lossviz.text.labels import Cell
 
 # Few enough numbers for every intermediate to stay in the processor's cache.
-_CHUNK = 32_000
+CHUNK = 32_000
 
 
 class _Piece:
@@ -55,7 +55,7 @@ class _Piece:
     def _over(self, coordinates: Sequence[Array], measure: Callable[[Problem], Array]) -> Array:
         own = np.broadcast_arrays(*(coordinates[axis] for axis in self.axes))
         flat = [each.ravel() for each in own]
-        step = max(_CHUNK // len(self.move.row), 1)
+        step = max(CHUNK // len(self.move.row), 1)
         chunks = [
             measure(self.moved([each[start : start + step] for each in flat]))
             for start in range(0, own[0].size, step)

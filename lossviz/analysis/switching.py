@@ -23,7 +23,7 @@ def switch_loss(scene: Scene, name: str) -> Scene:
 
 
 def own_example(scene: Scene) -> Scene:
-    return example_scene(scene.loss, scene.loss_type.example)
+    return replace(example_scene(scene.loss, scene.loss_type.example), pages=scene.pages)
 
 
 def _with_every_table(scene: Scene) -> Scene:

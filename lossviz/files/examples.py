@@ -1,7 +1,6 @@
 """The classroom examples that ship with lossviz."""
 
 import json
-from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ class MenuExample(NamedTuple):
     scene: Scene
 
 
-@cache
 def examples() -> dict[str, MenuExample]:
     found = {}
     for entry in json.loads((files("lossviz_resources") / "examples.json").read_bytes()):

@@ -66,7 +66,8 @@ def imported(scene: Scene, sheets: Sequence[Sheet], uses: Sequence[Sequence[Use]
         _likely_loss(*(table.values for table in tables.values())), tables, class_names=names
     )
     kept = replace(switch_loss(fresh, scene.loss), activation=scene.activation)
-    return (kept if not scene.is_untouched_example and _is_sound(kept) else fresh).as_origin()
+    chosen = kept if not scene.is_untouched_example and _is_sound(kept) else fresh
+    return replace(chosen, pages=scene.pages).as_origin()
 
 
 def _gathered(sheets: Sequence[Sheet], uses: Sequence[Sequence[Use]], use: Use) -> Sheet | None:

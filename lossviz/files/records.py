@@ -5,7 +5,24 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
+from msgspec.structs import asdict
 
+from lossviz.analysis.chart import AXES, losses_along
+from lossviz.analysis.training.neuron import can_train
+from lossviz.analysis.training.optimisers import optimiser_named
+from lossviz.losses.activations import activation_named
+from lossviz.losses.catalogue import loss_named
+from lossviz.scene.lesson import MOST_LESSON_STEPS, PANELS, Change, Lesson, Step
+from lossviz.scene.pages import (
+    MOST_RUNS,
+    MOST_STEPS,
+    LossChart,
+    Model,
+    Models,
+    Pages,
+    Run,
+    Training,
+)
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -31,6 +48,38 @@ class NumberRecord(Record, tag="number"):
 OptionRecord = bool | int | float | str | WeightsRecord | NumberRecord | None
 
 
+class RunRecord(Record):
+    loss: str
+    activation: Literal["sigmoid"] | None
+    optimizer: str
+    rate: Annotated[float, Meta(ge=0)]
+
+
+class TrainingRecord(Record):
+    points: Raw
+    start: tuple[float, float]
+    steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)]
+    runs: Annotated[list[RunRecord], Meta(min_length=1, max_length=MOST_RUNS)]
+
+
+class ChartRecord(Record):
+    axis: str
+    losses: tuple[str, ...]
+    probe: float
+
+
+class ModelRecord(Record):
+    loss: str
+    activation: str | None
+    predictions: Raw
+
+
+class ModelsRecord(Record):
+    sides: tuple[ModelRecord, ModelRecord]
+    targets: Raw
+    class_names: tuple[str, ...] = ()
+
+
 class SceneRecord(Record):
     loss: str
     tables: dict[str, Raw]
@@ -38,6 +87,67 @@ class SceneRecord(Record):
     options: dict[str, OptionRecord] = {}
     class_names: tuple[str, ...] = ()
     axes: tuple[tuple[Index, Index], ...] = ()
+    training: TrainingRecord | None = None
+    chart: ChartRecord | None = None
+    models: ModelsRecord | None = None
+
+
+class ChangeRecord(Record):
+    loss: str
+    activation: str | None = None
+    options: dict[str, OptionRecord] = {}
+
+
+class StepRecord(Record):
+    caption: str
+    panels: Annotated[tuple[str, ...], Meta(min_length=1)]
+    scene: SceneRecord | None = None
+    change: ChangeRecord | None = None
+    cell: tuple[Index, Index] | None = None
+    highlight: str = ""
+    hidden: bool = False
+
+
+class LessonRecord(Record):
+    title: str
+    steps: Annotated[list[StepRecord], Meta(min_length=1, max_length=MOST_LESSON_STEPS)]
+
+
+def lesson_record(lesson: Lesson, store: Store) -> LessonRecord:
+    steps = []
+    for step in lesson.steps:
+        scene = to_record(step.scene, store) if step.scene else None
+        change = None
+        if step.change:
+            options = {k: _option_record(v, store) for k, v in step.change.options.items()}
+            change = ChangeRecord(step.change.loss, step.change.activation, options)
+        steps.append(
+            StepRecord(
+                step.caption, step.panels, scene, change, step.cell, step.highlight, step.hidden
+            )
+        )
+    return LessonRecord(lesson.title, steps)
+
+
+def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
+    if record.steps[0].scene is None:
+        raise InputError(Message("its first step has no scene."))
+    steps = []
+    for step in record.steps:
+        for name in step.panels:
+            _require(name in PANELS, name)
+        change = None
+        if own := step.change:
+            loss_named(own.loss)
+            activation_named(own.activation)
+            change = Change(
+                own.loss, own.activation, {k: _option(v, fetch) for k, v in own.options.items()}
+            )
+        scene = from_record(step.scene, fetch) if step.scene else None
+        steps.append(
+            Step(step.caption, step.panels, scene, change, step.cell, step.highlight, step.hidden)
+        )
+    return Lesson(record.title, tuple(steps))
 
 
 def to_record(scene: Scene, store: Store) -> SceneRecord:
@@ -48,6 +158,7 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
         {key: _option_record(value, store) for key, value in scene.options.items()},
         scene.class_names,
         scene.axes,
+        *_page_records(scene.pages, store),
     )
 
 
@@ -59,11 +170,16 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
         {key: _option(value, fetch) for key, value in record.options.items()},
         record.class_names,
         record.axes,
+        Pages(
+            _training_from(record.training, fetch) if record.training else None,
+            _chart_from(record.chart) if record.chart else None,
+            _models_from(record.models, fetch) if record.models else None,
+        ),
     )
     for role in scene.loss_type.roles:
         if role.key not in scene.tables:
             raise InputError(Message("it lacks the table “{name}”.", name=role.key))
-    scene.activation_function  # noqa: B018 (raises if there is none of that name)
+    activation_named(scene.activation)
     if (
         len(set(scene.axes)) not in (0, 2)
         or len(scene.axes) > 2
@@ -71,6 +187,50 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
     ):
         raise InputError(Message("its axes are not two cells of the predictions."))
     return scene
+
+
+def _page_records(
+    pages: Pages, store: Store
+) -> tuple[TrainingRecord | None, ChartRecord | None, ModelsRecord | None]:
+    training = chart = models = None
+    if own := pages.training:
+        runs = [RunRecord(**vars(run)) for run in own.runs]
+        training = TrainingRecord(store(own.points), own.start, own.steps, runs)
+    if pages.chart:
+        chart = ChartRecord(**vars(pages.chart))
+    if pages.models:
+        a, b = (ModelRecord(m.loss, m.activation, store(m.predictions)) for m in pages.models.sides)
+        models = ModelsRecord((a, b), store(pages.models.targets), pages.models.class_names)
+    return training, chart, models
+
+
+def _training_from(record: TrainingRecord, fetch: Fetch) -> Training:
+    for run in record.runs:
+        optimiser_named(run.optimizer)
+        _require(can_train(loss_named(run.loss)), run.loss)
+    runs = tuple(Run(**asdict(run)) for run in record.runs)
+    return Training(fetch(record.points), record.start, record.steps, runs)
+
+
+def _chart_from(record: ChartRecord) -> LossChart:
+    _require(record.axis in AXES, record.axis)
+    for name in record.losses:
+        _require(loss_named(name) in losses_along(record.axis), name)
+    low, high = AXES[record.axis].span
+    return LossChart(record.axis, record.losses, min(max(record.probe, low), high))
+
+
+def _models_from(record: ModelsRecord, fetch: Fetch) -> Models:
+    for side in record.sides:
+        activation_named(side.activation)
+        _require(len(loss_named(side.loss).roles) == 2, side.loss)
+    a, b = (Model(side.loss, side.activation, fetch(side.predictions)) for side in record.sides)
+    return Models((a, b), fetch(record.targets), record.class_names)
+
+
+def _require(holds: bool, name: str) -> None:
+    if not holds:
+        raise InputError(Message("“{name}” cannot be used on the page that names it.", name=name))
 
 
 def _option_record(value: object, store: Store) -> OptionRecord:

@@ -1,4 +1,4 @@
-"""`.lossviz` files: readable JSON, with one line for each row of a table."""
+"""`.lossviz` files, each a scene or a lesson: JSON with a line for each row of a table."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +9,17 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from lossviz.files.disk import reading_from, writing_to
-from lossviz.files.records import Record, SceneRecord, from_record, to_record
+from lossviz.files.records import (
+    LessonRecord,
+    Record,
+    SceneRecord,
+    from_record,
+    lesson_from,
+    lesson_record,
+    to_record,
+)
 from lossviz.files.tables.sheet import ragged
+from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS, Table, check_size
 from lossviz.text.errors import InputError
@@ -29,29 +38,43 @@ class _Stamp(Struct):
 class _File(Record):
     format: str
     version: int
-    scene: SceneRecord
+    scene: SceneRecord | None = None
+    lesson: LessonRecord | None = None
 
 
-def save_scene(scene: Scene, path: Path) -> None:
+def save_file(content: Scene | Lesson, path: Path) -> None:
+    if isinstance(content, Scene):
+        record = _File("lossviz", VERSION, scene=to_record(content, _store))
+    else:
+        record = _File("lossviz", VERSION, lesson=lesson_record(content, _store))
     with writing_to(path) as file:
-        file.writelines(_lines(_File("lossviz", VERSION, to_record(scene, _store)), b"\n"))
+        file.writelines(_lines(record, b"\n"))
         file.write(b"\n")
 
 
-def open_scene(path: Path) -> Scene:
+def open_file(path: Path) -> Scene | Lesson:
     with reading_from(path):
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(Message("it is larger than any file that lossviz saves."))
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
-        version = msgspec.json.decode(data, type=_Stamp).version
-        if version > VERSION:
-            raise InputError(
-                Message(
-                    "it is from a newer lossviz (format {version}). Upgrade to open it.",
-                    version=version,
-                )
+        return decoded(path.read_bytes())
+
+
+def decoded(data: bytes) -> Scene | Lesson:
+    data = data.removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
+    version = msgspec.json.decode(data, type=_Stamp).version
+    if version > VERSION:
+        raise InputError(
+            Message(
+                "it is from a newer lossviz (format {version}). Upgrade to open it.",
+                version=version,
             )
-        return from_record(msgspec.json.decode(data, type=_File).scene, _fetch).as_origin()
+        )
+    record = msgspec.json.decode(data, type=_File)
+    if record.lesson:
+        return lesson_from(record.lesson, _fetch)
+    if record.scene is None:
+        raise InputError(Message("it holds neither a scene nor a lesson."))
+    return from_record(record.scene, _fetch).as_origin()
 
 
 def _store(table: Table) -> Raw:
@@ -92,9 +115,12 @@ def _lines(value: Any, indent: bytes) -> Iterator[bytes]:
     deeper = indent + b"  "
     if isinstance(value, Struct):
         config = value.__struct_config__
-        value = ({config.tag_field: config.tag} if config.tag else {}) | msgspec.structs.asdict(
-            value
-        )
+        own = {
+            f.name: getattr(value, f.name)
+            for f in msgspec.structs.fields(value)
+            if f.required or getattr(value, f.name)
+        }
+        value = ({config.tag_field: config.tag} if config.tag else {}) | own
     if isinstance(value, Raw):
         yield bytes(value).replace(b"\n", deeper)
     elif isinstance(value, dict) and value:

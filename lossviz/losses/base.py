@@ -135,6 +135,10 @@ class Loss(ABC):
         """About where each prediction should be, for a plot to centre on."""
         return self.cell_targets(tables)
 
+    def meaning(self, p: Array) -> Array:
+        """What a prediction says the target is."""
+        return self.built_in.apply(p) if self.built_in else p
+
     def entropy_shares(self, tables: Tables) -> Array | None:
         """If each term is −Σ share × ln p: the shares, along a new last axis."""
         return None

@@ -171,6 +171,9 @@ class Poisson(Reduced):
         p, y = tables
         return np.exp(p) - y if self.log_input else 1 - times(y, 1 / (p + self.eps))
 
+    def meaning(self, p: Array) -> Array:
+        return np.exp(p) if self.log_input else p
+
     def goals(self, tables: Tables) -> Array:
         return np.log(tables[1].clip(0.5)) if self.log_input else tables[1]
 

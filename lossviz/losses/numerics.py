@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,8 @@ def takes_limits() -> bool:
 def masked(a: Array | float, b: Array | float) -> Array:
     """a × b, where a factor of exactly 0 wins over an infinite or undefined one."""
     product = np.multiply(a, b)
-    if np.isnan(product).any():
+    # A sum is NaN if any part is, and takes one pass with no new array.
+    if isnan(np.add.reduce(product, axis=None)):
         return np.where((a == 0) | (b == 0), 0.0, product)
     return product
 

@@ -67,7 +67,7 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
 def example_scene(loss: str, example: Example) -> Scene:
     return replace(
         read_arguments(loss, example.tables, example.options),
-        class_names=tuple(example.class_names),
+        class_names=tuple(str(Message(name)) for name in example.class_names),
         axes=tuple((row, column) for row, column in example.axes),
         is_untouched_example=True,
     ).as_origin()

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, Kind, Role
+from lossviz.scene.pages import Pages
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
@@ -28,6 +30,7 @@ class Scene:
     class_names: tuple[str, ...] = ()
     # Chosen by the user or an example; otherwise the landscape picks its own.
     axes: tuple[Cell, ...] = ()
+    pages: Pages = Pages()
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
     # The shapes in which a caller gave the tables, until they are edited.
@@ -102,6 +105,17 @@ class Scene:
 
     def without_option(self, key: str) -> "Scene":
         return replace(self, options={k: v for k, v in self.options.items() if k != key})
+
+    def with_pages(self, **changes: Any) -> "Scene":
+        return replace(self, pages=replace(self.pages, **changes))
+
+    @property
+    def shared_options(self) -> dict[str, object]:
+        """The options that the other pages follow: those that fit any table."""
+        local = ("reduction", "kl_reduction", "ignore_index", "log_target")
+        return {
+            k: v for k, v in self.options.items() if k not in local and not isinstance(v, Table)
+        }
 
     def as_origin(self) -> "Scene":
         return replace(self, origin=replace(self, origin=None))

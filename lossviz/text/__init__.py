@@ -1,1 +1,3 @@
 """Translatable messages, errors and number formats."""
+
+VERSION = "0.1.0"

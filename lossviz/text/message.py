@@ -1,8 +1,6 @@
 """Sentences that stay templates until they are shown, so that they can be translated."""
 
-from gettext import NullTranslations
-
-_translations = NullTranslations()
+from lossviz.text import language
 
 
 class Message:
@@ -19,7 +17,7 @@ class Message:
         return f"Message({self.template!r}, {self.values})"
 
     def _translated(self) -> str:
-        return _translations.gettext(self.template)
+        return language.translations.gettext(self.template)
 
     def filled(self, **values: object) -> "Message":
         return Message(self.template, **self.values, **values)
@@ -34,7 +32,7 @@ class Counted(Message):
         self._count = n
 
     def _translated(self) -> str:
-        return _translations.ngettext(self.template, self._many, self._count)
+        return language.translations.ngettext(self.template, self._many, self._count)
 
 
 def tr(template: str, /, **values: object) -> str:

@@ -34,3 +34,10 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
     leads = (1, 2, 5) if 3 * (last - first) <= most + 3 else (1,)
     values = [lead * 10.0**power for power in range(first, last + 1, stride) for lead in leads]
     return [(value, with_signs(f"{value:g}")) for value in values if low <= value <= high]
+
+
+def exponent_ticks(low: float, high: float, most: float) -> Ticks:
+    """For an axis that holds the logarithms of its numbers."""
+    low, high = (10.0 ** min(max(end, -300), 300) for end in (low, high))
+    ticks = log_ticks(low, high, most) if low < high else []
+    return [(math.log10(value), text) for value, text in ticks]

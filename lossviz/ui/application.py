@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -15,14 +16,17 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from lossviz.files.examples import FIRST_EXAMPLE, examples
+from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
-from lossviz.text.message import Counted, tr
+from lossviz.text.message import Counted, Message, tr
 from lossviz.ui.dialogs.simple import ask
+from lossviz.ui.faults import catch_faults
+from lossviz.ui.language import NO_FONT, use_language, wanted_language
 from lossviz.ui.main_window import MainWindow
-from lossviz.ui.pictures import save_picture
+from lossviz.ui.pictures import film, save_picture, transport_of
 from lossviz.ui.recovery import abandoned
-from lossviz.ui.settings import remember_theme
+from lossviz.ui.settings import remember_theme, settings
 
 # A window that its caller drops must still stay open.
 open_windows: set[MainWindow] = set()
@@ -33,25 +37,110 @@ class NoDisplayError(RuntimeError):
 
 
 def open_window(scene: Scene, block: bool) -> MainWindow:
-    _application()
+    if QApplication.instance() is None:
+        _start_qt()
+        use_language(wanted_language())
     window = _new_window(scene)
     if block:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         loop.exec()
+    elif shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+        # IPython runs Qt's events between prompts only once it is asked to.
+        shell.enable_gui("qt")
     return window
 
 
-def run(path: Path | None, present: bool) -> None:
+def run(path: Path | None, lesson: Lesson | None, present: bool, language: str | None) -> None:
     """The `lossviz` command: it ends when its last window closes."""
-    application = _application()
+    application = _start_qt()
+    has_font = use_language(language or wanted_language())
     window = _new_window(examples()[FIRST_EXAMPLE].scene)
+    catch_faults(_tell_everyone)
     if path:
         window.open(path)
+    if lesson:
+        window.play(lesson)
     if present:
-        window.toggle_presenting()
+        window.presenter.toggle()
+    if not has_font:
+        window.active.refuse(NO_FONT)
+    elif not (path or lesson or present) and not settings().value("greeted"):
+        settings().setValue("greeted", True)
+        window.offer_first_lesson()
     QTimer.singleShot(0, window, lambda: offer_recovery(window))
     application.exec()
+
+
+def export_window(
+    content: Scene | Lesson | None, path: Path, present: bool, language: str | None
+) -> None:
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = _start_qt()
+    if not use_language(language or wanted_language()):
+        print(f"lossviz: {NO_FONT}", file=sys.stderr)
+    window = MainWindow(content if isinstance(content, Scene) else examples()[FIRST_EXAMPLE].scene)
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.resize(1920, 1080)
+    window.show()
+    if isinstance(content, Lesson):
+        window.play(content)
+    if present:
+        window.menuBar().hide()
+        window.theme.set_presenting(True)
+
+    def steps() -> Iterator[None]:
+        for place in range(len(content.steps) if isinstance(content, Lesson) else 1):
+            if place:
+                window.player.advance(1)
+            application.processEvents()
+            yield
+
+    application.processEvents()
+    if path.suffix.lower() == ".gif":
+        # A lesson's first step hides its results, so its first race or descent is filmed.
+        next((None for _ in steps() if transport_of(window) and not window.active.is_hidden), None)
+        for _ in film(window, window.theme, path):
+            application.processEvents()
+    else:
+        save_picture(window, window.theme, path, pages=steps())
+
+
+def offer_recovery(window: MainWindow) -> None:
+    if not (found := abandoned()):
+        return
+    from lossviz.files.recovery_file import read_recovery
+
+    def restore() -> None:
+        for recovery in found:
+            try:
+                scene = read_recovery(recovery.path)
+            except InputError as error:
+                window.document.refuse(error.message)
+                continue
+            is_free = (
+                not window.document.history.count() and window.document.scene.is_untouched_example
+            )
+            home = window if is_free else _new_window(examples()[FIRST_EXAMPLE].scene)
+            home.keeper.restore(scene, recovery)
+
+    def discard() -> None:
+        for recovery in found:
+            recovery.discard()
+            recovery.release()
+
+    question = Counted(
+        "A scene was not saved last time. Restore it?",
+        "{n} scenes were not saved last time. Restore them?",
+        len(found),
+    )
+    ask(window, str(question), {tr("Restore"): restore, tr("Discard"): discard}, tr("Later"))
+
+
+def _tell_everyone(cause: Message) -> None:
+    for window in open_windows:
+        window.active.refuse(cause)
 
 
 def _new_window(scene: Scene) -> MainWindow:
@@ -68,19 +157,7 @@ def _new_window(scene: Scene) -> MainWindow:
     return window
 
 
-def export_window(scene: Scene, path: str) -> None:
-    if sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    application = _application()
-    window = MainWindow(scene)
-    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    window.resize(1920, 1080)
-    window.show()
-    application.processEvents()
-    save_picture(window, path)
-
-
-def _application() -> QApplication:
+def _start_qt() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -106,32 +183,3 @@ def _no_display(cause: str) -> str:
         "there is no display to open a window on ({cause}); --export window.png needs none.",
         cause=cause,
     )
-
-
-def offer_recovery(window: MainWindow) -> None:
-    if not (found := abandoned()):
-        return
-    from lossviz.files.recovery_file import read_recovery
-
-    def restore() -> None:
-        for recovery in found:
-            try:
-                scene = read_recovery(recovery.path)
-            except InputError as error:
-                window.document.refuse(error.message)
-                continue
-            is_free = window.document.scene.is_untouched_example
-            home = window if is_free else _new_window(examples()[FIRST_EXAMPLE].scene)
-            home.keeper.restore(scene, recovery)
-
-    def discard() -> None:
-        for recovery in found:
-            recovery.discard()
-            recovery.release()
-
-    question = Counted(
-        "A scene was not saved last time. Restore it?",
-        "{n} scenes were not saved last time. Restore them?",
-        len(found),
-    )
-    ask(window, str(question), {tr("Restore"): restore, tr("Discard"): discard}, tr("Later"))

@@ -1,11 +1,12 @@
 """Small widgets that the panels share. Their looks are in `window.qss`."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -13,11 +14,14 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
     QWidget,
 )
+
+from lossviz.text.glossary import Term, terms_in
 
 STRETCH = None
 
@@ -50,6 +54,22 @@ def tip_text(text: object) -> str:
     return f"<qt>{html.escape(str(text))}</qt>"
 
 
+def explained(text: str, with_text: bool = True) -> str:
+    """A tooltip: the text, and each term in it explained and given in both languages."""
+    parts = [html.escape(text)] if with_text and text else []
+    parts += [term_tip(term) for term in terms_in(text)[:3]]
+    return "<qt>" + "<hr>".join(parts) + "</qt>" if parts else ""
+
+
+def term_tip(term: Term) -> str:
+    return f"<b>{term.english} · {term.chinese}</b><br>{html.escape(str(term.meaning))}"
+
+
+def short_title(title: object) -> str:
+    """A loss's title without its remark in brackets."""
+    return re.split(r" \(|（", str(title))[0]
+
+
 def button_text(text: object) -> str:
     """Buttons and menus read & as a mnemonic."""
     return str(text).replace("&", "&&")
@@ -68,6 +88,7 @@ def label(text: object = "", look: str = "", tone: str = "") -> QLabel:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("look", look)
     made.setProperty("tone", tone)
+    made.setToolTip(explained(str(text), with_text=False))
     return made
 
 
@@ -85,6 +106,20 @@ def button(
     return made
 
 
+def text_field(name: str, title: object) -> QLineEdit:
+    field = QLineEdit()
+    field.setObjectName(name)
+    field.setAccessibleName(str(title))
+    return field
+
+
+def number_field(name: str, title: object) -> QLineEdit:
+    field = text_field(name, title)
+    field.setAlignment(Qt.AlignmentFlag.AlignRight)
+    field.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
+    return field
+
+
 def toggle(text: object, tip: object, toggled: Callable[[bool], object]) -> QToolButton:
     made = button(text, tip)
     made.setCheckable(True)
@@ -99,30 +134,48 @@ class Line(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("look", look)
+        # Whether it is left out where it does not fit.
+        self.is_optional = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, text: object, tone: str = "muted") -> None:
         set_tone(self, tone)
         if str(text) != self.text():
             self.setText(str(text))
-            self.setToolTip(tip_text(text) if text else "")
+            self.setToolTip(explained(str(text)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        if self.is_optional and text != self.text():
+            return
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
 class Selector(QComboBox):
+    # Not for `show_choice`, which only follows the document.
+    chosen = Signal(object)
+
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
         self.setObjectName(name)
         self.setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setItemDelegate(QStyledItemDelegate(self))
+        self.currentIndexChanged.connect(self._changed)
+
+    def offer(self, choices: Mapping[Any, object]) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            for value, title in choices.items():
+                self.addItem(str(title), value)
+
+    def _changed(self) -> None:
+        self.chosen.emit(self.currentData())
 
     def show_choice(self, value: object) -> None:
-        self.setCurrentIndex(self.findData(value))
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.findData(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a selector must not change it
@@ -179,3 +232,23 @@ class Segments(QFrame):
 
     def _clicked(self, index: int) -> None:
         self.chosen.emit(list(self._choices)[index])
+
+
+class Cover(QLabel):
+    """Lies over the whole of its parent, and keeps the mouse from what is beneath."""
+
+    def __init__(self, parent: QWidget, look: str, text: str = "") -> None:
+        super().__init__(text, parent)
+        self.setObjectName(look)
+        self.setProperty("look", look)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setGeometry(parent.rect())
+        parent.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.raise_()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.framing import default_axes
+from lossviz.analysis.working import working
 from lossviz.scene.history import Patch
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
@@ -68,6 +69,12 @@ class Document(QObject):
         self.notice: tuple[Message, str] | None = None
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
+        # Results are hidden while a class guesses; `revealed` steps of the working show already.
+        self.is_hidden, self.revealed = False, 0
+        # The steps of a descent so far, until the next edit.
+        self.trail: list[Evaluation] = []
+        # Whether its rows may be removed; a model's rows belong with the other model's.
+        self.owns_rows = True
         self._is_batching = False
         self._show(self.scene, afresh=True)
 
@@ -86,6 +93,13 @@ class Document(QObject):
         elif afresh or self.notice:
             self._show(before, afresh)
 
+    def adjust(self, label: str, change: Edit) -> None:
+        """For a slider: part of its drag if it has begun one, and otherwise an edit."""
+        if self.gesture and self.gesture.label == label:
+            self.continue_gesture(change)
+        else:
+            self.edit(label, change)
+
     def refuse(self, cause: Message) -> None:
         self.tell(cause, "error")
 
@@ -96,24 +110,28 @@ class Document(QObject):
     def load(self, label: str, scene: Scene) -> None:
         self.edit(label, lambda _: scene, afresh=True)
 
-    def reset(self) -> None:
-        self.load(tr("Reset"), self.scene.as_opened())
-
     def undo(self) -> None:
         self.end_gesture()
         self.history.undo()
+        self.edited.emit()
 
     def redo(self) -> None:
         self.end_gesture()
         self.history.redo()
+        self.edited.emit()
 
     def begin_gesture(self, label: str, cells: Sequence[Cell] = ()) -> None:
         self.end_gesture()
+        self.trail = []
         self.gesture = Gesture(label, self.scene, frozenset(cells))
 
     def continue_gesture(self, change: Edit) -> None:
         """A step that would make valid numbers invalid is skipped."""
-        if self.gesture is None or (after := change(self.gesture.start)) == self.scene:
+        try:
+            if self.gesture is None or (after := change(self.gesture.start)) == self.scene:
+                return
+        except InputError as error:
+            self.refuse(error.message)
             return
         outcome = self._evaluate(after)
         if self.error or isinstance(outcome, Evaluation):
@@ -148,6 +166,19 @@ class Document(QObject):
         if self.evaluation and len(axes := default_axes(self.evaluation, row)) == 2:
             self.edit(tr("Go to a row"), lambda scene: replace(scene, axes=axes), afresh=True)
 
+    def hide_results(self, is_hidden: bool) -> None:
+        self.is_hidden, self.revealed = is_hidden, 0
+        self._announce()
+
+    def reveal_step(self) -> None:
+        """One more step of the working. The last one is the loss, so it reveals everything."""
+        steps = len(working(self.evaluation, range(1)).steps) if self.evaluation else 0
+        if not self.is_hidden or self.revealed + 1 >= steps:
+            self.hide_results(not self.is_hidden)
+        else:
+            self.revealed += 1
+            self._announce()
+
     def commit(self) -> None:
         self.end_gesture()
         self.committing.emit()
@@ -173,13 +204,13 @@ class Document(QObject):
     def _apply(self, patch: Patch) -> None:
         scene = patch.applied_to(self.scene)
         self._show(scene, afresh=scene.origin is not self.scene.origin)
-        self.edited.emit()
 
     def _record(self, label: str, before: Scene) -> None:
         self.history.push(_Command(label, before, self.scene, self._apply))
         self.edited.emit()
 
     def _show(self, scene: Scene, afresh: bool) -> None:
+        self.trail = []
         self._adopt(scene, self._evaluate(scene), afresh)
 
     def _evaluate(self, scene: Scene) -> Evaluation | InputError:

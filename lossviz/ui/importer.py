@@ -13,7 +13,7 @@ from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
 from lossviz.files.tables.sheet import AmbiguousError, Progress, Reading, Sheet
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.preview import PreviewDialog, ReadingDialog
 from lossviz.ui.dialogs.simple import present
 from lossviz.ui.document import Document
@@ -39,17 +39,22 @@ class Importer:
         remember_file(path)
         self._preview(path.name, sheets)
 
-    def paste(self, text: str, key: str, corner: Cell) -> None:
+    def paste(self, text: str, key: str, corner: Cell, is_alone: bool) -> None:
+        """A table that `is_alone` takes all that is pasted, whatever its columns are called."""
         if not re.search(r"[\t,; |\[(]", text):
             # In a column copied from a spreadsheet, a blank line is an empty cell.
             text = re.sub(r"(?m)^(?=\r?\n)", '""', text)
         read = partial(sheets_in_text, text, asks_freely=True)
-        self._read(tr("Reading the clipboard…"), read, partial(self._place, key, corner))
+        self._read(tr("Reading the clipboard…"), read, partial(self._place, key, corner, is_alone))
 
-    def _place(self, key: str, corner: Cell, sheets: list[Sheet]) -> None:
+    def _place(self, key: str, corner: Cell, is_alone: bool, sheets: list[Sheet]) -> None:
         sheet = sheets[0]
         holds_both = sheet.columns and {Use.PREDICTIONS, Use.TARGETS} <= set(guess_uses(sheets)[0])
-        if len(sheets) > 1 or holds_both:
+        if len(sheets) > 1 and is_alone:
+            self._document.refuse(
+                Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
+            )
+        elif len(sheets) > 1 or (holds_both and not is_alone):
             self._preview(tr("Paste"), sheets)
         elif sheet.axes or sheet.columns:
             self._document.edit(tr("Paste"), partial(with_table, key=key, sheet=sheet), afresh=True)

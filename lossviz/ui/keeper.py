@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from lossviz.files import SUFFIX
+from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
@@ -34,7 +35,7 @@ class _Work:
     @property
     def is_modified(self) -> bool:
         if self.saved is None:
-            return not self.latest.is_untouched_example
+            return not self.latest.is_untouched_example or self.latest.pages != self.origin.pages
         return self.latest != self.saved
 
     @property
@@ -46,6 +47,7 @@ class _Work:
 
 
 class Keeper(QObject):
+    lesson_opened = Signal(object)
     _copy_failed = Signal(str)
 
     def __init__(self, window: QMainWindow, document: Document) -> None:
@@ -65,13 +67,13 @@ class Keeper(QObject):
         self._show_title()
 
     def open(self, path: Path) -> None:
-        from lossviz.files.scene_file import open_scene
+        from lossviz.files.scene_file import open_file
 
         title = tr("Reading {name}…", name=path.name)
         run_task(
             self._window,
             title,
-            lambda _: open_scene(path),
+            lambda _: open_file(path),
             partial(self._opened, path),
             self._refuse,
         )
@@ -94,7 +96,7 @@ class Keeper(QObject):
         )
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        from lossviz.files.scene_file import save_scene
+        from lossviz.files.scene_file import save_file
 
         self._document.commit()
         work, scene = self._work, self._document.scene
@@ -111,7 +113,7 @@ class Keeper(QObject):
         run_task(
             self._window,
             title,
-            lambda _: save_scene(scene, path),
+            lambda _: save_file(scene, path),
             saved,
             partial(tell, self._window),
         )
@@ -145,9 +147,12 @@ class Keeper(QObject):
         self._may_close = True
         QTimer.singleShot(0, self._window, self._window.close)
 
-    def _opened(self, path: Path, scene: Scene) -> None:
-        self._works.append(_Work(scene.origin or scene, scene, scene, path))
+    def _opened(self, path: Path, scene: Scene | Lesson) -> None:
         remember_file(path)
+        if isinstance(scene, Lesson):
+            self.lesson_opened.emit(scene)
+            return
+        self._works.append(_Work(scene.origin or scene, scene, scene, path))
         self._document.load(tr("Open"), scene)
 
     def _current(self) -> _Work:

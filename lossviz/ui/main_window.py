@@ -1,23 +1,28 @@
-"""The window: a document, a theme and the page that shows them."""
+"""The window: a document, a theme and the pages that show them."""
 
+from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QLineEdit, QMainWindow
 
 from lossviz.files import SUFFIX
-from lossviz.losses.kinds import PREDICTIONS
+from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
-from lossviz.ui.actions import Actions
+from lossviz.text.message import tr
 from lossviz.ui.document import Document
 from lossviz.ui.importer import Importer
 from lossviz.ui.keeper import Keeper
-from lossviz.ui.pages.explore import ExplorePage
+from lossviz.ui.menus.bar import MenuBar
+from lossviz.ui.pages.page import Page
+from lossviz.ui.pages.stack import Pages
+from lossviz.ui.panels.status import StatusLine
 from lossviz.ui.style_sheet import style_sheet
-from lossviz.ui.tables.view import TableView
+from lossviz.ui.teaching.author import Draft
+from lossviz.ui.teaching.player import Player
+from lossviz.ui.teaching.presenter import Presenter
 from lossviz.ui.theme import Theme
 
 
@@ -26,19 +31,56 @@ class MainWindow(QMainWindow):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
+        # The user's own. A lesson's steps have others.
         self.document = Document(scene, self)
         self.theme = Theme(self)
         self.theme.changed.connect(self._restyle)
         self.keeper = Keeper(self, self.document)
+        self.keeper.lesson_opened.connect(self.play)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(files("lossviz_resources") / "icon.svg")))
         self.setMinimumSize(800, 600)
-        self.setCentralWidget(ExplorePage(self.document, self.theme))
-        Actions(self)
-        self._state_before_presenting = self.windowState()
         self.resize(1280, 720)
-        self.first_table = cast(TableView, self.findChild(TableView, PREDICTIONS))
-        self.first_table.setFocus()
+        self.presenter = Presenter(self)
+        self.build("explore")
+
+    def build(self, page: str) -> None:
+        """Make every widget afresh, as a change of language needs. The documents stay."""
+        self.pages = Pages(self.document, self.theme, self._lessons_page, page)
+        self.pages.turned.connect(self.presenter.enable_keys)
+        self.setCentralWidget(self.pages)
+        self.setMenuBar(MenuBar(self))
+        self.menuBar().setHidden(self.theme.presenting)
+        self.pages.current.setFocus()
+
+    @property
+    def active(self) -> Document:
+        """The document that is on screen."""
+        return self.pages.current.document
+
+    @cached_property
+    def player(self) -> Player:
+        return Player(self)
+
+    @cached_property
+    def draft(self) -> Draft:
+        return Draft(self.player)
+
+    def open(self, path: Path) -> None:
+        self.pages.turn_to("explore")
+        if path.suffix.lower() == SUFFIX:
+            self.keeper.open(path)
+        else:
+            Importer(self, self.document, self.theme).open(path)
+
+    def play(self, lesson: Lesson) -> None:
+        self.player.open(lesson)
+        self.pages.turn_to("lessons")
+
+    def offer_first_lesson(self) -> None:
+        """As a button on the status line, so that nothing stands in the way."""
+        if status := self.findChild(StatusLine):
+            status.offer(tr("New here? Start lesson 1"), partial(self.pages.turn_to, "lessons"))
 
     def setVisible(self, visible: bool) -> None:
         # Styled only now, when the size and the theme are known, since styling is slow.
@@ -47,21 +89,9 @@ class MainWindow(QMainWindow):
             self._restyle()
         super().setVisible(visible)
 
-    def open(self, path: Path) -> None:
-        if path.suffix.lower() == SUFFIX:
-            self.keeper.open(path)
-        else:
-            Importer(self, self.document, self.theme).open(path)
-
-    def toggle_presenting(self) -> None:
-        if self.theme.presenting:
-            self.setWindowState(self._state_before_presenting)
-        else:
-            self._state_before_presenting = self.windowState()
-            self.showFullScreen()
-        self.theme.set_presenting(not self.theme.presenting)
-
     def closeEvent(self, event: QCloseEvent) -> None:
+        if draft := self.findChild(Draft):
+            draft.keep()
         event.setAccepted(self.keeper.allows_closing())
         if event.isAccepted():
             self.closed.emit()
@@ -76,12 +106,21 @@ class MainWindow(QMainWindow):
         self.theme.fit(event.size())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        field = self.focusWidget()
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.document.picking is not None:
-            self.document.start_picking(None)
-        elif self.theme.presenting:
-            self.toggle_presenting()
+        elif isinstance(field, QLineEdit) and field.isModified():
+            field.setModified(False)
+            self.active.start_picking(None)  # any announcement makes the field show its value
+        elif self.active.picking is not None:
+            self.active.start_picking(None)
+        else:
+            self.presenter.escape()
+
+    def _lessons_page(self) -> Page:
+        from lossviz.ui.pages.lessons import LessonsPage
+
+        return LessonsPage(self.player, self.draft, self.theme)
 
     def _restyle(self) -> None:
         self.setPalette(self.theme.qt_palette())

@@ -1,6 +1,6 @@
 """Colours, named by role. Every colour of text in use has a contrast of 4.5:1 on `card`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,8 @@ class Palette:
     error_fill: QColor
     negative: QColor
     positive: QColor
+    # For runs and compared losses, which also carry a letter or a name.
+    series: tuple[QColor, ...]
     # From low loss to high, steadily in lightness so that it needs no colour vision.
     heat: tuple[str, ...]
 
@@ -79,6 +81,21 @@ LIGHT = Palette(
     error_fill=QColor("#fde7ea"),
     negative=QColor("#aba3d1"),
     positive=QColor("#fdc57f"),
+    series=tuple(
+        map(
+            QColor,
+            (
+                "#7b2d9e",
+                "#b34700",
+                "#16202c",
+                "#c2185b",
+                "#00707f",
+                "#6b6400",
+                "#3949ab",
+                "#6d4c41",
+            ),
+        )
+    ),
     heat=("#ffffdc", "#edf8b4", "#c7e9b4", "#86d0ba", "#48b9c3", "#2f9bc6"),
 )
 DARK = Palette(
@@ -99,5 +116,32 @@ DARK = Palette(
     error_fill=QColor("#4a222b"),
     negative=QColor("#5b4f9c"),
     positive=QColor("#8f541c"),
+    series=tuple(
+        map(
+            QColor,
+            (
+                "#d4a0ff",
+                "#ffb066",
+                "#edf1f6",
+                "#ff8ab5",
+                "#4dd8e8",
+                "#d9d35a",
+                "#9fa8ff",
+                "#d7b8a8",
+            ),
+        )
+    ),
     heat=("#12132b", "#262459", "#2b4580", "#26688a", "#298a86", "#54a873"),
+)
+PROJECTOR = replace(
+    LIGHT,
+    text=QColor("#000000"),
+    muted=QColor("#303a47"),
+    border=QColor("#8793a3"),
+    grid=QColor("#dde2e9"),
+    disabled=QColor("#7c8898"),
+    prediction=QColor("#004fb0"),
+    target=QColor("#006647"),
+    gradient=QColor("#a83400"),
+    picked=QColor("#a8e6cd"),
 )

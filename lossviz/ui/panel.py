@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from lossviz.ui.controls import Cover
 from lossviz.ui.document import Document
 from lossviz.ui.theme import Theme
 
@@ -11,16 +12,25 @@ from lossviz.ui.theme import Theme
 class Panel(QWidget):
     """Calls `restyle` and `refresh` as the theme and document change, but not while hidden."""
 
+    # Whether a curtain covers it while the class guesses.
+    shows_results = False
+
     def __init__(self, document: Document, theme: Theme, look: str = "") -> None:
         super().__init__()
         self.document = document
         self.theme = theme
         self._is_stale = self._is_unstyled = True
+        self._curtain: Cover | None = None
         if look:
             self.setProperty("look", look)
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        document.changed.connect(self._document_changed)
+        document.changed.connect(self.mark_stale)
         theme.changed.connect(self._theme_changed)
+
+    def follow(self, document: Document) -> None:
+        self.document.changed.disconnect(self.mark_stale)
+        self.document = document
+        document.changed.connect(self.mark_stale)
 
     def refresh(self) -> None:
         """Show the document as it is now."""
@@ -45,12 +55,20 @@ class Panel(QWidget):
         if self._is_stale:
             self._is_stale = False
             self.refresh()
+            self._draw_curtain()
+
+    def _draw_curtain(self) -> None:
+        is_covered = self.shows_results and self.document.is_hidden
+        if is_covered and self._curtain is None:
+            self._curtain = Cover(self, "curtain", "?")
+        if self._curtain:
+            self._curtain.setVisible(is_covered)
 
     def _theme_changed(self) -> None:
         self._is_unstyled = True
-        self._document_changed()
+        self.mark_stale()
 
-    def _document_changed(self) -> None:
+    def mark_stale(self) -> None:
         self._is_stale = True
         if self.isVisible():
             self.catch_up()

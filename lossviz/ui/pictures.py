@@ -1,18 +1,151 @@
-"""Pictures of the window."""
+"""Pictures of the window or a panel: pixels, vectors and animations."""
 
-from PySide6.QtGui import QImageWriter
-from PySide6.QtWidgets import QWidget
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
+
+from lossviz.files.disk import writing_to
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
+from lossviz.ui.playback import Transport
+from lossviz.ui.plots.plot import Plot
 from lossviz.ui.refiner import Refiner
+from lossviz.ui.theme import Theme
+
+_MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
 
 
-def save_picture(widget: QWidget, path: str) -> None:
-    for refiner in widget.findChildren(Refiner):
-        refiner.finish()
-    writer = QImageWriter(path)
-    if not writer.write(widget.grab().toImage()):
-        raise InputError(
-            Message("Could not write {path}: {cause}.", path=path, cause=writer.errorString())
+def picture(widget: QWidget, theme: Theme, width: int | None = None) -> QImage:
+    """As large as fits a 16:9 frame of that width; by default, as on screen."""
+    scale = (
+        min(width / widget.width(), width * 9 / 16 / widget.height())
+        if width
+        else widget.devicePixelRatioF()
+    )
+    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    image.fill(theme.palette.window)
+    with QPainter(image) as painter:
+        _draw(widget, theme, painter)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def save_picture(
+    widget: QWidget,
+    theme: Theme,
+    path: Path,
+    width: int | None = None,
+    pages: Iterable[object] = (None,),
+) -> None:
+    """A PDF gets a page for each of `pages`, which changes the widget as it goes."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    match path.suffix.lower():
+        case ".png":
+            picture(widget, theme, width).save(buffer, "PNG")  # type: ignore[call-overload]
+        case ".svg":
+            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+            svg.setOutputDevice(buffer)
+            svg.setResolution(96)
+            svg.setSize(widget.size())
+            svg.setViewBox(widget.rect())
+            with QPainter(svg) as painter:
+                _draw(widget, theme, painter)
+        case ".pdf":
+            pdf = QPdfWriter(buffer)
+            pdf.setResolution(96)
+            pdf.setPageSize(
+                QPageSize(
+                    QSizeF(widget.size()) * 0.75,
+                    QPageSize.Unit.Point,
+                    "",
+                    QPageSize.SizeMatchPolicy.ExactMatch,
+                )
+            )
+            pdf.setPageMargins(QMarginsF())
+            with QPainter(pdf) as painter:
+                for number, _ in enumerate(pages):
+                    if number:
+                        pdf.newPage()
+                    _draw(widget, theme, painter)
+        case _:
+            raise InputError(Message("A picture’s name must end in .png, .pdf, .svg or .gif."))
+    with writing_to(path) as file:
+        file.write(buffer.data().data())
+
+
+def transport_of(window: QWidget) -> Transport | None:
+    return next(
+        (each for each in window.findChildren(Transport) if each.isVisible() and each.isEnabled()),
+        None,
+    )
+
+
+def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, None]:
+    """Plays the descent or race into a GIF, yielding the share that is done. Close it to cancel."""
+    from PIL import Image
+
+    if (transport := transport_of(widget.window())) is None:
+        raise InputError(Message("There is no descent or race here to make a GIF of."))
+    transport.pause()
+    before, length, frames = transport.step, transport.length, []
+    try:
+        for step in sorted(
+            {round(length * frame / _MOST_FRAMES) for frame in range(_MOST_FRAMES + 1)}
+        ):
+            transport.moved.emit(step)
+            image = picture(
+                widget, theme, min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
+            )
+            pixels = Image.frombuffer(
+                "RGB",
+                (image.width(), image.height()),
+                bytes(image.constBits()),
+                "raw",
+                "BGRX",
+                image.bytesPerLine(),
+                1,
+            )
+            frames.append(
+                pixels.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+            )
+            yield step / length
+    finally:
+        transport.moved.emit(before)
+    with writing_to(path) as file:
+        durations = [_FRAME_MS] * (len(frames) - 1) + [1500]
+        frames[0].save(
+            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
         )
+
+
+def _draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
+    # Layouts first, since a plot that changes size starts its picture again.
+    for _ in range(3):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+    for refiner in widget.window().findChildren(Refiner):
+        refiner.finish()
+    with _without_caches(widget, theme):
+        widget.render(painter, QPoint())
+
+
+@contextmanager
+def _without_caches(widget: QWidget, theme: Theme) -> Iterator[None]:
+    """A cached layer would go into the file as pixels of the screen's size."""
+    items = [item for plot in widget.findChildren(Plot) for item in plot.cached_items]
+    theme.is_exporting = True
+    for item in items:
+        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    try:
+        yield
+    finally:
+        theme.is_exporting = False
+        for item in items:
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

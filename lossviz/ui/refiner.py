@@ -22,11 +22,12 @@ class Refiner(QObject):
     def is_done(self) -> bool:
         return self._job is None
 
-    def start(self, job: Iterator[Any]) -> None:
-        """Show the first picture now, and the others once input has paused."""
+    def start(self, job: Iterator[Any], at_once: bool = True) -> None:
+        """Show the first picture `at_once`, and the others once input has paused."""
         self._job = job
         self._timer.start(_REST_MS)
-        self._show(next(picture for picture in job if picture is not None))
+        if at_once:
+            self._show(next(picture for picture in job if picture is not None))
 
     def stop(self) -> None:
         self._job = None

@@ -1,10 +1,12 @@
 """How a window looks now: its palette, and the text size from which every length follows."""
 
+import math
+
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication
 
-from lossviz.ui.palette import DARK, LIGHT, Palette
+from lossviz.ui.palette import DARK, LIGHT, PROJECTOR, Palette
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5)
 
@@ -16,6 +18,8 @@ class Theme(QObject):
         super().__init__(parent)
         self.dark = False
         self.presenting = False
+        # While a picture is drawn into a file, nothing may come from a cache of pixels.
+        self.is_exporting = False
         self.text_scale = 1.0
         # The height of ordinary text, in pixels.
         self.em = 14
@@ -23,8 +27,12 @@ class Theme(QObject):
         self._fonts: dict[tuple[int, bool], QFont] = {}
 
     @property
+    def is_dark(self) -> bool:
+        return self.dark and not self.presenting
+
+    @property
     def palette(self) -> Palette:
-        return DARK if self.dark else LIGHT
+        return PROJECTOR if self.presenting else DARK if self.dark else LIGHT
 
     @property
     def line(self) -> float:
@@ -34,8 +42,12 @@ class Theme(QObject):
     def px(self, ems: float) -> int:
         return round(ems * self.em)
 
+    def text_px(self, size: float) -> int:
+        """On a projector there is no small print."""
+        return self.px(max(size, 1) if self.presenting else size)
+
     def font(self, size: float = 1, bold: bool = False) -> QFont:
-        key = (self.px(size), bold)
+        key = (self.text_px(size), bold)
         if key not in self._fonts:
             font = self._fonts[key] = QFont(QApplication.font())
             font.setPixelSize(key[0])
@@ -44,6 +56,9 @@ class Theme(QObject):
 
     def metrics(self, size: float = 1, bold: bool = False) -> QFontMetrics:
         return QFontMetrics(self.font(size, bold))
+
+    def forget_fonts(self) -> None:
+        self._fonts.clear()
 
     def set_dark(self, dark: bool) -> None:
         self.dark = dark
@@ -71,9 +86,10 @@ class Theme(QObject):
     def _fitting_em(self) -> int:
         width, height = self._window_size.width(), self._window_size.height()
         usual = max(13, 4 + 10 * min(width / 1280, height / 720))
-        wanted = self.text_scale * (height / 43 if self.presenting else usual)
+        if self.presenting:
+            return math.ceil(max(self.text_scale, 1) * height / 40)
         # Any larger, and the selectors would no longer fit on one line.
-        return round(min(wanted, width / 60, height / 34))
+        return round(min(self.text_scale * usual, width / 60, height / 34))
 
     def qt_palette(self) -> QPalette:
         colours, role = self.palette, QPalette.ColorRole

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import lossviz
-from lossviz.files.scene_file import open_scene, save_scene
+from lossviz.files.scene_file import open_file, save_file
 from lossviz.scene.arguments import read_arguments
 from tests.benchmarks.inputs import classifier, seconds
 
@@ -40,7 +40,7 @@ def refuse(path):
 
 
 def saving(measured):
-    save = partial(save_scene, read_arguments("cross_entropy", classifier(100_000, 10), {}))
+    save = partial(save_file, read_arguments("cross_entropy", classifier(100_000, 10), {}))
     return on_file("a.lossviz", save, measured or save)
 
 
@@ -63,5 +63,5 @@ def cases():
         ),
         "files: paste a list, 100,000 × 10": pasting,
         "files: save a scene, 100,000 × 10": partial(saving, None),
-        "files: open a scene, 100,000 × 10": partial(saving, open_scene),
+        "files: open a scene, 100,000 × 10": partial(saving, open_file),
     }

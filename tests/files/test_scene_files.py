@@ -10,7 +10,7 @@ import pytest
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.files.examples import examples
 from lossviz.files.recovery_file import read_recovery, write_recovery
-from lossviz.files.scene_file import open_scene, save_scene
+from lossviz.files.scene_file import open_file, save_file
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from tests.cases import scene_of
@@ -32,7 +32,7 @@ def odd_scene(seed):
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize(
-    ("save", "read"), [(save_scene, open_scene), (write_recovery, read_recovery)]
+    ("save", "read"), [(save_file, open_file), (write_recovery, read_recovery)]
 )
 def test_what_is_saved_opens_whole(tmp_path, seed, save, read):
     save(odd_scene(seed), tmp_path / "a")
@@ -40,14 +40,14 @@ def test_what_is_saved_opens_whole(tmp_path, seed, save, read):
 
 
 def test_the_file_is_plain_json_with_a_row_a_line(tmp_path):
-    save_scene(SCENE, tmp_path / "a")
+    save_file(SCENE, tmp_path / "a")
     text = (tmp_path / "a").read_text()
     assert json.loads(text)["version"] == 1
     assert "[0.8065,0.592,0.1936]," in text.split()
 
 
 def test_the_frozen_sample_of_format_1_opens():
-    scene = open_scene(FROZEN)
+    scene = open_file(FROZEN)
     assert scene.class_names == ("cat", "狗", "pig")
     assert Evaluation(scene).value == pytest.approx(1.7014132779827524)
     assert scene.tables["variance"].texts == {(0, 1): "oops"}
@@ -62,15 +62,15 @@ def test_the_frozen_sample_of_format_1_opens():
         ('"targets"', '"other"', "lacks the table"),
         ("0.8065,", "", "different length"),
         ("0.8065", "[" * 10_000, "damaged"),
-        ('"axes": []', '"axes": [[9, 9], [0, 0]]', "axes"),
+        ('"loss"', '"axes": [[9, 9], [0, 0]], "loss"', "axes"),
     ],
     ids=lambda text: text[:15],
 )
 def test_a_damaged_or_newer_file_is_named_as_such(tmp_path, old, new, cause):
-    save_scene(SCENE, path := tmp_path / "a")
+    save_file(SCENE, path := tmp_path / "a")
     path.write_text(path.read_text().replace(old, new, 1))
     with pytest.raises(InputError, match=cause):
-        open_scene(path)
+        open_file(path)
 
 
 def test_a_truncated_file_is_refused_at_any_length(tmp_path):
@@ -78,19 +78,19 @@ def test_a_truncated_file_is_refused_at_any_length(tmp_path):
     for length in range(0, len(whole), 7):
         (tmp_path / "a").write_bytes(whole[:length])
         with pytest.raises(InputError):
-            open_scene(tmp_path / "a")
+            open_file(tmp_path / "a")
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch, code):
     (folder := tmp_path / "scenes").mkdir()
-    save_scene(SCENE, folder / "a")
+    save_file(SCENE, folder / "a")
 
     def fail(_):
         raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(InputError, match=os.strerror(code)):
-        save_scene(odd_scene(0), folder / "a")
-    assert open_scene(folder / "a") == SCENE
+        save_file(odd_scene(0), folder / "a")
+    assert open_file(folder / "a") == SCENE
     assert len(list(folder.iterdir())) == 1

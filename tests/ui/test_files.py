@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
 
 from lossviz.files.recovery_file import read_recovery
-from lossviz.files.scene_file import open_scene, save_scene
+from lossviz.files.scene_file import open_file, save_file
 from lossviz.ui import application
 from lossviz.ui.recovery import abandoned
 from lossviz.ui.settings import recent_files
@@ -111,11 +111,11 @@ def test_saving_clears_the_mark_and_an_example_never_overwrites_the_file(app, tm
     app.trigger("undo")
     app.type("4")
     app.trigger("save")
-    assert open_scene(path).predictions.values[0, 0] == 4
+    assert open_file(path).predictions.values[0, 0] == 4
 
 
 def test_a_damaged_file_leaves_the_scene_alone(app, tmp_path):
-    save_scene(app.document.scene, path := tmp_path / "a.lossviz")
+    save_file(app.document.scene, path := tmp_path / "a.lossviz")
     path.write_bytes(path.read_bytes()[:90])
     app.window.open(path)
     assert "a.lossviz is damaged" in app.status
@@ -153,13 +153,13 @@ def test_a_long_read_can_be_cancelled(app):
 TWO_WINDOWS = """
 import sys
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTableView
 import lossviz
 from lossviz.ui.settings import data_folder
 
 windows = [lossviz.show("mse", [0], [0], block=False) for _ in range(2)]
 for window, text in zip(windows, "23"):
-    model = window.first_table.model()
+    model = window.findChild(QTableView, "predictions").model()
     model.setData(model.index(0, 0), text)
 timer = QTimer(interval=20)
 timer.timeout.connect(lambda: len(list(data_folder().glob("*/*.npz"))) == 2 and print(flush=True))

@@ -130,8 +130,9 @@ class PreviewDialog(QDialog):
         self.result_scene = scene
         self._sheet = Selector("sheet", tr("The sheet or array to show."))
         self._sheet.setAccessibleName(tr("Sheet"))
-        for place, sheet in enumerate(sheets):
-            self._sheet.addItem(sheet.name or tr("Array {number}", number=place + 1))
+        self._sheet.offer(
+            {p: each.name or tr("Array {number}", number=p + 1) for p, each in enumerate(sheets)}
+        )
         self._sheet.setCurrentIndex(
             next((p for p, u in enumerate(self._uses) if Use.PREDICTIONS in u), 0)
         )
@@ -205,6 +206,13 @@ class PreviewDialog(QDialog):
                 )
                 for key, role in scene.roles.items()
             ]
+            named = [
+                name
+                for sheet, uses in zip(self._sheets, self._uses, strict=True)
+                for name, use in zip(sheet.columns, uses, strict=False)
+                if use is Use.TARGETS
+            ]
+            sizes[-1] += f" ({named[0]})" if len(named) == 1 else ""
             text, is_usable = " · ".join([*sizes, str(scene.loss_type.title)]), True
         self._summary.setText(text)
         set_tone(self._summary, "" if is_usable else "error")

@@ -1,12 +1,15 @@
 """The Explore page: one loss on one set of numbers, from every side."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.controls import Segments, column, row
 from lossviz.ui.document import Document
-from lossviz.ui.panel import Panel
+from lossviz.ui.pages.page import Page
 from lossviz.ui.panels.numbers import NumbersPanel
 from lossviz.ui.panels.setup import SetupBar
 from lossviz.ui.panels.working import WorkingPanel
@@ -19,7 +22,7 @@ from lossviz.ui.theme import Theme
 _WIDE, _TALL = 72, 46
 
 
-class ExplorePage(Panel):
+class ExplorePage(Page):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self._numbers = NumbersPanel(document, theme)
@@ -44,11 +47,30 @@ class ExplorePage(Panel):
         self._page.addLayout(self._middle, 1)
         self._page.addWidget(self._working)
         self.setLayout(self._page)
+        self.setFocusProxy(self._numbers.first_table)
+        self.gaps = [self._plots, self._stage, self._middle, self._side_stack]
+        self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))
+
+    def as_opened(self, scene: Scene) -> Scene:
+        return replace(scene.as_opened(), pages=scene.pages)
+
+    def views(self) -> list[tuple[str, ...]]:
+        view = {"map": "landscape"}.get(self._landscape.view, self._landscape.view)
+        beside = "bars" if view == "triangle" else "curves"
+        is_wide = self.window().width() > 1.55 * self.window().height()
+        plots = (
+            [("setup", "tables", view, beside)]
+            if is_wide
+            else [("setup", "tables", view), ("setup", "tables", "gradient", beside)]
+        )
+        return [
+            *plots,
+            ("value", "tables", "options", "working"),
+            ("value", "tables", "gradient", "chain_rule"),
+        ]
 
     def restyle(self) -> None:
-        self.pad(0.5, 0.45, 0.45)
-        for layout in (self._plots, self._stage, self._middle, self._side_stack):
-            layout.setSpacing(self.theme.px(0.45))
+        super().restyle()
         self._arrange()
 
     def refresh(self) -> None:

@@ -27,7 +27,7 @@ from lossviz.ui.theme import Theme
 
 ROWS = 3
 _TITLE_HEIGHT = 1.5
-_CELL_WIDTH = 5.1
+_CELL_WIDTH = 5.2
 _GAP = 1.7
 LINE_HEIGHT = _TITLE_HEIGHT + HEADER_HEIGHT + ROWS * ROW_HEIGHT + 0.2
 

@@ -28,6 +28,8 @@ def copy_latex(document: Document) -> None:
 
 
 class CodePanel(Panel):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Code"))

@@ -34,6 +34,7 @@ class FormulaView(Panel):
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.latex = ""
+        self.is_blank = False
         self._renderer = QSvgRenderer(self)
 
     def restyle(self) -> None:
@@ -52,7 +53,7 @@ class FormulaView(Panel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         size = self.usual_size()
-        if size.isEmpty():
+        if size.isEmpty() or self.is_blank:
             return
         size *= min(1, self.width() / size.width(), self.height() / size.height())
         box = QRectF(0, 0, size.width(), size.height())

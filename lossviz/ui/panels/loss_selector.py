@@ -1,9 +1,12 @@
 """The list of losses: grouped by task, and filtered as you type."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QListWidgetItem
 
+from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import GROUPS, LOSSES, best_match, matches
 from lossviz.text.message import tr
 from lossviz.ui.controls import Selector, column, tip_text
@@ -14,24 +17,25 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 class LossSelector(Selector):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, name: str, offers: Callable[[type[Loss]], bool]) -> None:
         super().__init__(
-            "loss", tr("The loss function. Type to search, by PyTorch’s and Keras’s names too.")
+            name, tr("The loss function. Type to search, by PyTorch’s and Keras’s names too.")
         )
         self._theme = theme
-        for name, loss in LOSSES.items():
-            self.addItem(str(loss.title), name)
+        self._offers = offers
+        self.setProperty("look", "loss")
+        self.offer({name: loss.title for name, loss in LOSSES.items() if offers(loss)})
         self._popup = QFrame(self, Qt.WindowType.Popup)
         self._popup.setProperty("look", "popup")
         self._popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self._filter = QLineEdit(placeholderText=tr("Search, such as MAE or BCEWithLogitsLoss"))
-        self._filter.setObjectName("loss_filter")
+        self._filter.setObjectName(f"{name}_filter")
         self._filter.setAccessibleName(tr("Search the losses"))
         self._filter.setToolTip(self.toolTip())
         self._filter.textChanged.connect(self._list_matches)
         self._filter.installEventFilter(self)
         self._list = QListWidget()
-        self._list.setObjectName("loss_list")
+        self._list.setObjectName(f"{name}_list")
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.itemClicked.connect(self._choose)
         self._popup.setLayout(column(self._filter, self._list))
@@ -72,7 +76,7 @@ class LossSelector(Selector):
         self._list.clear()
         items: list[QListWidgetItem] = []
         for group, losses in GROUPS.items():
-            found = [loss for loss in losses if matches(loss, query)]
+            found = [loss for loss in losses if self._offers(loss) and matches(loss, query)]
             if found:
                 self._add_heading(str(group))
             for loss in found:
@@ -94,4 +98,4 @@ class LossSelector(Selector):
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item and item.data(_NAME):
             self.hidePopup()
-            self.show_choice(item.data(_NAME))
+            self.setCurrentIndex(self.findData(item.data(_NAME)))

@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from lossviz.losses.options import Choice, Number, Option, Weights
 from lossviz.scene.entry import option_text, type_option
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.message import tr
-from lossviz.ui.controls import STRETCH, Segments, label, row, set_tone, tip_text
+from lossviz.ui.controls import STRETCH, Segments, label, number_field, row, set_tone, tip_text
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
@@ -30,7 +30,7 @@ class _Control(QWidget):
         raise NotImplementedError
 
     def set_value(self, value: object) -> None:
-        self.document.edit(str(self.described.label), partial(self.with_value, value=value))
+        self.document.adjust(str(self.described.label), partial(self.with_value, value=value))
 
     def with_value(self, scene: Scene, value: object) -> Scene:
         return scene.with_option(self.described.key, value)
@@ -51,10 +51,7 @@ class _ChoiceControl(_Control):
 class _TextControl(_Control):
     def __init__(self, document: Document, name: str, described: Option) -> None:
         super().__init__(document, name, described)
-        self.field = QLineEdit()
-        self.field.setObjectName(name)
-        self.field.setAccessibleName(str(described.label))
-        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.field = number_field(name, described.label)
         self.field.editingFinished.connect(self._typed)
         document.committing.connect(self._typed)
         self.line = row(self.field)
@@ -115,11 +112,7 @@ class _NumberControl(_TextControl):
         self.document.begin_gesture(str(self.described.label))
 
     def _slid(self, position: int) -> None:
-        value = round(position * self._step, 10)
-        if self.document.gesture:
-            self.document.continue_gesture(partial(self.with_value, value=value))
-        else:
-            self.set_value(value)
+        self.set_value(round(position * self._step, 10))
 
 
 class OptionsForm(Panel):

@@ -1,5 +1,6 @@
 """The bar across the top: what is computed, its formula and its value."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +10,11 @@ from PySide6.QtWidgets import QGridLayout
 
 from lossviz.analysis.switching import switch_loss
 from lossviz.losses.activations import ACTIVATIONS
+from lossviz.losses.base import Loss
 from lossviz.losses.options import REDUCTION, Choice
 from lossviz.text.message import tr
 from lossviz.text.numbers import fixed
-from lossviz.ui.controls import Segments, Selector, column, label, row
+from lossviz.ui.controls import Segments, Selector, column, explained, label, row, short_title
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.formula import FormulaView
@@ -22,17 +24,26 @@ from lossviz.ui.theme import Theme
 
 
 class Selectors(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    """With a `prefix` for its names, it serves one of several models, which have no reduction."""
+
+    def __init__(
+        self,
+        document: Document,
+        theme: Theme,
+        prefix: str = "",
+        offers: Callable[[type[Loss]], bool] = lambda loss: True,
+    ) -> None:
         super().__init__(document, theme)
+        self._explained = ""
+        self._has_reduction = not prefix
         self._activation = Selector(
-            "activation", tr("A function applied to the predictions before the loss.")
+            f"{prefix}activation", tr("A function applied to the predictions before the loss.")
         )
-        for activation in ACTIVATIONS:
-            self._activation.addItem(str(activation.title), activation.name or "")
-        self._loss = LossSelector(theme)
+        self._activation.offer({each.name or "": each.title for each in ACTIVATIONS})
+        self._loss = LossSelector(theme, f"{prefix}loss", offers)
         self._reduction = Segments("reduction", REDUCTION.tip)
-        self._activation.currentIndexChanged.connect(self._choose_activation)
-        self._loss.currentIndexChanged.connect(self._choose_loss)
+        self._activation.chosen.connect(self._choose_activation)
+        self._loss.chosen.connect(self._choose_loss)
         self._reduction.chosen.connect(self._choose_reduction)
 
         grid = QGridLayout(self)
@@ -61,21 +72,22 @@ class Selectors(Panel):
         scene = self.document.scene
         self._activation.show_choice(scene.activation or "")
         self._loss.show_choice(scene.loss)
-        reduction = scene.loss_type.options().get("reduction")
+        if self._explained != scene.loss:
+            self._explained = scene.loss
+            self._loss.setToolTip(
+                explained(tr("{loss}. Type to search for another.", loss=scene.loss_type.title))
+            )
+        reduction = scene.loss_type.options().get("reduction") if self._has_reduction else None
         for part in self._reduction_parts:
             part.setVisible(reduction is not None)
         if isinstance(reduction, Choice):
             self._reduction.offer(reduction.choices, scene.option("reduction"))
 
-    def _choose_activation(self) -> None:
-        name = self._activation.currentData() or None
-        if name != self.document.scene.activation:
-            self.document.edit(tr("Change the activation"), partial(replace, activation=name))
+    def _choose_activation(self, name: str) -> None:
+        self.document.edit(tr("Change the activation"), partial(replace, activation=name or None))
 
-    def _choose_loss(self) -> None:
-        name = self._loss.currentData()
-        if name != self.document.scene.loss:
-            self.document.edit(tr("Change the loss"), partial(switch_loss, name=name))
+    def _choose_loss(self, name: str) -> None:
+        self.document.edit(tr("Change the loss"), partial(switch_loss, name=name))
 
     def _choose_reduction(self, reduction: str) -> None:
         key = self.document.scene.loss_type.described("reduction").key
@@ -83,11 +95,11 @@ class Selectors(Panel):
 
 
 class LossValue(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    def __init__(self, document: Document, theme: Theme, name: str = "loss_value") -> None:
         super().__init__(document, theme)
         self._caption = label(tone="muted")
-        self._value = label()
-        self._value.setObjectName("loss_value")
+        self._value = label(look="value")
+        self._value.setObjectName(name)
         self._value.setAccessibleDescription(tr("The loss"))
         self._value.setToolTip(tr("The loss L for the numbers in the tables."))
         self._value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -98,7 +110,7 @@ class LossValue(Panel):
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
-        text = fixed(evaluation.value) if evaluation else "—"
+        text = "?" if self.document.is_hidden else fixed(evaluation.value) if evaluation else "—"
         self._caption.setText(
             tr("Sum") if evaluation and evaluation.loss.keeps_terms else tr("Loss")
         )
@@ -113,6 +125,7 @@ class LossValue(Panel):
 class SetupBar(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
+        self.setAccessibleName(tr("Formula and loss"))
         self._formula = FormulaView(document, theme)
         self._selectors = Selectors(document, theme)
         self._top = row(self._selectors, LossValue(document, theme))
@@ -137,3 +150,35 @@ class SetupBar(Panel):
         if now.indexOf(self._formula) >= 0:
             now.removeWidget(self._formula)
             wanted.insertWidget(1, self._formula, 1)
+
+
+class ValueBar(Panel):
+    """What is computed and its value, with nothing to choose."""
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        self.setAccessibleName(tr("Formula and loss"))
+        self._name = label(look="title")
+        self._formula = FormulaView(document, theme)
+        layout = row(self._name, self._formula, LossValue(document, theme))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0.8, 0.3, 0.8)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        name = short_title(scene.loss_type.title)
+        self._name.setText(
+            f"{scene.activation_function.title} → {name}" if scene.activation else name
+        )
+        self._name.setToolTip(explained(self._name.text(), with_text=False))
+        # A formula too small for the back row is left out.
+        self._formula.catch_up()
+        room = self.width() - self._name.sizeHint().width() - self.theme.px(20)
+        self._formula.is_blank = room < 0.75 * self._formula.usual_size().width()
+        self._formula.update()

@@ -1,5 +1,7 @@
 """The line under the selectors: when to use the loss, unless something needs saying."""
 
+from collections.abc import Callable
+
 from lossviz.analysis.advice.adviser import advise
 from lossviz.analysis.advice.case import Advice, Fix
 from lossviz.analysis.advice.fixes import fix_for
@@ -19,8 +21,9 @@ def use_example(document: Document) -> None:
 
 
 class StatusLine(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    def __init__(self, document: Document, theme: Theme, offers_example: bool = True) -> None:
         super().__init__(document, theme)
+        self._offers_example = offers_example
         self._line = Line()
         self._line.setObjectName("status")
         self._mend = button("", tr("Apply the likely fix. Undo takes it back."), self._apply_fix)
@@ -33,7 +36,7 @@ class StatusLine(Panel):
         buttons = {"fix": self._mend, "next_advice": self._next, "use_example": self._example}
         for name, each in buttons.items():
             each.setObjectName(name)
-        layout = row(self._line, *buttons.values())
+        layout = self._layout = row(self._line, *buttons.values())
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._refiner = Refiner(self, self._take_advice)
@@ -41,6 +44,14 @@ class StatusLine(Panel):
         self._advice: list[Advice] = []
         self._place = 0
         self._fix: Fix | None = None
+
+    def offer(self, text: str, accept: Callable[[], object]) -> None:
+        """A button that goes with the first edit, or once it is clicked."""
+        offered = button(text, text, accept, "primary")
+        offered.setObjectName("offer")
+        offered.clicked.connect(offered.hide)
+        self.document.edited.connect(offered.hide)
+        self._layout.addWidget(offered)
 
     def restyle(self) -> None:
         self.pad(0, 0, 0.4)
@@ -82,7 +93,7 @@ class StatusLine(Panel):
         self._mend.setText(button_text(self._fix.label) if self._fix else "")
         self._mend.setVisible(self._fix is not None)
         self._next.setVisible(count > 1 and not document.notice)
-        self._example.setVisible(document.error is not None)
+        self._example.setVisible(document.error is not None and self._offers_example)
 
     def _show_next(self) -> None:
         self._place += 1

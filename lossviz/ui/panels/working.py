@@ -22,6 +22,12 @@ from lossviz.ui.theme import Theme
 _MOST_COLUMNS = 5
 
 
+def _covered(block: Block) -> Block:
+    if isinstance(block, Sum):
+        return block._replace(lines=[""], result="= ?")
+    return block._replace(cells=[[CellLook("?") for _ in cells] for cells in block.cells])
+
+
 class StepsBoard(Board):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "working", tr("Working"))
@@ -52,7 +58,14 @@ class StepsBoard(Board):
         ]
         grids[0] = grids[0]._replace(row_labels=[str(row + 1) for row in steps.rows])
         title, result = f"{len(steps.steps)}  {steps.title}", f"= {with_signs(fixed(steps.value))}"
-        return [*grids, Sum(title, [steps.expression], result, self.theme.palette.text)]
+        blocks: list[Block] = [
+            *grids,
+            Sum(title, [steps.expression], result, self.theme.palette.text),
+        ]
+        if self.document.is_hidden:
+            shown = self.document.revealed + 1 - first
+            blocks[shown:] = map(_covered, blocks[shown:])
+        return blocks
 
     def _grid(self, title: str, values: Array, steps: Working, columns: range) -> Grid:
         labels, (row, column) = self.document.scene.labels, self.document.selected
@@ -76,6 +89,8 @@ class StepsBoard(Board):
 
 
 class ChainBoard(Board):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "chain_rule", tr("Chain rule"))
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
@@ -128,6 +143,7 @@ class ChainBoard(Board):
 class WorkingPanel(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
+        self.setAccessibleName(tr("Working"))
         self._pages = QStackedWidget()
         pages = [
             StepsBoard(document, theme),
@@ -136,7 +152,9 @@ class WorkingPanel(Panel):
         ]
         for page in pages:
             self._pages.addWidget(page)
-        tabs = Segments("working_tabs", tr("Choose what this panel explains."), as_tabs=True)
+        self.tabs = tabs = Segments(
+            "working_tabs", tr("Choose what this panel explains."), as_tabs=True
+        )
         tabs.offer({index: page.accessibleName() for index, page in enumerate(pages)}, 0)
         tabs.chosen.connect(self._turn_to)
         self.setLayout(row(column(tabs, STRETCH), self._pages))

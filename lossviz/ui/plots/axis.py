@@ -3,7 +3,6 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem
 
 from lossviz.text.ticks import Ticks
 from lossviz.ui.grid import CENTRE, LEFT, RIGHT
@@ -23,7 +22,6 @@ class Axis(pg.AxisItem):
         self.ticks: Ticks = []
         self.title = ""
         self._em = 0
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def show_scale(self, ticks: Ticks, title: str) -> None:
         theme = self._theme

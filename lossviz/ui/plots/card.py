@@ -17,8 +17,11 @@ from lossviz.ui.theme import Theme
 
 
 class PlotCard(Panel):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme, title: str) -> None:
         super().__init__(document, theme, "card")
+        self.setAccessibleName(title)
         self.title = Line("title")
         self.title.say(title, tone="")
         self.note = Line("caption")
@@ -26,20 +29,26 @@ class PlotCard(Panel):
         self._fitted_to: object = None
         self._settled_at: object = None
 
-    def lay_out(self, controls: Sequence[QWidget], plots: Sequence[Plot]) -> None:
+    def lay_out(
+        self, controls: Sequence[QWidget], plots: Sequence[Plot], body: Sequence[QWidget]
+    ) -> None:
         self._plots = plots
-        self._heading = row(self.title, *controls)
-        self._heading.setStretch(0, 1)
-        layout = column(self._heading, self.note)
+        self.heading = row(self.title, *controls)
+        self.heading.setStretch(0, 1)
+        self.subheading = row(self.note)
+        self.subheading.setStretch(0, 1)
+        self.stack = column(self.heading, self.subheading)
+        for widget in body:
+            self.stack.addWidget(widget, 1)
         for plot in plots:
-            layout.addWidget(plot, 1)
             plot.released.connect(self.document.end_gesture)
-        self.setLayout(layout)
+        self.setLayout(self.stack)
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0)
-        self._heading.setSpacing(self.theme.px(0.3))
-        self.note.setFixedHeight(self.theme.px(1.3))
+        self.heading.setSpacing(self.theme.px(0.3))
+        self.title.is_optional = self.note.is_optional = self.theme.presenting
+        self.note.setFixedHeight(self.theme.px(1.35))
         for plot in self._plots:
             plot.restyle()
 
@@ -73,7 +82,7 @@ def loss_title(evaluation: Evaluation) -> str:
 
 def caveats(evaluation: Evaluation, plane: Plane) -> list[str]:
     """What a reader must know to read the plot rightly."""
-    said = [tr("The row’s other classes rescale to keep its sum.")] if plane.rescales else []
+    said = [tr("The other classes rescale to fit.")] if plane.rescales else []
     if evaluation.loss.keeps_terms:
-        said.append(tr("No reduction: this shows the sum of the terms."))
+        said.append(tr("This is the sum of the terms."))
     return said

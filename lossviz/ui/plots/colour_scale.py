@@ -68,9 +68,11 @@ class ColourBar:
         self._plot = plot
         self._scale, self._title = ColourScale(), ""
         self._strip = pg.GraphicsWidget()
-        self._layer = Layer(self._strip, self._draw, cached=True)
+        self._layer = Layer(self._strip, self._draw)
         self.axis = Axis("right", plot.theme)
         self.axis.setRange(0, 1)
+        plot.cache(self._layer)
+        plot.cache(self.axis)
         plot.plotItem.layout.addItem(self._strip, 2, 3)
         plot.plotItem.layout.addItem(self.axis, 2, 4)
         plot.box.sigResized.connect(self._label)
@@ -78,10 +80,15 @@ class ColourBar:
     def restyle(self) -> None:
         theme = self._plot.theme
         self.axis.update()
-        self._strip.setFixedWidth(theme.px(1.6))
+        self.set_visible(self.axis.isVisible())
         self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, 2)
         self._layer.update()
         self._label()
+
+    def set_visible(self, visible: bool) -> None:
+        self._strip.setVisible(visible)
+        self._strip.setFixedWidth(self._plot.theme.px(1.6 if visible else 0.6))
+        self.axis.setVisible(visible)
 
     def show_scale(self, scale: ColourScale, title: str) -> None:
         if (scale, title) != (self._scale, self._title):

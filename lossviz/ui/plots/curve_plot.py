@@ -46,7 +46,7 @@ class CurvePlot(Plot):
 
     def _draw(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
-        self._draw_grid(painter)
+        self.draw_grid(painter, marks_zero=self._is_gradient)
         if self.veil or self.trace is None:
             self.draw_veil(painter, self.veil)
             return
@@ -87,17 +87,6 @@ class CurvePlot(Plot):
                     at = self.pixels((x, limits[0])) + np.array([0, -0.4]) * theme.em
                     captions.write(word, at, (0, -1), palette.muted)
         self.draw_point(painter)
-
-    def _draw_grid(self, painter: QPainter) -> None:
-        palette, frame = self.theme.palette, self.frame
-        xs, ys = ([value for value, _ in ticks] for ticks in self.ticks)
-        (left, _), (bottom, _) = self.spans
-        for x, _ in self.pixels(np.array([(x, bottom) for x in xs]).reshape(-1, 2)).tolist():
-            painter.fillRect(round(x), 0, 1, round(frame.height()), palette.grid)
-        across = self.pixels(np.array([(left, y) for y in ys]).reshape(-1, 2)).tolist()
-        for value, (_, y) in zip(ys, across, strict=True):
-            colour = palette.muted if self._is_gradient and value == 0 else palette.grid
-            painter.fillRect(0, round(y), round(frame.width()), 1, colour)
 
     def _draw_trace(self, painter: QPainter, trace: Trace, colour: QColor) -> None:
         theme = self.theme

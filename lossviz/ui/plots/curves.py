@@ -5,10 +5,12 @@ import numpy as np
 from lossviz.analysis.curves import CellSlice, Curves
 from lossviz.analysis.framing import cell_spans, curve_span, suits
 from lossviz.analysis.moves import drag
+from lossviz.analysis.simplex import has_distribution
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import toggle
 from lossviz.ui.document import Document
+from lossviz.ui.plots.bars import DistributionBars
 from lossviz.ui.plots.card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
 from lossviz.ui.refiner import Refiner
@@ -16,7 +18,7 @@ from lossviz.ui.theme import Theme
 
 
 class CurvesCard(PlotCard):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    def __init__(self, document: Document, theme: Theme, as_bars: bool = False) -> None:
         super().__init__(document, theme, tr("Along the selected cell"))
         self.note.setObjectName("curves_note")
         self.loss = CurvePlot("loss_curve", tr("Loss curve"), theme, is_gradient=False)
@@ -32,15 +34,40 @@ class CurvesCard(PlotCard):
             self._set_pin,
         )
         self._pin.setObjectName("pin")
-        self.lay_out([self._pin], self._both)
+        self._bars = DistributionBars(document, theme)
+        self._as_bars = toggle(
+            tr("Bars"), tr("Show the row’s predicted and true distribution."), self.show_bars
+        )
+        self._as_bars.setObjectName("show_bars")
+        self._as_bars.setChecked(as_bars)
+        self.lay_out([self._as_bars, self._pin], self._both, [*self._both, self._bars])
         self._refiner = Refiner(self, self._show_curves)
         self._slice: CellSlice | None = None
         self._span = (0.0, 1.0)
         self._needs_heights = True
         self._pinned = ""
 
+    def show_bars(self, as_bars: bool) -> None:
+        self._as_bars.setChecked(as_bars)
+        self.mark_stale()
+
     def refresh(self) -> None:
         evaluation, cell = self.document.evaluation, self.document.selected
+        can_show_bars = has_distribution(self.document.scene)
+        as_bars = can_show_bars and self._as_bars.isChecked()
+        self._as_bars.setVisible(can_show_bars and not self.theme.presenting)
+        self._bars.setVisible(as_bars)
+        for widget in (*self._both, self._pin, self.note):
+            widget.setHidden(as_bars)
+        title = (
+            tr("Row {row} as a distribution", row=cell[0] + 1)
+            if as_bars
+            else tr("Along the selected cell")
+        )
+        self.title.say(title, tone="")
+        if as_bars:
+            self._refiner.stop()
+            return
         self._pin.setEnabled(evaluation is not None or self._pin.isChecked())
         if evaluation is None:
             self._refiner.stop()

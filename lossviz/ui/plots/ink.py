@@ -38,7 +38,10 @@ def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> No
 def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
     """A line through (n, 2) points, broken at NaN."""
     points = _simplified(points)
-    segments(painter, np.hstack([points[:-1], points[1:]]), colour, width)
+    ends = np.hstack([points[:-1], points[1:]])
+    # A thick line that zigzags, as a diverging run does, would take many frames to draw.
+    is_jagged = width > 2.2 and np.nansum(np.abs(ends[:, :2] - ends[:, 2:]).clip(max=1000)) > 9000
+    segments(painter, ends, colour, 1.5 if is_jagged else width)
 
 
 @quietly
@@ -49,7 +52,9 @@ def _simplified(points: Array) -> Array:
     steps = np.diff(points, axis=0)
     lengths = np.hypot(*steps.T)
     turns = np.abs((np.diff(np.arctan2(*steps.T)) + np.pi) % (2 * np.pi) - np.pi)
-    need = np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)
+    around = (lengths[:-1] + lengths[1:]) / 2
+    # A chord strays by about length × turn / 8. Corners stay, and no chord grows long.
+    need = np.where(turns < 0.03, np.sqrt(turns * around) + around / 60, 1)
     spent = np.floor(np.cumsum(np.where(need < 1, need, 1)) + 1e-6)
     return points[np.concatenate([[True], np.diff(spent, prepend=0) > 0, [True]])]
 
@@ -99,7 +104,8 @@ def dot(painter: QPainter, centre: Point, radius: float, fill: QColor, rim: QCol
 class Captions:
     """Places text on a plot: beside a point, inside the frame, clear of earlier text."""
 
-    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF) -> None:
+    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, backed: bool = True) -> None:
+        self._is_backed = backed
         self._painter = painter
         self._theme = theme
         self._frame = frame.adjusted(2, 2, -2, -2)
@@ -125,9 +131,27 @@ class Captions:
             boxes.append(QRectF(left, top, width, height))
         box = next((b for b in boxes if not any(map(b.intersects, self._taken))), boxes[0])
         self._taken.append(box)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(theme.palette.card, 0.85))
-        painter.drawRoundedRect(box, pad, pad)
+        if self._is_backed:
+            painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
         painter.setFont(theme.font(0.9, bold))
         painter.setPen(colour)
         painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), text)
+
+
+def trail(
+    painter: QPainter, theme: Theme, captions: Captions, points: Array, colour: QColor, label: str
+) -> None:
+    """Where a run has been, with a dot where it is."""
+    curve(painter, points, colour, 0.8 * theme.line)
+    if label and len(points) and np.isfinite(points[-1]).all():
+        dot(painter, points[-1], 0.35 * theme.em, colour, theme.palette.card)
+        captions.write(label, points[-1] + 0.2 * theme.em, (1, 1), colour, bold=True)
+
+
+def veil(painter: QPainter, theme: Theme, frame: QRectF, text: str) -> None:
+    """Grey out a picture that no longer matches the tables."""
+    painter.fillRect(frame, translucent(theme.palette.card, 0.88))
+    centre = frame.center()
+    Captions(painter, theme, frame).write(
+        text, (centre.x(), centre.y()), (0, 0), theme.palette.muted
+    )

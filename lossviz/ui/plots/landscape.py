@@ -3,28 +3,36 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.framing import cell_spans, target_span
 from lossviz.analysis.maps import Map, survey
 from lossviz.analysis.moves import drag
+from lossviz.analysis.simplex import has_distribution
 from lossviz.analysis.slices import Plane, Slice, TargetPlane
 from lossviz.losses.numerics import Interval
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, typeset
-from lossviz.ui.controls import button, toggle
+from lossviz.ui.controls import Segments, button, toggle
 from lossviz.ui.document import Document
+from lossviz.ui.panels.descent import DescentBar
 from lossviz.ui.plots.card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.colour_scale import ColourScale
+from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
+from lossviz.ui.plots.surface import Terrain
+from lossviz.ui.plots.triangle import TrianglePlot
 from lossviz.ui.refiner import Refiner
 from lossviz.ui.tables.models import AXIS_MARKS
 from lossviz.ui.theme import Theme
 
 
 class LandscapeCard(PlotCard):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    view_chosen = Signal(str)
+
+    def __init__(self, document: Document, theme: Theme, view: str = "map") -> None:
         super().__init__(document, theme, tr("Landscape"))
         self.note.setObjectName("landscape_note")
         self.plot = MapPlot("landscape", tr("Landscape"), theme)
@@ -43,30 +51,77 @@ class LandscapeCard(PlotCard):
         ]
         self._log = toggle(tr("Log"), tr("Colour by the logarithm of the loss."), self._recolour)
         fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), document.refit)
-        controls = [*self._pickers, self._log, fit]
-        for control, name in zip(controls, ("pick_1", "pick_2", "log_scale", "fit"), strict=True):
+        self._extras = [*self._pickers, self._log, fit]
+        for control, name in zip(
+            self._extras, ("pick_1", "pick_2", "log_scale", "fit"), strict=True
+        ):
             control.setObjectName(name)
-        self.lay_out(controls, [self.plot])
+        self.view = view
+        self._views = Segments(
+            "landscape_view",
+            tr("The landscape flat, in three dimensions, or over a row’s three probabilities."),
+        )
+        self._views.chosen.connect(self._choose_view)
+        self._terrain = Terrain(self.plot)
+        self._triangle = TrianglePlot(document, theme)
+        self._terrain.addWidget(self._triangle)
+        self.lay_out([self._views, self._log, fit], [self.plot, self._triangle], [self._terrain])
+        for picker in self._pickers:
+            picker.setProperty("look", "link")
+            self.subheading.addWidget(picker)
+        self.stack.addWidget(DescentBar(document, theme))
         self._refiner = Refiner(self, self._show_map)
         self._plane: Plane | None = None
         self._surveyed: object = None
         self._needs_colours = True
 
     def refresh(self) -> None:
-        document, plot = self.document, self.plot
-        evaluation, axes = document.evaluation, document.axes
+        document, scene = self.document, self.document.scene
+        views = {"map": tr("Map"), "surface": tr("Surface")}
+        if scene.predictions.shape[1] == 3 and has_distribution(scene):
+            views["triangle"] = tr("Triangle")
+        view = self.view if self.view in views else "map"
+        self._views.offer(views, view)
+        self._terrain.setCurrentIndex(list(views).index(view))
+        # A projector has no room for what a teacher seldom needs.
+        has_axes = scene.predictions.values.size > 1 and view != "triangle"
+        for control in self._extras:
+            control.setVisible(
+                not self.theme.presenting and (has_axes or control not in self._pickers)
+            )
         for axis, picker in enumerate(self._pickers):
-            picker.setVisible(document.scene.predictions.values.size > 1)
             picker.setChecked(document.picking == axis)
-        plot.marks.update()
-        if evaluation is None:
+        if document.evaluation is None:
             self._refiner.stop()
-            plot.veil, plot.point, self._plane = tr("Waiting for valid input"), None, None
+            self._plane = None
+            for plot in (self.plot, self._triangle):
+                plot.veil, plot.point = tr("Waiting for valid input"), None
+                plot.redraw()
             self._say()
-            return
+        elif view == "triangle":
+            self._refiner.stop()
+            self._plane = None
+            self._triangle.wants_log = self._log.isChecked()
+            self._triangle.refresh(document.evaluation)
+            self.note.say(
+                tr(
+                    "Every distribution for row {row}. Drag either point.",
+                    row=document.selected[0] + 1,
+                )
+            )
+        else:
+            self._show_cells(document.evaluation)
 
+    def _choose_view(self, view: str) -> None:
+        self.view = view
+        self.refresh()
+        self.view_chosen.emit(view)
+
+    def _show_cells(self, evaluation: Evaluation) -> None:
+        document, plot, axes = self.document, self.plot, self.document.axes
         position = self._position(evaluation)
         plot.veil, plot.point = "", np.array(position)
+        plot.hint = "" if document.trail else plot.hint
         plot.set_titles(*self._titles(evaluation.scene))
         is_new = self.is_new_subject(axes)
         if (self.has_settled_anew(position) and not plot.holds(plot.point)) or is_new:
@@ -94,6 +149,9 @@ class LandscapeCard(PlotCard):
         )
         plot.cut = axes.index(document.selected) if is_cut else None
         plot.slope = np.ravel(self._plane.slopes(*plot.point[:, None]))
+        steps = np.array([self._position(each) for each in document.trail]).reshape(-1, 2)
+        plot.trails = [Series(steps, self.theme.palette.prediction)]
+        plot.redraw()
         self._say()
 
     def _position(self, evaluation: Evaluation) -> tuple[float, ...]:
@@ -145,9 +203,7 @@ class LandscapeCard(PlotCard):
             said = caveats(evaluation, self._plane)
             if self._log.isChecked() and not self.plot.colours.is_log:
                 said.insert(0, tr("A log scale needs losses above 0."))
-            self.note.say(
-                " ".join(said) or tr("Arrows point downhill. Scroll to zoom, drag to pan.")
-            )
+            self.note.say(" ".join(said) or tr("Arrows point downhill. Scroll to zoom."))
 
     def _pick(self, axis: int, checked: bool) -> None:
         self.document.start_picking(axis if checked else None)

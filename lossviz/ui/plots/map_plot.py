@@ -1,7 +1,9 @@
 """A heat map with contours, downhill arrows, a colour bar and a point."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from lossviz.analysis.maps import ARROWS, Map
@@ -10,11 +12,14 @@ from lossviz.text.message import tr
 from lossviz.ui.palette import translucent
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.colour_scale import ColourBar, ColourScale, heat_image
+from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.theme import Theme
 
 
 class MapPlot(Plot):
+    redrawn = Signal()
+
     def __init__(self, name: str, title: str, theme: Theme) -> None:
         super().__init__(name, title, theme, pans=True)
         self.map: Map | None = None
@@ -24,10 +29,11 @@ class MapPlot(Plot):
         self.slope = np.zeros(2)
         # The axis along which the curves beside this map run, if they do.
         self.cut: int | None = None
+        self.trails: Sequence[Series] = ()
         self.hint = ""
         self.veil = ""
         self._ground = self.add_layer(self._draw_ground, cached=True)
-        self.marks = self.add_layer(self._draw_marks)
+        self._marks = self.add_layer(self._draw_marks)
 
     def restyle(self) -> None:
         super().restyle()
@@ -37,6 +43,11 @@ class MapPlot(Plot):
         self.map, self.colours = new, colours
         self.bar.show_scale(colours, title)
         self._ground.update()
+        self.redrawn.emit()
+
+    def redraw(self) -> None:
+        self._marks.update()
+        self.redrawn.emit()
 
     def _draw_ground(self, painter: QPainter) -> None:
         palette, shown = self.theme.palette, self.map
@@ -94,6 +105,10 @@ class MapPlot(Plot):
             return
         theme, palette, frame = self.theme, self.theme.palette, self.frame
         captions = self.captions(painter)
+        for trail in self.trails:
+            ink.trail(
+                painter, theme, captions, self.pixels(trail.points), trail.colour, trail.label
+            )
         x, y = centre = self.pixels(self.point)
         if self.cut is not None:
             start = (0, y) if self.cut == 0 else (x, 0)

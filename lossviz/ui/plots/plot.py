@@ -1,38 +1,41 @@
 """A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from lossviz.analysis.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
-from lossviz.text.ticks import Ticks, linear_ticks
-from lossviz.ui.palette import translucent
+from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.theme import Theme
 
 POINT_RADIUS = 0.55
+ARROW_KEYS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
 # Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
 _FAR = 20_000
 
 
 class Layer(pg.GraphicsObject):
-    """Covers `area` and paints through a function. A cached one repaints only on `update`."""
+    """Covers `area` and paints through a function."""
 
-    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None], cached: bool):
+    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._draw = draw
         self._bounds = QRectF()
         self.setParentItem(area)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        if cached:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         area.geometryChanged.connect(self._fill_area)
 
     def boundingRect(self) -> QRectF:
@@ -67,7 +70,10 @@ class Plot(pg.PlotWidget):
         self.theme = theme
         self.point: Array | None = None
         self.ticks: tuple[Ticks, Ticks] = [], []
-        self._pans = pans
+        self.pans = pans
+        self.held: int | None = None
+        # Whether heights are powers of ten.
+        self.is_log = False
         self._titles = ["", ""]
         self._press: QPointF | None = None
         self._grip: QPointF | None = None
@@ -83,11 +89,21 @@ class Plot(pg.PlotWidget):
         self.box.sigRangeChangedManually.connect(self.navigated)
         self.plotItem.hideButtons()
         self.axes = list(axes.values())
+        self.cached_items: list[QGraphicsItem] = []
+        for axis in self.axes:
+            self.cache(axis)
         self.setMinimumSize(1, 1)
 
     def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
-        self._layers.append(Layer(self.box, draw, cached))
+        self._layers.append(Layer(self.box, draw))
+        if cached:
+            self.cache(self._layers[-1])
         return self._layers[-1]
+
+    def cache(self, item: QGraphicsItem) -> None:
+        """From now on it is painted again only when it is updated."""
+        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.cached_items.append(item)
 
     @property
     def spans(self) -> tuple[Interval, Interval]:
@@ -145,21 +161,64 @@ class Plot(pg.PlotWidget):
             ink.dot(painter, self.pixels(self.point), radius, palette.prediction, palette.card)
 
     def draw_veil(self, painter: QPainter, text: str) -> None:
-        """Grey out a picture that no longer matches the tables."""
-        painter.fillRect(self.frame, translucent(self.theme.palette.card, 0.88))
-        centre = self.frame.center()
-        captions = ink.Captions(painter, self.theme, self.frame)
-        captions.write(text, (centre.x(), centre.y()), (0, 0), self.theme.palette.muted)
+        ink.veil(painter, self.theme, self.frame, text)
+
+    def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
+        palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame, self.spans
+        across, down = self.scale().tolist()
+        for value, _ in self.ticks[0]:
+            painter.fillRect(
+                round((value - left) * across), 0, 1, round(frame.height()), palette.grid
+            )
+        for value, _ in self.ticks[1]:
+            colour = palette.muted if marks_zero and value == 0 else palette.grid
+            painter.fillRect(0, round((value - top) * down), round(frame.width()), 1, colour)
+
+    def handles(self) -> Sequence[Array]:
+        """The points that can be dragged. `held` says which one is."""
+        return [] if self.point is None else [self.point]
+
+    @quietly
+    def handle_at(self, position: QPointF) -> int | None:
+        if not (handles := self.handles()):
+            return None
+        offset = position - self.box.scenePos()
+        distances = np.hypot(*(self.pixels(np.array(handles)) - (offset.x(), offset.y())).T)
+        nearest = int(np.nan_to_num(distances, nan=np.inf).argmin())
+        return nearest if distances[nearest] <= 2.2 * POINT_RADIUS * self.theme.em else None
+
+    def rounded(self, point: Iterable[float]) -> tuple[float, float]:
+        """Within the frame, and with no more digits than a pixel has."""
+        x, y = (
+            min(max(round(float(at), -math.floor(math.log10((high - low) / 200))), low), high)
+            for at, (low, high) in zip(point, self.spans, strict=True)
+        )
+        return x, y
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way, handles = ARROW_KEYS.get(event.key()), self.handles()
+        if event.key() == Qt.Key.Key_Space and handles:
+            self.held = ((self.held or 0) + 1) % len(handles)
+        elif way and handles:
+            self.held = min(self.held or 0, len(handles) - 1)
+            is_fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            step = np.diff(self.spans)[:, 0] * way / (200 if is_fine else 40)
+            to = self.rounded(np.nan_to_num(handles[self.held] + step))
+            self.grabbed.emit()
+            self.dragged.emit(*to)
+            self.released.emit()
+        else:
+            event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position()
-        is_on_point = self._is_on_point(position)
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        if is_on_point and self.point is not None:
-            self._grip = self.position_of(self.point) - position
+        self.held = self.handle_at(position)
+        if self.held is not None:
+            self._grip = self.position_of(self.handles()[self.held]) - position
             self.grabbed.emit()
-        elif self.box.sceneBoundingRect().contains(position) and self._pans:
+        elif self.box.sceneBoundingRect().contains(position) and self.pans:
             self._press, self._is_panning = position, False
         elif self.box.sceneBoundingRect().contains(position):
             self._place(position)
@@ -176,7 +235,7 @@ class Plot(pg.PlotWidget):
         else:
             shapes = Qt.CursorShape
             self.setCursor(
-                shapes.OpenHandCursor if self._is_on_point(position) else shapes.CrossCursor
+                shapes.CrossCursor if self.handle_at(position) is None else shapes.OpenHandCursor
             )
             is_inside = self.box.sceneBoundingRect().contains(position)
             self.hovered.emit(self._rounded(position) if is_inside else None)
@@ -205,21 +264,13 @@ class Plot(pg.PlotWidget):
             self.box.translateBy(tuple(-np.array([offset.x(), offset.y()]) / self.scale()))
             self.navigated.emit()
 
-    def _is_on_point(self, position: QPointF) -> bool:
-        if self.point is None:
-            return False
-        offset = self.position_of(self.point) - position
-        return math.hypot(offset.x(), offset.y()) <= 2.2 * POINT_RADIUS * self.theme.em
-
     def _rounded(self, position: QPointF) -> tuple[float, float]:
-        """The point under the mouse, within the frame, with no more digits than a pixel has."""
         offset, frame = position - self.box.scenePos(), self.frame
         shares = offset.x() / max(frame.width(), 1), 1 - offset.y() / max(frame.height(), 1)
-        point = []
-        for share, (low, high) in zip(shares, self.spans, strict=True):
-            digits = -math.floor(math.log10((high - low) / 200))
-            point.append(min(max(round(low + share * (high - low), digits), low), high))
-        return point[0], point[1]
+        return self.rounded(
+            low + share * (high - low)
+            for share, (low, high) in zip(shares, self.spans, strict=True)
+        )
 
     def _reframe(self) -> None:
         theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
@@ -228,7 +279,12 @@ class Plot(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
-        self.ticks = x_ticks, linear_ticks(*y_span, frame.height() / (2.3 * theme.em))
+        self.ticks = (
+            x_ticks,
+            (exponent_ticks if self.is_log else linear_ticks)(
+                *y_span, frame.height() / (2.3 * theme.em)
+            ),
+        )
         for axis, ticks, title in zip(self.axes, self.ticks, self._titles, strict=True):
             axis.show_scale(ticks, title)
         for layer in self._layers:

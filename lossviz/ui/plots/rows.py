@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from lossviz.analysis.row_notes import bar_rows
-from lossviz.losses.numerics import quietly
+from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import Line, column, row, toggle
@@ -19,6 +19,8 @@ LEAST_ROWS = 6
 
 
 class RowBars(Panel):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setObjectName("row_losses")
@@ -29,6 +31,8 @@ class RowBars(Panel):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.worst_first = True
         self.rows = np.arange(0)
+        # Another chart whose scale this one shares.
+        self.peer: RowBars | None = None
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
@@ -39,6 +43,14 @@ class RowBars(Panel):
             room = self._label_width() if self.worst_first else self.theme.px(0.3)
             self.rows = bar_rows(losses, max(self.width() // room, 1), self.worst_first)
         self.update()
+        if self.peer:
+            self.peer.update()
+
+    def losses(self) -> Array:
+        evaluation = self.document.evaluation
+        if evaluation is None or evaluation.row_losses is None:
+            return np.zeros(0)
+        return evaluation.row_losses[self.rows[self.rows < len(evaluation.row_losses)]]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -56,13 +68,13 @@ class RowBars(Panel):
 
     @quietly
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, palette, evaluation = self.theme, self.theme.palette, self.document.evaluation
+        theme, palette = self.theme, self.theme.palette
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), palette.card)
-            if evaluation is None or evaluation.row_losses is None or not len(self.rows):
+            if not len(losses := self.losses()):
                 return
-            losses = evaluation.row_losses[self.rows]
-            finite = losses[np.isfinite(losses)]
+            scaled = np.append(losses, self.peer.losses()) if self.peer else losses
+            finite = scaled[np.isfinite(scaled)]
             low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
             line, width = theme.px(1.2), self.width() / len(losses)
             tops = (
@@ -96,8 +108,11 @@ class RowBars(Panel):
 
 
 class RowsCard(Panel):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
+        self.setAccessibleName(tr("Loss by row"))
         self._title = Line("title")
         self._bars = RowBars(document, theme)
         order = toggle(

@@ -31,9 +31,12 @@ class CellDelegate(QStyledItemDelegate):
     # The editor, and the way to go from it.
     left = Signal(QWidget, object)
     pasted_block = Signal(QWidget)
+    # Numbers need no input method, which would swallow the keys that a clicker sends.
+    takes_words = False
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
+        editor.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, self.takes_words)
         editor.setAlignment(Qt.AlignmentFlag.AlignRight)
         return editor
 

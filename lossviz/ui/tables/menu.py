@@ -28,7 +28,7 @@ def table_menu(view: "TableView") -> QMenu:
     menu.addAction(tr("Copy"), view.copy)
     if isinstance(view.table, SceneModel):
         menu.addAction(tr("Paste"), view.paste)
-    if view.table.has_columns and len(document.axes) == 2:
+    if view.table.marks_axes and view.table.has_columns and len(document.axes) == 2:
         menu.addSeparator()
         for axis, mark in enumerate(AXIS_MARKS):
             pick = partial(document.set_axis, axis, document.selected)
@@ -38,7 +38,8 @@ def table_menu(view: "TableView") -> QMenu:
         name = document.scene.labels.column(document.selected[1])
         rename = partial(view.names.rename, document.selected[1])
         menu.addAction(button_text(tr("Rename {name}", name=name)), rename)
-    add_removals(menu, view)
+    if document.owns_rows:
+        add_removals(menu, view)
     return menu
 
 
@@ -48,7 +49,7 @@ def add_removals(menu: QMenu, view: "TableView") -> None:
     title = Counted("Remove row {row}", "Remove {n} rows", len(rows), row=rows.start + 1)
     remove = partial(structure.remove_rows, rows=rows)
     menu.addAction(str(title), partial(document.edit, str(title), remove))
-    if view.table.has_columns:
+    if view.table.has_columns and view.table.marks_axes:
         name = document.scene.labels.column(columns.start)
         title = Counted("Remove {name}", "Remove {n} columns", len(columns), name=name)
         remove = partial(structure.remove_columns, columns=columns)

@@ -28,6 +28,8 @@ NO_PARENT = QModelIndex()
 class TableModel(QAbstractTableModel):
     """Views paint from `looks`; `data` serves editors, tooltips and screen readers."""
 
+    marks_axes = True
+
     def __init__(self, document: Document, key: str) -> None:
         super().__init__()
         self.document = document
@@ -148,7 +150,7 @@ class SceneModel(TableModel):
         )
 
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
-        axes = self.document.axes if self.key == PREDICTIONS else ()
+        axes = self.document.axes if self.key == PREDICTIONS and self.marks_axes else ()
         marks = dict(zip(axes, AXIS_MARKS, strict=False))
         return [
             [
@@ -204,3 +206,9 @@ class GradientModel(TableModel):
 
 def _or_dash(value: float) -> float | str:
     return "—" if math.isnan(value) else value
+
+
+class PlainModel(SceneModel):
+    """A table that no landscape is drawn over."""
+
+    marks_axes = False

@@ -17,8 +17,8 @@ from lossviz.ui.theme import Theme
 class RowNotes(QWidget):
     def __init__(self, view: TableView, theme: Theme) -> None:
         super().__init__()
-        self._view = view
-        self._theme = theme
+        self.view = view
+        self.theme = theme
         self.setObjectName(f"{view.table.key}_notes")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setToolTip(
@@ -27,12 +27,12 @@ class RowNotes(QWidget):
         view.verticalScrollBar().valueChanged.connect(self._scrolled)
 
     def wanted_width(self) -> int:
-        scene, model = self._view.document.scene, self._view.table
+        scene, model = self.view.document.scene, self.view.table
         ems = 3.4 * has_sums(scene, model.key) + 3.6 * has_verdicts(scene, model.key)
-        return self._theme.px(ems)
+        return self.theme.px(ems)
 
     def notes(self, row: int) -> list[tuple[str, QColor]]:
-        document, key, palette = self._view.document, self._view.table.key, self._theme.palette
+        document, key, palette = self.view.document, self.view.table.key, self.theme.palette
         notes = []
         if has_sums(document.scene, key):
             total, is_one = row_total(document.scene, key, row)
@@ -42,7 +42,7 @@ class RowNotes(QWidget):
         if document.evaluation and has_verdicts(document.scene, key):
             predicted, outcome = verdict(document.evaluation, row)
             name = document.scene.labels.column(predicted)
-            if not self._view.table.has_columns:
+            if not self.view.table.has_columns:
                 name = tr("predicts {name}", name=name)
             notes.append(
                 {
@@ -54,7 +54,7 @@ class RowNotes(QWidget):
         return notes
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        view, theme = self._view, self._theme
+        view, theme = self.view, self.theme
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.palette.card)
             viewport = view.viewport().geometry()

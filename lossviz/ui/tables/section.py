@@ -8,7 +8,7 @@ from lossviz.losses.kinds import PREDICTIONS, Width
 from lossviz.scene.codings import recode_targets
 from lossviz.text.labels import derivative
 from lossviz.text.message import tr
-from lossviz.ui.controls import STRETCH, Line, Segments, button, column, label, row
+from lossviz.ui.controls import STRETCH, Line, Segments, button, column, explained, label, row
 from lossviz.ui.document import Document
 from lossviz.ui.panel import Panel
 from lossviz.ui.tables import menu
@@ -21,12 +21,14 @@ _MOST_ROWS = 12
 
 
 class Section(Panel):
-    def __init__(self, model: TableModel, theme: Theme, tone: str) -> None:
+    def __init__(
+        self, model: TableModel, theme: Theme, tone: str, notes: type[RowNotes] = RowNotes
+    ) -> None:
         super().__init__(model.document, theme)
         self.title = label(look="title", tone=tone)
         self.subtitle = Line("caption")
         self.view = TableView(model, theme)
-        self.notes = RowNotes(self.view, theme)
+        self.notes = notes(self.view, theme)
         self.heading = row(self.title, self.subtitle)
         self.heading.setStretch(1, 1)
         body = row(self.view, self.notes)
@@ -50,9 +52,12 @@ class Section(Panel):
 
     def refresh(self) -> None:
         title, subtitle = self.titles()
-        self.title.setText(title)
+        if title != self.title.text():
+            self.title.setText(title)
+            self.title.setToolTip(explained(title, with_text=False))
         self.view.setAccessibleName(title)
         self.subtitle.say(subtitle)
+        self.subtitle.is_optional = self.theme.presenting
         self.view.refresh()
         self.notes.setMinimumWidth(self.notes.wanted_width())
         self.notes.update()
@@ -94,7 +99,9 @@ class SceneSection(Section):
         scene = self.document.scene
         if self._key not in scene.roles:
             return
-        self._form.setVisible(scene.roles[self._key].width is Width.EITHER)
+        self._form.setVisible(
+            scene.roles[self._key].width is Width.EITHER and not self.theme.presenting
+        )
         holds_classes = scene.kind(self._key) is kinds.CLASS
         self._form.offer({True: tr("Class"), False: tr("One-hot")}, holds_classes)
         super().refresh()
@@ -113,6 +120,7 @@ class PredictionSection(SceneSection):
         add_row = button(tr("+ Row"), tr("Add a row to every table."), self._add_row, "link")
         self._add = button("", tr("Add a column to the predictions."), self._add_column, "link")
         remove = button(tr("− Remove"), tr("Remove the selected row or column."), look="link")
+        self._buttons = [add_row, self._add, remove]
         self._removals = QMenu(remove)
         self._removals.aboutToShow.connect(self._offer_removals)
         remove.setMenu(self._removals)
@@ -122,6 +130,8 @@ class PredictionSection(SceneSection):
             self.footing.insertWidget(self.footing.count() - 1, each)
 
     def refresh(self) -> None:
+        for each in self._buttons:
+            each.setHidden(self.theme.presenting)
         super().refresh()
         self._add.setText(
             tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
@@ -130,7 +140,8 @@ class PredictionSection(SceneSection):
     def titles(self) -> tuple[str, str]:
         title, kind = super().titles()
         rows, columns = self.document.scene.predictions.shape
-        return title, tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
+        sized = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
+        return title, kind if self.theme.presenting else sized
 
     def _add_row(self) -> None:
         menu.add_row(self.document)
@@ -144,6 +155,8 @@ class PredictionSection(SceneSection):
 
 
 class GradientSection(Section):
+    shows_results = True
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(GradientModel(document), theme, "gradient")
 

@@ -38,6 +38,7 @@ class TableView(QTableView):
         self.document = model.document
         self._theme = theme
         self._scrub: Scrub | None = None
+        delegate = self._delegate = CellDelegate(self)
         self.setObjectName(model.key)
         model.setParent(self)
         self.names = Header(Qt.Orientation.Horizontal, model, theme)
@@ -45,7 +46,6 @@ class TableView(QTableView):
         self.setVerticalHeader(Header(Qt.Orientation.Vertical, model, theme))
         self.setModel(model)
         self.names.sectionDoubleClicked.connect(self.names.rename)
-        delegate = CellDelegate(self)
         delegate.left.connect(self._leave_editor)
         delegate.pasted_block.connect(self._paste_over_editor)
         self.document.committing.connect(self._commit_editor)
@@ -59,6 +59,7 @@ class TableView(QTableView):
         model, px = self.table, self._theme.px
         row, column = self._current()
         model.sync()
+        self._delegate.takes_words = not model.has_names and not self._theme.presenting
         self.names.setHidden(not model.has_names or self._is_plain_column())
         for header, size in (
             (self.names, px(COLUMN_WIDTH if model.has_columns else CLASS_WIDTH)),
@@ -118,7 +119,12 @@ class TableView(QTableView):
             self._fill(tr("Paste"), text)
         else:
             importer = Importer(self.window(), self.document, self._theme)
-            importer.paste(text, self.table.key, (rows.start, columns.start))
+            importer.paste(
+                text,
+                self.table.key,
+                (rows.start, columns.start),
+                is_alone=not self.table.marks_axes,
+            )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._theme, self.viewport()
@@ -134,12 +140,16 @@ class TableView(QTableView):
                     for at, column in enumerate(columns):
                         if row in chosen_rows and column in chosen_columns:
                             cells[at] = cells[at]._replace(fill=theme.palette.selection)
+            # Part of a number would read as another number.
+            if self._box((0, columns[-1])).right() > viewport.width() and len(columns) > 1:
+                looks = [[*cells[:-1], cells[-1]._replace(content="", badge="")] for cells in looks]
             paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
             is_bold = self.hasFocus() or self.table.key == PREDICTIONS
             outline(painter, self._box(self._current()), theme.palette.prediction, 1 + is_bold)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, self._delegate.takes_words)
         if current.isValid():
             self.document.select(self._linked(self._current()))
         self.viewport().update()
@@ -236,6 +246,7 @@ class TableView(QTableView):
     def _commit_editor(self) -> None:
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
+            self.closeEditor(editor, CellDelegate.EndEditHint.NoHint)
 
     def _paste_over_editor(self, editor: QWidget) -> None:
         self.closeEditor(editor, CellDelegate.EndEditHint.NoHint)

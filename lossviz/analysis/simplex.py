@@ -1,0 +1,110 @@
+"""A row of classes as a distribution: its bars, and for three classes its triangle."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.slices import Plane, Slice
+from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX
+from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
+from lossviz.losses.numerics import Array, masked, quietly
+from lossviz.scene.codings import recode_targets
+from lossviz.scene.scene import Scene
+
+# The three classes stand at the left, the right and the top.
+CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
+_TO_SHARES = np.linalg.inv(np.hstack([CORNERS, np.ones((3, 1))]))
+_EDGE = kinds.PROBABILITY.limits[0]
+
+
+class Split(NamedTuple):
+    predicted: Array
+    true: Array
+    entropy: float
+    divergence: float
+
+
+def has_distribution(scene: Scene) -> bool:
+    """Whether each row of predictions stands for the probabilities of its classes."""
+    activation, loss, kind = scene.activation_function, scene.loss_type, scene.kind(PREDICTIONS)
+    if scene.predictions.shape[1] < 2 or list(scene.roles)[1] != TARGETS:
+        return False
+    if scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.SIGN):
+        return False
+    is_softmax = activation.per_row or (activation is IDENTITY and loss.built_in is SOFTMAX)
+    return is_softmax or (
+        activation in (IDENTITY, LOG) and kind in (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY)
+    )
+
+
+@quietly
+def split(evaluation: Evaluation, row: int) -> Split:
+    """The row's cross-entropy is `entropy` plus `divergence`."""
+    part = evaluation.problem.part(np.s_[row : row + 1])
+    link = {kinds.LOGIT: LOG_SOFTMAX, kinds.DISTRIBUTION: LOG}.get(part.kind, IDENTITY)
+    log_p, true = link.apply(part.inputs)[0], part.loss.cell_targets(part.tables)[0]
+    entropy = -masked(true, np.log(true)).sum()
+    return Split(
+        np.exp(log_p), true, float(entropy) + 0.0, float(masked(true, np.log(true) - log_p).sum())
+    )
+
+
+def point_of(shares: Array) -> Array:
+    return shares @ CORNERS / max(shares.sum(), 1e-300)
+
+
+def shares_at(x: Array, y: Array, least: float = _EDGE) -> Array:
+    """The distribution at a point, along a new last axis; outside, that of the nearby edge."""
+    shares = (np.stack(np.broadcast_arrays(x, y, 1.0), axis=-1) @ _TO_SHARES).clip(least)
+    return shares / shares.sum(axis=-1, keepdims=True)
+
+
+class Triangle(Plane):
+    def __init__(self, evaluation: Evaluation, row: int) -> None:
+        self._slice = Slice(evaluation, [(row, column) for column in range(3)])
+        self._scene, self._row = evaluation.scene, row
+
+    def values(self, *coordinates: Array) -> Array:
+        inputs = _inputs_for(
+            self._scene, self._row, shares_at(coordinates[0], coordinates[1], least=0.01)
+        )
+        return self._slice.values(*np.moveaxis(inputs, -1, 0))
+
+    def slopes(self, *coordinates: Array) -> list[Array]:
+        """No arrows: descent moves the table's numbers, which are not these coordinates."""
+        return [np.zeros_like(each) for each in coordinates]
+
+
+def move_prediction(scene: Scene, row: int, x: float, y: float) -> Scene:
+    inputs = _inputs_for(scene, row, _rounded(shares_at(np.array(x), np.array(y)), 3))
+    return scene.with_tables({PREDICTIONS: scene.predictions.with_row(row, inputs)})
+
+
+def move_target(scene: Scene, row: int, x: float, y: float) -> Scene:
+    """A class becomes a soft target, unless the loss takes only classes."""
+    shares = _rounded(shares_at(np.array(x), np.array(y), least=0), 2)
+    if scene.roles[TARGETS].width is Width.ONE:
+        shares = np.array([float(shares.argmax())])
+    elif scene.kind(TARGETS) is kinds.LOG_SHARE:
+        shares = LOG.apply(shares.clip(1e-300))
+    else:
+        scene = recode_targets(scene, scene.kind(TARGETS), kinds.SHARE)
+    return scene.with_tables({TARGETS: scene.tables[TARGETS].with_row(row, shares)})
+
+
+def _rounded(shares: Array, digits: int) -> Array:
+    rounded = shares.round(digits)
+    rounded[shares.argmax()] += 1 - rounded.sum()
+    return rounded.round(digits)
+
+
+@quietly
+def _inputs_for(scene: Scene, row: int, shares: Array) -> Array:
+    kind = scene.kind(PREDICTIONS)
+    if kind is kinds.DISTRIBUTION:
+        return shares
+    # Softmax cannot see a shift of the logits, so they keep the one they have.
+    shift = np.logaddexp.reduce(scene.predictions.values[row]) if kind is kinds.LOGIT else 0
+    return np.log(shares) + (shift if np.isfinite(shift) else 0)

@@ -1,0 +1,1 @@
+"""Fitting one neuron, activation(w·x + b)."""

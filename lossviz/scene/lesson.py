@@ -1,0 +1,67 @@
+"""A lesson: steps that each have a scene, the panels to show and a caption."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lossviz.scene.scene import Scene
+from lossviz.text import language
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message
+
+MOST_LESSON_STEPS = 200
+PANELS = {
+    "value": Message("Formula and loss"),
+    "setup": Message("Selectors"),
+    "tables": Message("Tables"),
+    "gradient": Message("Gradient"),
+    "options": Message("Options"),
+    "landscape": Message("Landscape"),
+    "surface": Message("Surface"),
+    "triangle": Message("Triangle"),
+    "curves": Message("Curves"),
+    "bars": Message("Bars"),
+    "working": Message("Working"),
+    "chain_rule": Message("Chain rule"),
+    "losses": Message("Losses"),
+    "models": Message("Models"),
+    "standings": Message("Standings"),
+    "fit": Message("The fit"),
+    "learning": Message("Learning curve"),
+    "terrains": Message("Landscapes of w and b"),
+    "playback": Message("Playback"),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """Another loss on the numbers of the step before, as the teacher left them."""
+
+    loss: str
+    activation: str | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Step:
+    """With neither a `scene` nor a `change`, it goes on with the scene of the step before."""
+
+    caption: str
+    panels: tuple[str, ...]
+    scene: Scene | None = None
+    change: Change | None = None
+    # The highlight: a cell to select, and a panel to frame.
+    cell: Cell | None = None
+    highlight: str = ""
+    # Whether the results are covered, for the class to guess.
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+    # The lessons that ship with lossviz have a name, and their text is translated.
+    name: str = ""
+
+    def shown(self, text: str) -> str:
+        return language.translations.gettext(text) if self.name else text

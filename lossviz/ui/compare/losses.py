@@ -1,0 +1,183 @@
+"""Several losses on shared axes, value above and gradient below, with a probe."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from lossviz.analysis.chart import AXES, ChartLine, losses_along
+from lossviz.analysis.framing import curve_span
+from lossviz.files.presets import chart_of, chart_preset
+from lossviz.losses.catalogue import LOSSES
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message, tr
+from lossviz.text.numbers import brief, typeset
+from lossviz.ui.controls import Line, Segments, column, label, row, short_title, tip_text
+from lossviz.ui.document import Document, Edit
+from lossviz.ui.panel import Panel
+from lossviz.ui.plots.lines_plot import LinesPlot, Series
+from lossviz.ui.theme import Theme
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+def _setting(**fields: Any) -> Edit:
+    return lambda scene: scene.with_pages(chart=replace(chart_of(scene), **fields))
+
+
+class ChartCard(Panel):
+    shows_results = True
+
+    probed = Signal()
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")
+        self.setAccessibleName(tr("Losses"))
+        self._axis = Segments("chart_axis", tr("What the losses are plotted against."))
+        self._axis.chosen.connect(self._choose_axis)
+        self._note = Line()
+        self._note.setObjectName("chart_status")
+        self._plots = [
+            LinesPlot("chart_values", tr("Loss curve"), theme),
+            LinesPlot("chart_slopes", tr("Gradient curve"), theme),
+        ]
+        for plot in self._plots:
+            plot.grabbed.connect(lambda: document.begin_gesture(tr("Move the probe")))
+            plot.dragged.connect(lambda x, _: document.continue_gesture(_setting(probe=x)))
+            plot.released.connect(document.end_gesture)
+        heading = row(self._axis, self._note)
+        heading.setStretch(1, 1)
+        layout = column(heading)
+        for plot in self._plots:
+            layout.addWidget(plot, 1)
+        self.setLayout(layout)
+        self._lines: dict[str, ChartLine] = {}
+        self._problem: InputError | None = None
+        self._drawn: object = None
+        # Each loss's value and gradient at the probe.
+        self.readings: dict[str, tuple[float, float]] = {}
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.45, 0.4)
+        self._drawn = None
+        for plot in self._plots:
+            plot.restyle()
+
+    def refresh(self) -> None:
+        chart, options = chart_of(self.document.scene), self.document.scene.shared_options
+        self._axis.offer({name: axis.title for name, axis in AXES.items()}, chart.axis)
+        if self._drawn != (state := (chart.axis, chart.losses, options)):
+            self._drawn = state
+            self._draw()
+        self.readings = {name: line.read_off(chart.probe) for name, line in self._lines.items()}
+        for place, plot in enumerate(self._plots):
+            plot.show_probe(chart.probe, [reading[place] for reading in self.readings.values()])
+        usual = tr("Probe at {x}. Drag it.", x=brief(chart.probe)), "prediction"
+        self._note.say(
+            *(self.document.notice or ((self._problem, "error") if self._problem else usual))
+        )
+        self.probed.emit()
+
+    def _draw(self) -> None:
+        chart, axis = chart_of(self.document.scene), AXES[chart_of(self.document.scene).axis]
+        self._lines, self._problem = {}, None
+        for name in chart.losses[: len(self.theme.palette.series)]:
+            try:
+                self._lines[name] = ChartLine(name, chart.axis, self.document.scene.shared_options)
+            except InputError as error:
+                self._problem = error
+        curves = [line.curves for line in self._lines.values()]
+        titles = [("", tr("loss")), (str(axis.meaning), tr("gradient"))]
+        for plot, heights, title in zip(
+            self._plots,
+            ([c.values for c in curves], [c.slopes for c in curves]),
+            titles,
+            strict=True,
+        ):
+            plot.set_titles(*title)
+            plot.set_spans(axis.span, curve_span(heights, [0]))
+            plot.show_lines(
+                [
+                    Series(np.stack([line.curves.xs, own], axis=1), colour, short_title(line.title))
+                    for line, own, colour in zip(
+                        self._lines.values(), heights, self.theme.palette.series, strict=False
+                    )
+                ]
+            )
+
+    def _choose_axis(self, axis: str) -> None:
+        if axis != chart_of(self.document.scene).axis:
+            self.document.edit(
+                tr("Change the axis"), lambda scene: scene.with_pages(chart=chart_preset(axis))
+            )
+
+
+class ChartLegend(Panel):
+    """Which losses are shown, and what the probe reads for each."""
+
+    def __init__(self, document: Document, theme: Theme, card: ChartCard) -> None:
+        super().__init__(document, theme, "card")
+        self._card = card
+        card.probed.connect(self.mark_stale)
+        self._list = QTreeWidget()
+        self._list.setRootIsDecorated(False)
+        self._list.setObjectName("chart_losses")
+        self._list.setAccessibleName(tr("Losses"))
+        self._list.setHeaderLabels(["", tr("loss"), tr("gradient")])
+        self._list.header().setStretchLastSection(False)
+        self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._list.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
+        self._list.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self._list.itemClicked.connect(self._toggle)
+        QShortcut(
+            Qt.Key.Key_Space,
+            self._list,
+            self._toggle_current,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        self.setLayout(column(label(tr("Choose losses to compare"), "title"), self._list))
+        self._axis = ""
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.45, 0.2)
+        self.setFixedWidth(self.theme.px(30))
+        for place in (1, 2):
+            self._list.setColumnWidth(place, self.theme.px(5.4))
+
+    def refresh(self) -> None:
+        chart, palette = chart_of(self.document.scene), self.theme.palette
+        if chart.axis != self._axis:
+            self._axis = chart.axis
+            self._list.clear()
+            for loss in losses_along(chart.axis):
+                item = QTreeWidgetItem(self._list)
+                item.setData(0, _NAME, loss.name)
+                item.setToolTip(0, tip_text(loss.when_to_use))
+                for place in (1, 2):
+                    item.setTextAlignment(
+                        place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    )
+        colours = dict(zip(self._card.readings, palette.series, strict=False))
+        for item in self._list.findItems("", Qt.MatchFlag.MatchContains):
+            name = item.data(0, _NAME)
+            item.setText(0, f"{'●' if name in chart.losses else '○'} {LOSSES[name].title}")
+            item.setForeground(0, colours.get(name, palette.muted))
+            for place, reading in enumerate(self._card.readings.get(name, (None, None)), 1):
+                item.setText(place, "" if reading is None else typeset(reading))
+
+    def _toggle_current(self) -> None:
+        if item := self._list.currentItem():
+            self._toggle(item)
+
+    def _toggle(self, item: QTreeWidgetItem) -> None:
+        losses, name = chart_of(self.document.scene).losses, item.data(0, _NAME)
+        chosen = (
+            tuple(each for each in losses if each != name) if name in losses else (*losses, name)
+        )
+        if len(chosen) > (most := len(self.theme.palette.series)):
+            self.document.refuse(Message("At most {limit} losses can be told apart.", limit=most))
+        else:
+            self.document.edit(tr("Choose losses"), _setting(losses=chosen))

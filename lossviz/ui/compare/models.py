@@ -1,0 +1,234 @@
+"""Two tables of predictions against one of targets."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from lossviz.analysis.models import (
+    side_scene,
+    targets_scene,
+    with_rows,
+    with_side,
+    with_targets,
+    wrong_rows,
+)
+from lossviz.files.presets import model_presets, models_of
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.scene.pages import Models
+from lossviz.scene.scene import Scene
+from lossviz.scene.structure import COLUMNS
+from lossviz.text.message import tr
+from lossviz.text.numbers import typeset
+from lossviz.ui.controls import STRETCH, Line, Selector, button, column, row
+from lossviz.ui.document import Document, Edit
+from lossviz.ui.facet import Facet
+from lossviz.ui.panel import Panel
+from lossviz.ui.panels.setup import LossValue, Selectors
+from lossviz.ui.panels.status import StatusLine
+from lossviz.ui.plots.rows import RowBars
+from lossviz.ui.tables.models import PlainModel
+from lossviz.ui.tables.notes import RowNotes
+from lossviz.ui.tables.section import Section
+from lossviz.ui.theme import Theme
+
+
+def _models_edit(change: Callable[[Models], Models]) -> Edit:
+    return lambda scene: scene.with_pages(models=change(models_of(scene)))
+
+
+def _facet(
+    whole: Document,
+    get: Callable[[Models], Scene],
+    put: Callable[[Models, Scene], Models],
+    parent: Panel,
+) -> Facet:
+    return Facet(
+        whole,
+        lambda scene: get(models_of(scene)),
+        lambda scene, own: scene.with_pages(models=put(models_of(scene), own)),
+        parent,
+    )
+
+
+class _RowLosses(RowNotes):
+    def wanted_width(self) -> int:
+        return self.theme.px(5.4)
+
+    def notes(self, row: int) -> list[tuple[str, QColor]]:
+        evaluation, palette = self.view.document.evaluation, self.theme.palette
+        if evaluation is None or evaluation.row_losses is None or row >= len(evaluation.row_losses):
+            return []
+        wrong = wrong_rows(evaluation, slice(row, row + 1))
+        verdict = (
+            [] if wrong is None else [("✗", palette.error) if wrong[0] else ("✓", palette.target)]
+        )
+        loss = "?" if self.view.document.is_hidden else typeset(evaluation.row_losses[row])
+        return [*verdict, (loss, palette.text)]
+
+
+class _NoNotes(RowNotes):
+    def notes(self, row: int) -> list[tuple[str, QColor]]:
+        return []
+
+
+class _Table(Section):
+    def __init__(self, facet: Facet, theme: Theme, key: str, name: str, title: str) -> None:
+        is_model = key == PREDICTIONS
+        super().__init__(
+            PlainModel(facet, key),
+            theme,
+            "prediction" if is_model else "target",
+            _RowLosses if is_model else _NoNotes,
+        )
+        self._title = title
+        self.view.setObjectName(name)
+        self.notes.setObjectName(f"{name}_notes")
+        self._is_model = is_model
+
+    def titles(self) -> tuple[str, str]:
+        kind = self.document.scene.kind(self.view.table.key).plural
+        is_described = self._is_model and not self.theme.presenting
+        return self._title, tr("{kind}, and each row’s loss", kind=kind) if is_described else ""
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.fit(self.width(), self.view.table.shape[0] > 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+
+class ModelCard(Panel):
+    def __init__(self, whole: Document, theme: Theme, side: int, parent: Panel) -> None:
+        facet = _facet(
+            whole,
+            partial(side_scene, side=side),
+            lambda models, own: with_side(models, side, own),
+            parent,
+        )
+        super().__init__(facet, theme, "card")
+        letter = "AB"[side]
+        self.setAccessibleName(tr("Model {letter}", letter=letter))
+        self._selectors = Selectors(
+            facet, theme, f"model{side}_", lambda loss: len(loss.roles) == 2
+        )
+        table = _Table(
+            facet, theme, PREDICTIONS, f"model{side}", tr("Model {letter}", letter=letter)
+        )
+        self._buttons = [
+            button(text, tip, partial(self._resize, change), "link")
+            for text, tip, change in (
+                (tr("+ Column"), tr("Add a column to the predictions."), 1),
+                (tr("− Column"), tr("Remove the last column."), -1),
+            )
+        ]
+        for each in reversed(self._buttons):
+            table.footing.insertWidget(0, each)
+        self._errors = Line("title")
+        self._errors.setObjectName(f"model{side}_errors")
+        self._status = StatusLine(facet, theme, offers_example=False)
+        self._name = Line()
+        layout = column(row(self._selectors, STRETCH), self._name, self._status)
+        layout.addWidget(table, 100)
+        layout.addLayout(row(LossValue(facet, theme, f"model{side}_loss_value"), STRETCH))
+        layout.addWidget(self._errors)
+        self.bars = RowBars(facet, theme)
+        self.bars.worst_first = False
+        layout.addWidget(self.bars, 30)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.45, 0.4)
+        for widget in (self._selectors, self._status, *self._buttons):
+            widget.setHidden(self.theme.presenting)
+        self._name.setVisible(self.theme.presenting)
+
+    def refresh(self) -> None:
+        scene, evaluation = self.document.scene, self.document.evaluation
+        self._name.say(
+            f"{scene.activation_function.title} → {scene.loss_type.title}"
+            if scene.activation
+            else scene.loss_type.title
+        )
+        wrong = wrong_rows(evaluation, slice(None)) if evaluation else None
+        text = (
+            ""
+            if wrong is None
+            else tr(
+                "Wrong: {wrong} of {rows}, {rate:.0%}",
+                wrong=wrong.sum(),
+                rows=len(wrong),
+                rate=wrong.mean(),
+            )
+        )
+        self._errors.say(text, tone="")
+
+    def _resize(self, change: int) -> None:
+        table = self.document.scene.predictions
+        if table.shape[1] + change:
+            table = (
+                table.extended(COLUMNS, 0)
+                if change > 0
+                else table.without(COLUMNS, [table.shape[1] - 1])
+            )
+            self.document.edit(
+                tr("Change the columns"), lambda scene: scene.with_tables({PREDICTIONS: table})
+            )
+
+
+class ModelsPanel(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._presets = Selector(
+            "models_preset", tr("Replace all three tables with a ready-made pair of models.")
+        )
+        self._presets.setAccessibleName(tr("Preset"))
+        self._presets.setPlaceholderText(tr("Your own data"))
+        self._presets.offer({name: title for name, (title, _) in model_presets().items()})
+        self._presets.chosen.connect(
+            lambda name: document.edit(
+                tr("Open an example"), _models_edit(lambda _: model_presets()[name][1])
+            )
+        )
+        facet = _facet(document, targets_scene, with_targets, self)
+        self._targets = _Table(facet, theme, TARGETS, "model_targets", tr("Targets"))
+        self._buttons = [
+            button(
+                text,
+                tip,
+                partial(document.edit, text, _models_edit(partial(with_rows, change=change))),
+                "link",
+            )
+            for text, tip, change in (
+                (tr("+ Row"), tr("Add a row to every table."), 1),
+                (tr("− Row"), tr("Remove the last row."), -1),
+            )
+        ]
+        self._shared = Panel(document, theme, "card")
+        shared = row(column(self._presets, row(*self._buttons, STRETCH), STRETCH))
+        shared.insertWidget(0, self._targets, 1)
+        self._shared.setLayout(shared)
+        self._sides = row()
+        first, second = (ModelCard(document, theme, side, self) for side in (0, 1))
+        for card, other in ((first, second), (second, first)):
+            card.bars.peer = other.bars
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self._sides.addWidget(card, 1)
+        layout = column(self._shared)
+        layout.addLayout(self._sides, 1)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.45)
+        self._shared.pad(0.7, 0.45, 0.4)
+        self._sides.setSpacing(self.theme.px(0.45))
+        for widget in (self._presets, *self._buttons):
+            widget.setHidden(self.theme.presenting)
+
+    def refresh(self) -> None:
+        models = models_of(self.document.scene)
+        self._presets.show_choice(
+            next((n for n, (_, each) in model_presets().items() if each == models), None)
+        )

@@ -1,0 +1,1 @@
+"""The menus, their shortcuts and what they do."""

@@ -1,0 +1,1 @@
+"""Presenting, and playing and making lessons."""

@@ -1,0 +1,89 @@
+"""How each run goes, step by step: its learning curve and the size of its gradient."""
+
+import numpy as np
+
+from lossviz.analysis.framing import distinct, percentile_span
+from lossviz.analysis.training.race import Entrant
+from lossviz.losses.numerics import Array, quietly
+from lossviz.text.message import tr
+from lossviz.ui.controls import column
+from lossviz.ui.document import Document
+from lossviz.ui.plots.lines_plot import LinesPlot, Series
+from lossviz.ui.theme import Theme
+from lossviz.ui.train.runs import run_title
+from lossviz.ui.train.state import LETTERS, RacePanel
+
+
+class LearningCard(RacePanel):
+    shows_results = True
+
+    def __init__(self, document: Document, theme: Theme, with_gradient: bool = True) -> None:
+        super().__init__(document, theme)
+        self.setAccessibleName(tr("Learning curve"))
+        self._progress = LinesPlot("learning_curve", tr("Learning curve"), theme)
+        self._gradient = LinesPlot("gradient_size", tr("Size of the gradient"), theme)
+        self._gradient.is_log = True
+        self._plots = [self._progress, self._gradient][: 1 + with_gradient]
+        layout = column(self._progress, self._gradient)
+        layout.setStretch(0, 5)
+        layout.setStretch(1, 6)
+        self.setLayout(layout)
+        self._gradient.setHidden(not with_gradient)
+        for plot in self._plots:
+            plot.dragged.connect(lambda step, _: self.race.go_to(round(step)))
+        self._drawn: object = None
+        self._heights: list[list[Array]] = []
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.3, 0)
+        self._drawn = None
+        for plot in self._plots:
+            plot.restyle()
+
+    def refresh(self) -> None:
+        entrants, step = self.race.entrants, self.race.step
+        if self._drawn != (state := (entrants, self.document.gesture is None)):
+            self._drawn = state
+            self._draw(entrants)
+        for plot, heights in zip(self._plots, self._heights, strict=False):
+            plot.show_probe(step, [each[step] for each in heights])
+
+    @quietly
+    def _draw(self, entrants: list[Entrant]) -> None:
+        training, series = self.race.training, self.theme.palette.series
+        # Values of different losses cannot share an axis, but their errors can.
+        is_one_loss = len({each.neuron for each in entrants}) == 1
+        progress = [each.fit.losses if is_one_loss else each.errors for each in entrants]
+        self._heights = [
+            progress,
+            [np.log10(each.gradient_sizes.clip(1e-300)) for each in entrants],
+        ]
+        titles = [tr("loss") if is_one_loss else tr("error"), tr("gradient size")]
+        steps = np.arange(training.steps + 1)
+        for plot, heights, title in zip(self._plots, self._heights, titles, strict=False):
+            plot.set_titles(tr("step") if plot is self._plots[-1] else "", title)
+            names = (
+                LETTERS
+                if len(self._plots) > 1
+                else [run_title(r, training.runs) for r in training.runs]
+            )
+            plot.show_lines(
+                [
+                    Series(np.stack([steps, h], axis=1), series[p], names[p])
+                    for p, h in enumerate(heights)
+                ]
+            )
+            if heights and not self.document.gesture:
+                low, high = percentile_span(np.concatenate(heights), 0)
+                # A run that blows up, or dives to 0, leaves the frame and flattens no other.
+                first = np.nan_to_num(max(each[0] for each in heights))
+                low, high = (
+                    (max(low, first - 6), min(high, first + 2))
+                    if plot.is_log
+                    else (min(low, 0), min(high, first + 1.5 * abs(first - low)))
+                )
+                low, high = distinct(*sorted((low, high)))
+                plot.set_spans(
+                    (-0.01 * training.steps, 1.02 * training.steps),
+                    (low - 0.08 * (high - low), high + 0.1 * (high - low)),
+                )

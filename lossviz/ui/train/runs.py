@@ -1,0 +1,279 @@
+"""The runs of a race: what each is, and how it stands."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from lossviz.analysis.training.neuron import can_train
+from lossviz.analysis.training.optimisers import OPTIMISERS
+from lossviz.analysis.training.race import another_run, ranks, with_loss
+from lossviz.losses.activations import IDENTITY, SIGMOID
+from lossviz.losses.catalogue import LOSSES
+from lossviz.scene.pages import MOST_RUNS, MOST_STEPS, Run, Training
+from lossviz.text.message import Message, tr
+from lossviz.text.numbers import read_number
+from lossviz.ui.controls import Line, Selector, button, label, number_field, row, short_title
+from lossviz.ui.document import Document, Edit
+from lossviz.ui.grid import LEFT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.panels.loss_selector import LossSelector
+from lossviz.ui.playback import RateControl, Transport
+from lossviz.ui.theme import Theme
+from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
+
+
+def run_title(run: Run, runs: tuple[Run, ...]) -> str:
+    """What tells a run from the others."""
+    parts = []
+    if len({(each.loss, each.activation) for each in runs}) > 1 or len(runs) == 1:
+        parts.append(short_title(LOSSES[run.loss].title))
+    if len({each.optimizer for each in runs}) > 1:
+        parts.append(str(OPTIMISERS[run.optimizer].title))
+    if not parts or [(r.loss, r.optimizer) for r in runs].count((run.loss, run.optimizer)) > 1:
+        parts.append(tr("rate {rate:g}", rate=run.rate))
+    return ", ".join(parts)
+
+
+class Standings(RacePanel):
+    """One line for each run, at the step that is showing."""
+
+    shows_results = True
+
+    def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
+        super().__init__(document, theme, look="")
+        self.setObjectName("standings")
+        self.setAccessibleName(tr("Standings"))
+        self.setToolTip(
+            tr(
+                "Different losses cannot be compared, so runs are ranked by accuracy, then by the "
+                "error |output − y|."
+            )
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._names_runs = names_runs
+        self.columns: dict[str, list[float | str]] = {}
+
+    def refresh(self) -> None:
+        course, entrants, step = self.race.course, self.race.entrants, self.race.step
+        self.columns = {}
+        if course and entrants:
+            self.columns[tr("rank")] = [str(rank) for rank in ranks(course, entrants, step)]
+            if not self._names_runs:
+                self.columns[tr("loss")] = [each.fit.losses[step] for each in entrants]
+            self.columns[tr("error")] = [each.errors[step] for each in entrants]
+            if course.has_labels and len(course.inputs) > 1:
+                self.columns[tr("accuracy")] = [
+                    f"{e.accuracies[step]:.0%}".replace("nan%", "—") for e in entrants
+                ]
+            elif course.has_labels:
+                self.columns[tr("right from")] = [
+                    tr("step {step}", step=e.first_all_right)
+                    if e.first_all_right is not None
+                    else "—"
+                    for e in entrants
+                ]
+            if any(each.neuron.has_sigmoid for each in entrants):
+                self.columns["σ′(z)"] = [each.sigmoid_slope(step) for each in entrants]
+        if self._names_runs:
+            self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, palette, runs = self.theme, self.theme.palette, self.race.training.runs
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), palette.card)
+            top = theme.px(1.4)
+            pitch, left = (self.height() - top) / len(runs), theme.px(16) * self._names_runs
+            for place, run in enumerate(runs if self._names_runs else ()):
+                painter.setFont(theme.font(bold=True))
+                painter.setPen(palette.series[place])
+                text = fitted(
+                    f"{LETTERS[place]}  {run_title(run, runs)}", left, painter.fontMetrics()
+                )
+                painter.drawText(
+                    QRect(0, round(top + place * pitch), left, round(pitch)), LEFT, text
+                )
+            # The rank needs half the room of a number.
+            width = min(
+                round((self.width() - left) / max(len(self.columns) - 0.45, 1)), theme.px(7)
+            )
+            for across, (title, values) in enumerate(self.columns.items()):
+                x = round(left + (across - 0.45) * width)
+                painter.setFont(theme.font(SMALL_TEXT))
+                painter.setPen(palette.muted)
+                painter.drawText(QRect(x, 0, width, top), RIGHT, title)
+                painter.setFont(theme.font(bold=not across))
+                for place, value in enumerate(values):
+                    painter.setPen(palette.text if across else palette.series[place])
+                    text = fitted(
+                        "—" if value != value else value, width - 4, painter.fontMetrics()
+                    )
+                    painter.drawText(
+                        QRect(x, round(top + place * pitch), width, round(pitch)), RIGHT, text
+                    )
+
+
+class _RunControls:
+    def __init__(self, document: Document, theme: Theme, place: int) -> None:
+        self._document, self._place = document, place
+        self.letter = label(LETTERS[place], "title")
+        self._activation = Selector(
+            f"run{place}_activation", tr("A function applied to w·x + b before the loss.")
+        )
+        self._activation.offer({each.name or "": each.title for each in (IDENTITY, SIGMOID)})
+        self._loss = LossSelector(theme, f"run{place}_loss", can_train)
+        self._optimiser = Selector(f"run{place}_optimizer", tr("How the gradient becomes a step."))
+        self._optimiser.offer({name: each.title for name, each in OPTIMISERS.items()})
+        self._rate = RateControl(theme, f"run{place}_rate")
+        self._remove = button("×", tr("Remove this run."), self._drop, "flat")
+        self._remove.setObjectName(f"run{place}_remove")
+        self._remove.setAccessibleName(tr("Remove this run."))
+        self.widgets: list[QWidget] = [
+            self.letter,
+            self._activation,
+            self._loss,
+            self._optimiser,
+            self._rate,
+            self._remove,
+        ]
+        self._activation.chosen.connect(lambda name: self._change(activation=name or None))
+        self._loss.chosen.connect(self._choose_loss)
+        self._optimiser.chosen.connect(lambda name: self._change(optimizer=name))
+        self._rate.pressed.connect(partial(document.begin_gesture, tr("Change a run")))
+        self._rate.chosen.connect(lambda rate: self._change(rate=rate))
+        self._rate.released.connect(document.end_gesture)
+
+    def show_run(self, runs: tuple[Run, ...]) -> None:
+        for widget in self.widgets:
+            widget.setVisible(self._place < len(runs))
+        if self._place < len(runs):
+            run = runs[self._place]
+            self._activation.show_choice(run.activation or "")
+            self._loss.show_choice(run.loss)
+            self._optimiser.show_choice(run.optimizer)
+            self._rate.show_rate(run.rate)
+            self._remove.setEnabled(len(runs) > 1)
+
+    def _edit(self, change: Callable[[Run], list[Run]]) -> Edit:
+        def edit(training: Training) -> Training:
+            runs = list(training.runs)
+            runs[self._place : self._place + 1] = change(runs[self._place])
+            return replace(training, runs=tuple(runs))
+
+        return training_edit(edit)
+
+    def _change(self, **fields: Any) -> None:
+        self._document.adjust(tr("Change a run"), self._edit(lambda run: [replace(run, **fields)]))
+
+    def _choose_loss(self, name: str) -> None:
+        self._document.edit(tr("Change a run"), self._edit(lambda run: [with_loss(run, name)]))
+
+    def _drop(self) -> None:
+        self._document.edit(tr("Remove a run"), self._edit(lambda run: []))
+
+
+class RunsCard(RacePanel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self.setAccessibleName(tr("Standings"))
+        self._grid = QGridLayout(self)
+        self._runs = [_RunControls(document, theme, place) for place in range(MOST_RUNS)]
+        titles = [tr("Activation"), tr("Loss"), tr("Optimiser"), tr("Learning rate")]
+        for across, title in enumerate(titles, 1):
+            self._grid.addWidget(label(title, "caption"), 0, across)
+        for down, controls in enumerate(self._runs, 1):
+            for across, widget in enumerate(controls.widgets):
+                self._grid.addWidget(widget, down, across)
+            for widget, title in zip(controls.widgets[1:], titles, strict=False):
+                widget.setAccessibleName(title)
+        self._standings = Standings(document, theme)
+        self._grid.addWidget(self._standings, 0, 6, MOST_RUNS + 1, 1)
+        self._grid.setColumnStretch(4, 1)
+        self._grid.setColumnStretch(6, 3)
+        self._shown: object = None
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.35, 0)
+        self._grid.setHorizontalSpacing(self.theme.px(0.4))
+        self._grid.setRowMinimumHeight(0, self.theme.px(1.4))
+        self._standings.setMinimumWidth(self.theme.px(23))
+        self._shown = None
+        for colour, controls in zip(self.theme.palette.series, self._runs, strict=False):
+            controls.letter.setStyleSheet(f"color: {colour.name()}")
+
+    def refresh(self) -> None:
+        if (runs := self.race.training.runs) != self._shown:
+            self._shown = runs
+            for place, controls in enumerate(self._runs):
+                controls.show_run(runs)
+                self._grid.setRowMinimumHeight(place + 1, self.theme.px(2.1) * (place < len(runs)))
+
+
+class RaceBar(RacePanel):
+    """Playback, and the line that says what is wrong."""
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._transport = Transport(theme, "race", tr("Play"), tr("Play the runs from the start."))
+        self._transport.moved.connect(self.race.go_to)
+        self._steps = number_field("steps", tr("Number of steps"))
+        self._steps.setToolTip(tr("How many steps each run takes."))
+        self._steps.editingFinished.connect(self._set_steps)
+        self._add = button(tr("+ Run"), tr("Race one more run, up to four."), self._add_run)
+        self._add.setObjectName("add_run")
+        self._line = Line()
+        self._line.setObjectName("race_status")
+        layout = row(self._add, self._transport, label("/", tone="muted"), self._steps, self._line)
+        layout.setStretch(1, 2)
+        layout.setStretch(4, 3)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.3, 0.5)
+        self._steps.setFixedWidth(self.theme.px(3.7))
+        self._add.setHidden(self.theme.presenting)
+
+    def refresh(self) -> None:
+        state, training = self.race, self.race.training
+        self._transport.show_step(state.step, training.steps)
+        self._add.setEnabled(len(training.runs) < MOST_RUNS)
+        if not self._steps.isModified():
+            self._steps.setText(str(training.steps))
+        troubles = [
+            (letter, e.trouble)
+            for letter, e in zip(LETTERS, state.entrants, strict=False)
+            if e.trouble
+        ]
+        if self.document.notice:
+            self._line.say(*self.document.notice)
+        elif state.error:
+            self._line.say(state.error, "error")
+        elif troubles:
+            self._line.say(
+                tr("{place}: {cause}", place=troubles[0][0], cause=troubles[0][1]), "advice"
+            )
+        else:
+            self._line.say(
+                ""
+                if self.theme.presenting
+                else tr(
+                    "One neuron: output = activation(w·x + b). Drag the start, the data or a rate."
+                )
+            )
+
+    def _set_steps(self) -> None:
+        if self._steps.isModified():
+            self._steps.setModified(False)
+            steps = read_number(self._steps.text())
+            if steps is not None and steps in range(1, MOST_STEPS + 1):
+                self.document.edit(tr("Change the steps"), setting(steps=int(steps)))
+            else:
+                self.document.refuse(Message("A run takes 1 to {limit:,} steps.", limit=MOST_STEPS))
+
+    def _add_run(self) -> None:
+        runs = self.race.training.runs
+        self.document.edit(tr("Add a run"), setting(runs=(*runs, another_run(runs))))

@@ -1,0 +1,100 @@
+"""The race that a document's training gives, and how far it has been played."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from lossviz.analysis.training.race import Course, Entrant, race
+from lossviz.files.presets import training_of
+from lossviz.scene.pages import Training
+from lossviz.text.errors import InputError
+from lossviz.ui.document import Document, Edit
+from lossviz.ui.panel import Panel
+from lossviz.ui.refiner import Refiner
+from lossviz.ui.theme import Theme
+
+LETTERS = "ABCD"
+# With more points × steps × runs than this, the race is worked out between input events.
+_AT_ONCE = 150_000
+
+
+class RaceState(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._refiner = Refiner(self, self._finished)
+        self._given: object = None
+        self._course_given: object = None
+        self._is_syncing = False
+        self._step: int | None = None
+        self.course: Course | None = None
+        self.error: InputError | None = None
+        # Empty while they are being worked out.
+        self.entrants: list[Entrant] = []
+
+    @property
+    def training(self) -> Training:
+        return training_of(self._document.scene)
+
+    @property
+    def step(self) -> int:
+        """The end, until the user moves it."""
+        return self.training.steps if self._step is None else min(self._step, self.training.steps)
+
+    def go_to(self, step: int) -> None:
+        self._step = None if step >= self.training.steps else step
+        self.changed.emit()
+
+    def sync(self) -> None:
+        """Panels call this when they refresh, so a hidden page costs nothing."""
+        training, options = self.training, self._document.scene.shared_options
+        if (training, options) == self._given:
+            return
+        self._given, self.entrants = (training, options), []
+        self._refiner.stop()
+        ground = (training.points, options, [(run.loss, run.activation) for run in training.runs])
+        if ground != self._course_given:
+            self._course_given = ground
+            try:
+                self.course, self.error = Course(training, options), None
+            except InputError as error:
+                self.course, self.error = None, error.with_traceback(None)
+        if self.course:
+            self._is_syncing = True
+            work = len(self.course.inputs) * training.steps * len(training.runs)
+            self._refiner.start(race(self.course, training), at_once=work <= _AT_ONCE)
+            self._is_syncing = False
+
+    def _finished(self, entrants: list[Entrant]) -> None:
+        self.entrants = entrants
+        if not self._is_syncing:
+            self.changed.emit()
+
+
+def race_of(document: Document) -> RaceState:
+    return document.findChild(RaceState) or RaceState(document)
+
+
+def training_edit(change: Callable[[Training], Training]) -> Edit:
+    return lambda scene: scene.with_pages(training=change(training_of(scene)))
+
+
+def setting(**fields: Any) -> Edit:
+    return training_edit(lambda training: replace(training, **fields))
+
+
+class RacePanel(Panel):
+    """A panel that also follows the race."""
+
+    def __init__(self, document: Document, theme: Theme, look: str = "card") -> None:
+        super().__init__(document, theme, look)
+        self.race = race_of(document)
+        self.race.changed.connect(self.mark_stale)
+
+    def catch_up(self) -> None:
+        self.race.sync()
+        super().catch_up()
