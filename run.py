@@ -52,11 +52,17 @@ def loads(library: str) -> bool:
     return True
 
 
-def install_system_packages(needs_xvfb: bool) -> None:
+def has_chinese_font() -> bool:
+    return bool(shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh-cn"]))
+
+
+def install_system_packages(task: str) -> None:
     missing = {name: package for name, package in LIBRARIES.items() if not loads(name)}
     if not find_spec("ensurepip"):
         missing["Python's venv module"] = "python3-venv"
-    if needs_xvfb and not shutil.which("xvfb-run"):
+    if task == "test" and not has_chinese_font():
+        missing |= {"fc-list": "fontconfig", "a Chinese font": "fonts-noto-cjk"}
+    if task == "benchmark" and not shutil.which("xvfb-run"):
         missing |= {"xvfb-run": "xvfb", "xauth": "xauth"}
     if not missing:
         return
@@ -97,7 +103,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     task = arguments.pop(0) if arguments[:1] in (["test"], ["benchmark"]) else ""
     if sys.platform == "linux":
-        install_system_packages(needs_xvfb=task == "benchmark")
+        install_system_packages(task)
     install_project(task)
     python = BIN / "python"
     if task == "test":

@@ -1,6 +1,6 @@
 """Operates the window as a person does, for the tests and the benchmark."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
@@ -33,7 +33,13 @@ class Driver:
     def settle(self):
         """Let Qt lay out and paint. A layout asks for its paint, so that takes two rounds."""
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
+
+    def idle(self, milliseconds):
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
 
     def rest(self):
         """Finish the pictures that refine themselves when input pauses."""

@@ -36,3 +36,44 @@ def test_no_display_is_one_line(environment):
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
     assert "no display" in line
+
+
+def test_lessons_are_listed_by_name_and_exported(tmp_path):
+    names = [line.split()[0] for line in lossviz("--list-lessons").stdout.splitlines()]
+    assert len(names) == 12
+    assert lossviz("--lesson", names[3], "--export", tmp_path / "a.pdf").returncode == 0
+    assert b"/Count 4" in (tmp_path / "a.pdf").read_bytes()
+    assert "--list-lessons" in lossviz("--lesson", "nope").stderr
+
+
+def test_a_table_file_is_exported_as_guessed(tmp_path):
+    (tmp_path / "a.csv").write_text("pred,target\n0,2\n3,3\n")
+    assert lossviz(tmp_path / "a.csv", "--export", tmp_path / "a.svg").returncode == 0
+    assert ">2.0000<" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+FAULTY = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLabel
+from lossviz.__main__ import main
+from lossviz.ui import application
+from lossviz.ui.plots import ink
+
+def break_painting(window):
+    ink.curve = lambda *_: 1 / 0
+    window.document.refit()
+    timer = QTimer(window, interval=50)
+    status, loss = (window.findChild(QLabel, name) for name in ("status", "loss_value"))
+    timer.timeout.connect(lambda: "wrong" in status.text() and (print(loss.text()), window.close()))
+    timer.start()
+
+application.offer_recovery = break_painting
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved through XDG")
+def test_an_unexpected_exception_is_logged_and_told_and_the_window_lives(tmp_path):
+    output = subprocess.check_output([sys.executable, "-c", FAULTY], text=True, timeout=60)
+    assert output.strip() == "0.9759"
+    assert "ZeroDivisionError" in (tmp_path / "XDG_DATA_HOME/lossviz/faults.log").read_text()

@@ -65,7 +65,9 @@ def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     if problem.activation is IDENTITY:
         return prediction_span
     # The targets that the activation can reach.
-    reached = problem.with_inputs(np.array(prediction_span)[:, None]).activated()[0]
+    reached = problem.with_inputs(np.array(prediction_span, dtype=np.float64)[:, None]).activated()[
+        0
+    ]
     low, high = percentile_span(np.append(reached, target), 0)
     return low - 0.04 * (high - low), high + 0.04 * (high - low)
 

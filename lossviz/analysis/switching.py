@@ -33,7 +33,7 @@ def _with_every_table(scene: Scene) -> Scene:
         key: Table(
             np.full(
                 (rows, 1 if role.width in (Width.ONE, Width.EITHER) else columns),
-                role.kind.new_cell if role.width is Width.SHARED else np.nan,
+                float(role.kind.new_cell) if role.width is Width.SHARED else np.nan,
             )
         )
         for key, role in scene.roles.items()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import (
     QEventLoop,
+    QLoggingCategory,
     QMessageLogContext,
     Qt,
     QTimer,
@@ -44,7 +45,11 @@ def open_window(scene: Scene, block: bool) -> MainWindow:
     if block:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
+        # The caller's own hook is back once the window has closed.
+        hook = sys.excepthook
+        catch_faults(_tell_everyone)
         loop.exec()
+        sys.excepthook = hook
     elif shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
         # IPython runs Qt's events between prompts only once it is asked to.
         shell.enable_gui("qt")
@@ -78,6 +83,8 @@ def export_window(
     if sys.platform == "linux":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = _start_qt()
+    # Without a screen Qt remarks on each window-manager feature that it lacks.
+    QLoggingCategory.setFilterRules("default.warning=false")
     if not use_language(language or wanted_language()):
         print(f"lossviz: {NO_FONT}", file=sys.stderr)
     window = MainWindow(content if isinstance(content, Scene) else examples()[FIRST_EXAMPLE].scene)

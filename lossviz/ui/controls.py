@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from lossviz.text.glossary import Term, terms_in
+from lossviz.ui.guard import paints
 
 STRETCH = None
 
@@ -144,6 +145,7 @@ class Line(QLabel):
             self.setText(str(text))
             self.setToolTip(explained(str(text)))
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         if self.is_optional and text != self.text():
@@ -180,6 +182,7 @@ class Selector(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a selector must not change it
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         size = self.font().pixelSize() * 0.26

@@ -1,6 +1,7 @@
 """An unexpected exception is logged and mentioned. The window and the scene carry on."""
 
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,17 +16,17 @@ from lossviz.ui.settings import data_folder
 
 def catch_faults(tell: Callable[[Message], object]) -> None:
     path = data_folder() / "faults.log"
-    last = ""
+    quiet_until: dict[str, float] = {}
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        nonlocal last
         text = "".join(traceback.format_exception(kind, error, trace))
         # Telling the user repaints the window, which may raise the same fault again.
-        if text.splitlines()[-3:] == last.splitlines()[-3:]:
+        where = "".join(text.splitlines()[-3:])
+        if time.monotonic() < quiet_until.get(where, 0):
             return
-        last = text
+        quiet_until[where] = time.monotonic() + 10
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as log:

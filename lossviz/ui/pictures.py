@@ -31,7 +31,7 @@ def picture(widget: QWidget, theme: Theme, width: int | None = None) -> QImage:
     image.setDevicePixelRatio(scale)
     image.fill(theme.palette.window)
     with QPainter(image) as painter:
-        _draw(widget, theme, painter)
+        draw(widget, theme, painter)
     image.setDevicePixelRatio(1)
     return image
 
@@ -56,7 +56,7 @@ def save_picture(
             svg.setSize(widget.size())
             svg.setViewBox(widget.rect())
             with QPainter(svg) as painter:
-                _draw(widget, theme, painter)
+                draw(widget, theme, painter)
         case ".pdf":
             pdf = QPdfWriter(buffer)
             pdf.setResolution(96)
@@ -73,7 +73,7 @@ def save_picture(
                 for number, _ in enumerate(pages):
                     if number:
                         pdf.newPage()
-                    _draw(widget, theme, painter)
+                    draw(widget, theme, painter)
         case _:
             raise InputError(Message("A picture’s name must end in .png, .pdf, .svg or .gif."))
     with writing_to(path) as file:
@@ -125,7 +125,7 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
         )
 
 
-def _draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
+def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
     # Layouts first, since a plot that changes size starts its picture again.
     for _ in range(3):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

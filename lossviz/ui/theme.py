@@ -105,3 +105,23 @@ class Theme(QObject):
         }.items():
             palette.setColor(each, colour)
         return palette
+
+
+class Magnified(Theme):
+    """Another theme, with larger type for a panel that has room to spare."""
+
+    def __init__(self, base: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self._base, self._factor = base, 1.0
+        base.changed.connect(self._follow)
+        self._follow()
+
+    def magnify(self, factor: float) -> None:
+        self._factor = factor
+        if self._base.px(factor) != self.em:
+            self._follow()
+
+    def _follow(self) -> None:
+        self.dark, self.presenting = self._base.dark, self._base.presenting
+        self.em = self._base.px(self._factor)
+        self.changed.emit()

@@ -4,9 +4,11 @@ Arguments keep only the cases whose names contain one of them.
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +16,16 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks import api, files, launch, window
 
+folder = tempfile.TemporaryDirectory()
+
 
 def main():
+    os.environ["XDG_DATA_HOME"] = folder.name
     baseline = Path(__file__).with_name("baseline_matplotlib.py")
     matplotlib = json.loads(subprocess.check_output([sys.executable, baseline]))
     print(f"matplotlib: usual {matplotlib['usual']} ms, blit {matplotlib['blit']} ms\n")
     QApplication([]).setStyle("Fusion")
-    print(f"{'case':<52}{'median ms':>10}{'p95 ms':>9}{'blit ÷ median':>15}")
+    print(f"{'case':<52}{'median ms':>10}{'p95 ms':>9}{'max ms':>9}{'blit ÷ median':>15}")
     for name, measure in {
         **window.cases(),
         **api.cases(),
@@ -32,7 +37,10 @@ def main():
         times = 1000 * np.array(measure())
         median = statistics.median(times)
         ratio = f"{matplotlib['blit'] / median:.1f}" if name.startswith("window") else ""
-        print(f"{name:<52}{median:>10.1f}{np.percentile(times, 95):>9.1f}{ratio:>15}", flush=True)
+        figures = f"{median:>10.1f}{np.percentile(times, 95):>9.1f}{times.max():>9.1f}"
+        print(f"{name:<52}{figures}{ratio:>15}", flush=True)
+    if sys.platform == "linux" and (not sys.argv[1:] or "memory" in sys.argv):
+        subprocess.run([sys.executable, "-m", "tests.benchmarks.memory"], check=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """What the benchmarks run on, and their stopwatch."""
 
+import os
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -17,3 +19,9 @@ def seconds(action, *arguments, **options):
     start = time.perf_counter()
     action(*arguments, **options)
     return time.perf_counter() - start
+
+
+def megabytes():
+    """The memory that this process holds, on Linux."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6

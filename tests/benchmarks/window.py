@@ -5,10 +5,14 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
 
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.numerics import one_hot
 from lossviz.scene.arguments import example_scene, read_arguments
+from lossviz.scene.pages import Run, Training
+from lossviz.scene.table import Table
+from lossviz.ui.refiner import Refiner
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 from tests.driver import Driver, Key
 
@@ -44,11 +48,7 @@ def scrubs(app):
 
 
 def pans(app):
-    plot = app["landscape"]
-    start = plot.box.scenePos() + QPointF(50, 50)
-    app.grab(plot, start)
-    for frame in range(FRAMES):
-        yield seconds(app.move, plot, start + QPointF(20 + 3 * frame, frame))
+    return moves(app, "landscape", app["landscape"].box.scenePos() + QPointF(50, 50))
 
 
 def repaints(app):
@@ -59,10 +59,84 @@ def loss_changes(app):
     return (seconds(app.choose, "loss", name) for name in LOSSES)
 
 
+def moves(app, name, start):
+    widget = app[name]
+    app.grab(widget, start)
+    for frame in range(FRAMES):
+        yield seconds(app.move, widget, start + QPointF(20 + 3 * frame, frame))
+
+
+def rotations(app):
+    app.click("landscape_view", "Surface")
+    return moves(app, "landscape_surface", QPointF(30, 30))
+
+
+def triangle_drags(app, handle):
+    app.click("landscape_view", "Triangle")
+    plot = app["triangle"]
+    return moves(app, "triangle", plot.position_of(plot.handles()[handle]))
+
+
+def steps(app, transport="descent", page="explore"):
+    app.trigger(page)
+    app.rest()
+    return (
+        seconds(app[f"{transport}_slider"].setValue, step) + seconds(app.settle)
+        for step in range(1, FRAMES)
+    )
+
+
+def on_page(page, gesture, app):
+    app.trigger(page)
+    app.rest()
+    return gesture(app)
+
+
+def probes(app):
+    return moves(app, "chart_values", app["chart_values"].position_of((-2, 1)))
+
+
+def model_edits(app):
+    app.click("compare_tabs", "Models")
+    for frame in range(FRAMES):
+        app.click_cell("model0", 0, 2)
+        app.type(f"0.{frame + 10}")
+        yield seconds(app.press, Key.Key_Return)
+
+
+def page_changes(app):
+    return (seconds(app.trigger, page) for page in ["compare", "train", "lessons", "explore"] * 3)
+
+
+def lesson_steps(app):
+    app.trigger("lessons")
+    app.window.theme.set_presenting(True)
+    while app.window.player.neighbour(1):
+        app.rest()
+        yield seconds(app.press, Key.Key_PageDown)
+
+
+def refinement(app, change):
+    """How long each turn of the event loop takes until every picture is whole."""
+    yield seconds(change, app)
+    while not all(each.is_done for each in app.window.findChildren(Refiner)):
+        if (turn := seconds(QApplication.processEvents)) > 1e-3:
+            yield turn
+
+
+def arrival(app, change):
+    yield seconds(list, refinement(app, change))
+
+
 def presented(gesture, app):
     app.window.theme.set_presenting(True)
     app.rest()
     return gesture(app)
+
+
+def refit(app):
+    app.fill("run0_rate", "0.2")
+    app.document.refit()
 
 
 def timed(gesture, make_scene):
@@ -88,6 +162,19 @@ def unfoldable():
     return read_arguments("mse", tables, {"activation": "softmax"})
 
 
+def four_way(points=14):
+    x = np.random.default_rng().normal(size=points)
+    data = Table(np.stack([x, x + np.random.default_rng().normal(size=points) > 0], axis=1))
+    runs = [
+        ("bce", "sigmoid", "sgd"),
+        ("mse", "sigmoid", "adam"),
+        ("hinge", None, "momentum"),
+        ("focal", None, "rmsprop"),
+    ]
+    training = Training(data, (-2.0, 2.0), 300, tuple(Run(*run, 0.1) for run in runs))
+    return example("mse").with_pages(training=training)
+
+
 def cases():
     first = partial(example, "cross_entropy")
     found = {
@@ -98,6 +185,27 @@ def cases():
         "edit, presenting": (partial(presented, edits), first),
         "drag, presenting": (partial(presented, drags), first),
         "change the loss": (loss_changes, first),
+        "change the page": (page_changes, first),
+        "change the lesson step": (lesson_steps, first),
+        "descend": (steps, first),
+        "rotate the surface": (rotations, first),
+        "drag the triangle's prediction": (partial(triangle_drags, handle=0), first),
+        "drag the triangle's target": (partial(triangle_drags, handle=1), first),
+        "drag the probe": (partial(on_page, "compare", probes), first),
+        "edit a model": (partial(on_page, "compare", model_edits), first),
+        "play a four-way race": (partial(steps, transport="race", page="train"), four_way),
+        "drag a four-way race's start": (
+            partial(on_page, "train", partial(drags, name="terrain0")),
+            four_way,
+        ),
+        "1,000 points: each stall": (
+            partial(on_page, "train", partial(refinement, change=refit)),
+            partial(four_way, 1000),
+        ),
+        "1,000 points: full landscapes": (
+            partial(on_page, "train", partial(arrival, change=refit)),
+            partial(four_way, 1000),
+        ),
     }
     scenes = {name: partial(example, name) for name in LOSSES}
     scenes |= {f"{shape[0]:,} × {shape[1]:,}": partial(large, shape) for shape in SHAPES}

@@ -3,6 +3,7 @@ from PySide6.QtCore import QStandardPaths
 
 from lossviz.files.examples import examples
 from lossviz.scene.arguments import read_arguments
+from lossviz.ui.language import use_language
 from tests.driver import Driver
 
 
@@ -33,3 +34,10 @@ def launch(qtbot):
 @pytest.fixture
 def app(launch):
     return launch()
+
+
+@pytest.fixture(autouse=True)
+def in_english(qapp):
+    use_language("en")
+    yield
+    use_language("en")

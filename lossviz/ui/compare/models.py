@@ -60,12 +60,13 @@ class _RowLosses(RowNotes):
         evaluation, palette = self.view.document.evaluation, self.theme.palette
         if evaluation is None or evaluation.row_losses is None or row >= len(evaluation.row_losses):
             return []
+        if self.view.document.is_hidden:
+            return [("?", palette.muted)]
         wrong = wrong_rows(evaluation, slice(row, row + 1))
         verdict = (
             [] if wrong is None else [("✗", palette.error) if wrong[0] else ("✓", palette.target)]
         )
-        loss = "?" if self.view.document.is_hidden else typeset(evaluation.row_losses[row])
-        return [*verdict, (loss, palette.text)]
+        return [*verdict, (typeset(evaluation.row_losses[row]), palette.text)]
 
 
 class _NoNotes(RowNotes):
@@ -152,7 +153,7 @@ class ModelCard(Panel):
             if scene.activation
             else scene.loss_type.title
         )
-        wrong = wrong_rows(evaluation, slice(None)) if evaluation else None
+        wrong = wrong_rows(evaluation) if evaluation and not self.document.is_hidden else None
         text = (
             ""
             if wrong is None

@@ -88,7 +88,9 @@ class ExplorePage(Page):
             self.width() >= self.theme.px(_WIDE),
             self.height() >= self.theme.px(_TALL),
         )
-        self._numbers.allow_width(round(self.width() * (0.36 if is_wide else 0.45)))
+        self._numbers.allow_width(
+            self.theme.px(20), round(self.width() * (0.36 if is_wide else 0.45))
+        )
         tabs = {"landscape": tr("Landscape"), "curves": tr("Curves")}
         if is_wide:
             tabs = {"landscape": tr("Plots")}

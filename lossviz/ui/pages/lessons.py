@@ -73,11 +73,8 @@ class LessonsPage(Page):
     def restyle(self) -> None:
         super().restyle()
         self._card.pad(0.8, 0.4, 0.3)
-        # Room for the longest caption, so that the panels hold still from step to step.
-        lines = 2 if self.window().width() > self.theme.px(70) else 3
-        self._caption.setMinimumHeight(
-            lines * self.theme.metrics(1.15).lineSpacing() + self.theme.px(0.5)
-        )
+        # Room for two lines, so that the panels hold still from step to step.
+        self._caption.setMinimumHeight(self.theme.px(3.4))
         self._show_controls()
 
     def refresh(self) -> None:

@@ -22,6 +22,7 @@ from lossviz.ui.grid import (
     outline,
     paint_cells,
 )
+from lossviz.ui.guard import paints
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -63,6 +64,7 @@ class Board(Panel):
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.blocks: Sequence[Block] = []
+        self.zoom = 1.0
         self._boxes: list[QRect] = []
 
     def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
@@ -75,15 +77,25 @@ class Board(Panel):
     def refresh(self) -> None:
         self.blocks, self._boxes = [], []
         if evaluation := self.document.evaluation:
-            for blocks in self.versions(evaluation):
-                self.blocks, self._boxes = blocks, self._arrange(blocks)
-                if all(box.right() < self.width() for box in self._boxes):
+            # A projector's spare room goes into larger type.
+            zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.theme.presenting else (1.0,)
+            tries = ((blocks, zoom) for blocks in self.versions(evaluation) for zoom in zooms)
+            for blocks, zoom in tries:
+                self.blocks, self.zoom = blocks, zoom
+                self._boxes = self._arrange(blocks, self.width() / zoom, self.height() / zoom)
+                width = max(box.right() for box in self._boxes) + 1
+                if width * zoom <= self.width() and (
+                    zoom == 1 or self._boxes[-1].bottom() * zoom < self.height()
+                ):
                     break
+            else:
+                self.zoom = self.width() / width
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme
         with QPainter(self) as painter:
@@ -94,18 +106,19 @@ class Board(Panel):
                     self.rect(), CENTRE, tr("The working returns when the input is fixed.")
                 )
                 return
-            if (width := max(box.right() for box in self._boxes) + 1) > self.width():
-                painter.scale(self.width() / width, self.width() / width)
+            painter.scale(self.zoom, self.zoom)
             for place, (block, box) in enumerate(zip(self.blocks, self._boxes, strict=True)):
                 self._paint_block(painter, block, box, has_sign=place > 0)
 
-    def _arrange(self, blocks: Sequence[Block]) -> list[QRect]:
+    def _arrange(self, blocks: Sequence[Block], across: float, down: float) -> list[QRect]:
         px = self.theme.px
-        height, pitch = px(LINE_HEIGHT), px(LINE_HEIGHT + 0.6)
+        rows = max(len(block.cells) if isinstance(block, Grid) else 2.5 for block in blocks)
+        height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT)
+        pitch = height + px(0.3)
         boxes, x, y = [], 0, 0
         for block in blocks:
             width = self._width(block)
-            if x and x + width > self.width() and y + pitch + height <= self.height():
+            if x and x + width > across and y + pitch + height <= down:
                 x, y = px(_GAP), y + pitch
             boxes.append(QRect(x, y, width, height))
             x += width + px(_GAP)

@@ -1,12 +1,11 @@
-"""The left column: the tables, the gradient and the loss's options."""
+"""The tables, the gradient and the loss's options, in a column or side by side."""
 
 from collections.abc import Collection
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
-from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.message import tr
 from lossviz.ui.controls import column
@@ -16,8 +15,8 @@ from lossviz.ui.panels.options import OptionsForm
 from lossviz.ui.tables.section import GradientSection, PredictionSection, SceneSection, Section
 from lossviz.ui.theme import Theme
 
-_LEAST_WIDTH = 20
-_PADDING = 0.7
+_OPTIONS_WIDTH, _PADDING, _GAP = 18, 0.7, 0.8
+_MOST_ROWS, _MOST_COLUMNS = 6, 8
 
 
 class NumbersPanel(Panel):
@@ -26,38 +25,51 @@ class NumbersPanel(Panel):
     ) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(tr("Tables"))
-        self._extras = extras
-        keys = dict.fromkeys(role.key for loss in LOSSES.values() for role in loss.roles)
-        self._tables: dict[str, Section] = {
-            key: PredictionSection(document, theme)
-            if key == PREDICTIONS
-            else SceneSection(document, theme, key)
-            for key in keys
-        }
+        self._tables: dict[str, Section] = {PREDICTIONS: PredictionSection(document, theme)}
         self.first_table = self._tables[PREDICTIONS].view
-        self._gradient = GradientSection(document, theme)
-        self._stack = column()
-        for section in (*self._tables.values(), self._gradient):
-            self._stack.addWidget(section, 100)
-        self._gradient.setHidden("gradient" not in extras)
-        if "options" in extras:
-            self._stack.addWidget(OptionsForm(document, theme))
+        self._gradient = [GradientSection(document, theme)] if "gradient" in extras else []
+        self._options = OptionsForm(document, theme) if "options" in extras else None
+        self._stack = column(*filter(None, [self._options]))
         self._stack.addStretch(1)
-        sheet = QWidget()
-        sheet.setProperty("look", "sheet")
-        sheet.setLayout(self._stack)
+        self._sheet = QWidget()
+        self._sheet.setProperty("look", "sheet")
+        self._sheet.setLayout(self._stack)
         scroller = QScrollArea()
-        scroller.setWidget(sheet)
+        scroller.setWidget(self._sheet)
         scroller.setWidgetResizable(True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(scroller))
-        self._most_width = self._least_width = 0
+        self._widths, self._is_across = (0, 0), False
         self._arranged_for: object = None
+        self._sections()
 
-    def allow_width(self, width: int, fills: bool = False) -> None:
-        self._most_width, self._least_width = width, width if fills else 0
+    def allow_width(self, least: int, most: int, is_across: bool = False) -> None:
+        self._widths, self._is_across = (least, most), is_across
         self.refresh()
+
+    def natural_size(self, is_across: bool) -> QSize:
+        """What it takes to show everything, up to a classroom's rows and columns."""
+        px, sizes = self.theme.px, []
+        for section in self._sections():
+            # They hear of a change only after this panel does.
+            section.ensurePolished()
+            section.restyle()
+            section.refresh()
+            sizes.append(section.wanted_size(_MOST_ROWS, _MOST_COLUMNS))
+        if self._options:
+            sizes.append(
+                QSize(px(_OPTIONS_WIDTH), px(1.8) * len(self.document.scene.loss_type.options()))
+            )
+        widths, heights = [size.width() for size in sizes], [size.height() for size in sizes]
+        gaps = px(_GAP) * (len(sizes) - 1)
+        inner = (
+            QSize(sum(widths) + gaps, max(heights))
+            if is_across
+            else QSize(max(widths), sum(heights) + gaps)
+        )
+        # With room for a scroll bar.
+        return inner + QSize(px(2 * _PADDING + 0.6 * (not is_across)) + 8, px(0.9) + 10)
 
     def restyle(self) -> None:
         self.pad(_PADDING, 0.45, 0)
@@ -65,40 +77,43 @@ class NumbersPanel(Panel):
     def refresh(self) -> None:
         scene, px = self.document.scene, self.theme.px
         forms = [(key, scene.full_shape(key), scene.kind(key)) for key in scene.roles]
-        state = (
-            forms,
-            scene.labels,
-            self.theme.em,
-            self._most_width,
-            self._least_width,
-            self.height(),
-        )
+        state = (forms, scene.labels, self.theme.em, self._widths, self._is_across, self.height())
         if state == self._arranged_for:
             return
         self._arranged_for = state
+        directions = QBoxLayout.Direction
+        self._stack.setDirection(
+            directions.LeftToRight if self._is_across else directions.TopToBottom
+        )
+        is_roomy = self._is_across or self.height() > px(36)
+        self._stack.setSpacing(px(_GAP if is_roomy else 0.3))
+        is_crowded = scene.predictions.shape[0] > 3 and not self._is_across
+        wanted = self.natural_size(self._is_across).width() + px(0.7) * is_crowded
+        self.setFixedWidth(max(min(wanted, self._widths[1]), self._widths[0]))
         for key, section in self._tables.items():
             section.setVisible(key in scene.roles)
-        shown = [self._tables[key] for key in scene.roles] + [self._gradient] * (
-            "gradient" in self._extras
-        )
-        for place, section in enumerate(shown):
+        for place, section in enumerate(self._sections()):
             self._stack.removeWidget(section)
-            self._stack.insertWidget(place, section, 100)
-            section.refresh()
-        is_crowded = scene.predictions.shape[0] > 3
-        # With room for the column's own scroll bar, and for the tables' if they have many rows.
-        margins = px(2 * _PADDING + 0.6) + 4
-        wanted = max(each.wanted_width(8) for each in shown) + margins + px(0.7) * is_crowded
-        self.setFixedWidth(
-            max(
-                min(wanted, self._most_width),
-                px(_LEAST_WIDTH if "options" in self._extras else 13),
-                self._least_width,
+            self._stack.insertWidget(
+                place,
+                section,
+                100,
+                Qt.AlignmentFlag.AlignTop if self._is_across else Qt.AlignmentFlag(0),
             )
-        )
-        self._stack.setSpacing(px(0.8 if self.height() > px(36) else 0.3))
-        for section in shown:
-            section.fit(self.width() - margins, is_crowded)
+            section.fit(self.width() - px(2 * _PADDING + 0.6) - 4, is_crowded)
+            if self._is_across:
+                section.setFixedSize(section.wanted_size(_MOST_ROWS, _MOST_COLUMNS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
+
+    def _sections(self) -> list[Section]:
+        """Those of the present loss, in order."""
+        for key in self.document.scene.roles:
+            if key not in self._tables:
+                self._tables[key] = SceneSection(self.document, self.theme, key)
+        sections = [*(self._tables[key] for key in self.document.scene.roles), *self._gradient]
+        for section in sections:
+            if section.parent() is None:
+                self._stack.insertWidget(0, section)
+        return sections

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from lossviz.analysis.switching import switch_loss
 from lossviz.losses.activations import ACTIVATIONS
@@ -126,30 +126,31 @@ class SetupBar(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(tr("Formula and loss"))
-        self._formula = FormulaView(document, theme)
-        self._selectors = Selectors(document, theme)
-        self._top = row(self._selectors, LossValue(document, theme))
-        self._top.insertStretch(1, 0)
-        self._lines = column(self._top, StatusLine(document, theme))
-        self._top.insertWidget(1, self._formula, 1)
-        self.setLayout(self._lines)
+        self._formula, self._selectors = FormulaView(document, theme), Selectors(document, theme)
+        self._result = QWidget()
+        self._result.setLayout(result := row(self._formula, LossValue(document, theme)))
+        result.setStretch(0, 1)
+        self._top = row()
+        self._top.addWidget(self._selectors, 0, Qt.AlignmentFlag.AlignLeft)
+        self._top.addWidget(self._result, 1)
+        self.setLayout(column(self._top, StatusLine(document, theme)))
 
     def restyle(self) -> None:
         self.pad(0.8, 0.35, 0.1)
-        self._top.setSpacing(self.theme.px(0.8))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        """A formula that would have to shrink too far gets a line of its own."""
+        """A formula that would have to shrink too far goes under the selectors."""
         self._formula.catch_up()
         room = self.width() - self._selectors.sizeHint().width() - self.theme.px(19)
         fits = room >= 0.72 * self._formula.usual_size().width()
-        now, wanted = (self._lines, self._top) if fits else (self._top, self._lines)
-        if now.indexOf(self._formula) >= 0:
-            now.removeWidget(self._formula)
-            wanted.insertWidget(1, self._formula, 1)
+        direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
+        spacing = self.theme.px(0.8 if fits else 0.1)
+        if (direction, spacing) != (self._top.direction(), self._top.spacing()):
+            self._top.setDirection(direction)
+            self._top.setSpacing(spacing)
 
 
 class ValueBar(Panel):

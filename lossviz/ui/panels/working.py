@@ -122,7 +122,7 @@ class ChainBoard(Board):
         if len(factors.columns) == 1:
             yield [Sum(title, lines, result, colour), *short]
             return
-        lines = [tr("the sum over the row of"), lines[0]]
+        lines = [tr("Summed over the row:"), lines[0]]
         for count in range(min(len(factors.columns), 2 * _MOST_COLUMNS), 0, -1):
             grid = self._grid(factors, [outer, inner, tr("product")], count)
             yield [grid, Sum(title, lines, result, colour), *short]

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from lossviz.text.ticks import Ticks
 from lossviz.ui.grid import CENTRE, LEFT, RIGHT
+from lossviz.ui.guard import paints
 from lossviz.ui.theme import Theme
 
 TICK_TEXT = 0.88
@@ -50,6 +51,7 @@ class Axis(pg.AxisItem):
         self.prepareGeometryChange()
         self._bounds = self.rect().adjusted(-across, -down, across, down)
 
+    @paints
     def paint(self, painter: QPainter, *_: object) -> None:
         theme, em, colour = self._theme, self._theme.em, self._theme.palette.muted
         width, height = round(self.rect().width()), round(self.rect().height())

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QImage, QPainter
 
-from lossviz.analysis.framing import percentile_span, suits
+from lossviz.analysis.framing import distinct, percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.palette import Palette
@@ -23,12 +23,16 @@ class ColourScale:
     is_log: bool = False
 
     @classmethod
+    @quietly
     def fitted(cls, heights: Array, log: bool) -> "ColourScale":
         """Logarithmic only if asked for and no height is negative."""
         stride = max(len(heights) // 50, 1)
         sample = heights[::stride, ::stride]
-        if log and (sample > 0).any() and not (sample < 0).any():
-            return cls(*percentile_span(sample[sample > 0], 0.2), is_log=True)
+        positive = sample[np.isfinite(sample) & (sample > 0)]
+        if log and positive.size and not (sample < 0).any():
+            low, high = percentile_span(np.log(positive), 0.2)
+            low, high = np.exp(distinct(*np.clip([low, high], -340, 340))).tolist()
+            return cls(low, high, is_log=True)
         return cls(*percentile_span(sample, 1))
 
     def suits(self, better: "ColourScale") -> bool:

@@ -5,12 +5,13 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from lossviz.analysis.row_notes import bar_rows
-from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import Line, column, row, toggle
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CENTRE, SMALL_TEXT
+from lossviz.ui.guard import paints
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -66,7 +67,7 @@ class RowBars(Panel):
         places = np.flatnonzero(self.rows == self.document.selected[0])
         self._go_to(int(places[0]) + steps[event.key()] if len(places) else 0)
 
-    @quietly
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, palette = self.theme, self.theme.palette
         with QPainter(self) as painter:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from lossviz.scene import structure
-from lossviz.text.message import Counted, tr
+from lossviz.text.message import tr
 from lossviz.ui.controls import button_text
 from lossviz.ui.document import Document
 from lossviz.ui.tables.models import AXIS_MARKS, SceneModel
@@ -46,11 +46,18 @@ def table_menu(view: "TableView") -> QMenu:
 def add_removals(menu: QMenu, view: "TableView") -> None:
     document = view.document
     rows, columns = view.block()
-    title = Counted("Remove row {row}", "Remove {n} rows", len(rows), row=rows.start + 1)
-    remove = partial(structure.remove_rows, rows=rows)
-    menu.addAction(str(title), partial(document.edit, str(title), remove))
+    title = (
+        tr("Remove {n} rows", n=len(rows))
+        if len(rows) > 1
+        else tr("Remove row {row}", row=rows.start + 1)
+    )
+    menu.addAction(title, partial(document.edit, title, partial(structure.remove_rows, rows=rows)))
     if view.table.has_columns and view.table.marks_axes:
         name = document.scene.labels.column(columns.start)
-        title = Counted("Remove {name}", "Remove {n} columns", len(columns), name=name)
+        title = (
+            tr("Remove {n} columns", n=len(columns))
+            if len(columns) > 1
+            else tr("Remove {name}", name=name)
+        )
         remove = partial(structure.remove_columns, columns=columns)
         menu.addAction(button_text(title), partial(document.edit, tr("Remove columns"), remove))

@@ -126,7 +126,8 @@ class SceneModel(TableModel):
         return True
 
     def type_in(self, label: str, texts: dict[Cell, str]) -> None:
-        self.document.edit(label, lambda scene: type_cells(scene, self.key, texts))
+        if self.key in self.document.scene.roles:  # an editor can outlive its table
+            self.document.edit(label, lambda scene: type_cells(scene, self.key, texts))
 
     def content(self, cell: Cell) -> float | str:
         scene = self.document.scene

@@ -10,6 +10,7 @@ from lossviz.analysis.row_notes import Outcome, has_sums, has_verdicts, row_tota
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted
+from lossviz.ui.guard import paints
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.theme import Theme
 
@@ -28,7 +29,8 @@ class RowNotes(QWidget):
 
     def wanted_width(self) -> int:
         scene, model = self.view.document.scene, self.view.table
-        ems = 3.4 * has_sums(scene, model.key) + 3.6 * has_verdicts(scene, model.key)
+        verdict_width = 3.6 if model.has_columns else 8.5
+        ems = 3.4 * has_sums(scene, model.key) + verdict_width * has_verdicts(scene, model.key)
         return self.theme.px(ems)
 
     def notes(self, row: int) -> list[tuple[str, QColor]]:
@@ -53,6 +55,7 @@ class RowNotes(QWidget):
             )
         return notes
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         view, theme = self.view, self.theme
         with QPainter(self) as painter:

@@ -1,7 +1,7 @@
 """A table with its title, its buttons and its margin."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton
 
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Width
@@ -33,8 +33,7 @@ class Section(Panel):
         self.heading.setStretch(1, 1)
         body = row(self.view, self.notes)
         body.setSpacing(0)
-        body.setStretch(0, 100)
-        body.setStretch(1, 1)
+        body.setStretch(0, 1)
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.footing = row(STRETCH)
         layout = column(self.heading)
@@ -48,6 +47,11 @@ class Section(Panel):
     def restyle(self) -> None:
         self.pad(0, 0, 0.1)
         self.heading.setSpacing(self.theme.px(0.4))
+        # On a projector the tables may be magnified, which the window's style sheet is not.
+        size = f"font-size: {self.theme.px(1.05)}px" if self.theme.presenting else ""
+        if size != self.title.styleSheet():
+            self.title.setStyleSheet(size)
+            self.view.setStyleSheet(f"QLineEdit {{ {size} }}")
         self.footing.setContentsMargins(self.theme.px(1), 0, 0, 0)
 
     def refresh(self) -> None:
@@ -62,8 +66,21 @@ class Section(Panel):
         self.notes.setMinimumWidth(self.notes.wanted_width())
         self.notes.update()
 
-    def wanted_width(self, most_columns: int) -> int:
-        return self.view.content_size(1, most_columns).width() + self.notes.wanted_width()
+    def wanted_size(self, most_rows: int, most_columns: int) -> QSize:
+        size = self.view.content_size(most_rows, most_columns)
+        title = self.theme.metrics(1.05, bold=True).horizontalAdvance(self.title.text())
+        width = max(size.width() + self.notes.wanted_width(), title) + 4
+        return QSize(width, size.height() + self._bars_height())
+
+    def _bars_height(self) -> int:
+        """From the widgets, since a layout's own hint lags behind a change."""
+
+        def height(bar: QBoxLayout) -> int:
+            widgets = (item.widget() for item in map(bar.itemAt, range(bar.count())) if item)
+            shown = [each for each in widgets if each and each.isVisibleTo(self)]
+            return max((each.sizeHint().height() for each in shown), default=0)
+
+        return height(self.heading) + height(self.footing) + self.theme.px(0.2) + 2
 
     def fit(self, width: int, is_crowded: bool) -> None:
         """Take no more room than the cells need, and leave room for scroll bars if any."""
@@ -74,8 +91,8 @@ class Section(Panel):
         extra = QSize(0, bar if across + self.notes.wanted_width() > width else 0)
         self.view.setMinimumHeight((self.view.content_size(3, 1) + extra).height())
         self.view.setMaximumSize(across, (most + extra).height())
-        bars = self.heading.sizeHint().height() + self.footing.sizeHint().height()
-        self.setMaximumHeight(bars + self.theme.px(0.2) + self.view.maximumHeight())
+        self.setMinimumSize(0, 0)
+        self.setMaximumSize(2**24 - 1, self._bars_height() + self.view.maximumHeight())
 
 
 class SceneSection(Section):

@@ -19,6 +19,7 @@ from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.grid import ROW_HEIGHT, outline, paint_cells
+from lossviz.ui.guard import paints
 from lossviz.ui.importer import Importer
 from lossviz.ui.tables.editor import CellDelegate, Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
@@ -27,8 +28,7 @@ from lossviz.ui.tables.models import Index, SceneModel, TableModel
 from lossviz.ui.tables.scrub import Scrub
 from lossviz.ui.theme import Theme
 
-COLUMN_WIDTH = 6.3
-CLASS_WIDTH = 8
+_CLASS_WIDTH = 7.5
 
 
 class TableView(QTableView):
@@ -62,7 +62,10 @@ class TableView(QTableView):
         self._delegate.takes_words = not model.has_names and not self._theme.presenting
         self.names.setHidden(not model.has_names or self._is_plain_column())
         for header, size in (
-            (self.names, px(COLUMN_WIDTH if model.has_columns else CLASS_WIDTH)),
+            (
+                self.names,
+                px(_CLASS_WIDTH if not model.has_columns else 6.3 if model.marks_axes else 5.3),
+            ),
             (self.verticalHeader(), px(ROW_HEIGHT)),
         ):
             if header.defaultSectionSize() != size:
@@ -126,6 +129,7 @@ class TableView(QTableView):
                 is_alone=not self.table.marks_axes,
             )
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._theme, self.viewport()
         with QPainter(viewport) as painter:

@@ -126,10 +126,10 @@ class StepEditor(QWidget):
             "step_panels": panels,
             "step_hidden": self._hidden,
             "step_earlier": button(
-                tr("Earlier"), tr("Move this step one place earlier."), partial(self._move, -1)
+                tr("Move up"), tr("Move this step one place earlier."), partial(self._move, -1)
             ),
             "step_later": button(
-                tr("Later"), tr("Move this step one place later."), partial(self._move, 1)
+                tr("Move down"), tr("Move this step one place later."), partial(self._move, 1)
             ),
             "step_remove": button(tr("Remove"), tr("Remove this step."), self._ask_to_remove),
             "save_lesson": button(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from lossviz.ui.compare.losses import ChartCard
 from lossviz.ui.compare.models import ModelsPanel
@@ -16,7 +16,7 @@ from lossviz.ui.panels.setup import SetupBar, ValueBar
 from lossviz.ui.panels.working import ChainBoard, StepsBoard
 from lossviz.ui.plots.curves import CurvesCard
 from lossviz.ui.plots.landscape import LandscapeCard
-from lossviz.ui.theme import Theme
+from lossviz.ui.theme import Magnified, Theme
 from lossviz.ui.train.data import FitCard
 from lossviz.ui.train.learning import LearningCard
 from lossviz.ui.train.runs import RaceBar, Standings
@@ -65,6 +65,8 @@ class Stage(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self._built: dict[str, Panel] = {}
+        self._magnified = Magnified(theme, self)
+        self._arranged_for: object = None
         self._shown: list[Panel] = []
         self.enlarged: Panel | None = None
         self._above, self._beside = column(), row()
@@ -75,24 +77,26 @@ class Stage(Panel):
 
     def show_panels(self, names: Sequence[str], highlight: str = "") -> None:
         numbers = [name for name in _NUMBERS if name in names]
-        keys = ["+".join(numbers)] * bool(numbers) + [
-            name for name in names if name not in _NUMBERS
-        ]
+        keys = [name for name in names if name in _ABOVE] + ["+".join(numbers)] * bool(numbers)
+        keys += [name for name in names if name in _BESIDE]
         for panel in self._shown:
             self._above.removeWidget(panel)
             self._beside.removeWidget(panel)
         self._shown, self.enlarged = [], None
         for key in dict.fromkeys(keys):
-            if key not in self._built:
-                make = _ABOVE.get(key) or _BESIDE.get(key) or partial(NumbersPanel, extras=numbers)
-                self._built[key] = make(self.document, self.theme)
-                if key in _BESIDE:
-                    self._built[key].setSizePolicy(
-                        QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
-                    )
-            panel = self._built[key]
+            if key in self._built:
+                panel = self._built[key]
+            elif make := _ABOVE.get(key) or _BESIDE.get(key):
+                panel = make(self.document, self.theme)
+            else:
+                panel = NumbersPanel(self.document, self._magnified, numbers)
+            if key in _BESIDE:
+                panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             (self._above if key in _ABOVE else self._beside).addWidget(panel, key in _BESIDE)
+            if key in _ABOVE:
+                panel.catch_up()
             set_tone(panel, "highlight" if highlight in key.split("+") else "")
+            self._built[key] = panel
             self._shown.append(panel)
         self._arrange()
 
@@ -110,6 +114,13 @@ class Stage(Panel):
         self._above.setSpacing(self.theme.px(0.4))
         self._beside.setSpacing(self.theme.px(0.4))
 
+    def refresh(self) -> None:
+        scene = self.document.scene
+        shapes = [scene.tables[key].shape for key in scene.roles]
+        if (state := (shapes, scene.loss, scene.activation, self.theme.em)) != self._arranged_for:
+            self._arranged_for = state
+            self._arrange()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -121,10 +132,37 @@ class Stage(Panel):
         for panel in self._built.values():
             if panel not in wanted:
                 panel.hide()
+        self._beside.setDirection(QBoxLayout.Direction.LeftToRight)
         for panel in wanted:
-            panel.show()
             if isinstance(panel, NumbersPanel):
-                is_alone = all(each is panel or self._beside.indexOf(each) < 0 for each in wanted)
-                panel.allow_width(
-                    self.width() if is_alone else round(0.58 * self.width()), fills=is_alone
-                )
+                self._place_numbers(panel, [each for each in wanted if each is not panel])
+            panel.show()
+
+    def _place_numbers(self, numbers: NumbersPanel, others: list[Panel]) -> None:
+        """Beside a plot, above the working, or alone; and as large as the room allows."""
+        beside = [each for each in others if self._beside.indexOf(each) >= 0]
+        above = sum(
+            each.sizeHint().height() + self.theme.px(0.4) for each in others if each not in beside
+        )
+        width, height = self.width(), self.height() - above
+
+        def room(is_across: bool, width_share: float, height_share: float) -> float:
+            size = numbers.natural_size(is_across) * (self.theme.em / self._magnified.em)
+            return 0.97 * min(
+                width_share * width / size.width(), height_share * height / size.height()
+            )
+
+        is_across = room(True, 1, 1) >= 0.97 and all(isinstance(each, _Framed) for each in beside)
+        if not beside:
+            is_across = room(True, 1, 1) > room(False, 1, 1)
+        shares = (1.0, 1.0) if not beside else (1.0, 0.36) if is_across else (0.36, 1.0)
+        self._magnified.magnify(
+            min(max(room(is_across, *shares), 1), 2) if self.theme.presenting else 1
+        )
+        fills = is_across or not beside
+        numbers.allow_width(width * fills, width if fills else round(0.58 * width), is_across)
+        is_stacked = is_across and bool(beside)
+        numbers.setMaximumHeight(numbers.natural_size(True).height() if is_stacked else 2**24 - 1)
+        numbers.setMinimumHeight(numbers.maximumHeight() * is_stacked)
+        if is_stacked:
+            self._beside.setDirection(QBoxLayout.Direction.TopToBottom)

@@ -25,6 +25,7 @@ from lossviz.ui.plots.plot import Plot
 from lossviz.ui.tables.models import PlainModel
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.theme import Theme
+from lossviz.ui.train.runs import run_title
 from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
 
 _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
@@ -68,7 +69,7 @@ class DataCard(RacePanel):
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0.3)
-        self.setFixedWidth(self.theme.px(17.8))
+        self.setFixedWidth(self.theme.px(15.8))
         self._view.refresh()
 
     def refresh(self) -> None:
@@ -144,7 +145,7 @@ class FitPlot(Plot):
             (_, _), (low, high) = self.spans
             inside = line.points[(line.points[:, 1] >= low) & (line.points[:, 1] <= high)]
             if len(inside):
-                at = inside[int(len(inside) * (0.92 - 0.12 * place))]
+                at = inside[int(len(inside) * (0.88 - 0.2 * place))]
                 captions.write(line.label, self.pixels(at), (0, -1), line.colour, bold=True)
 
 
@@ -204,10 +205,15 @@ class FitCard(RacePanel):
                 Series(
                     np.stack([xs, outputs], axis=1),
                     self.theme.palette.series[place],
-                    LETTERS[place],
+                    self._name(place),
                 )
             )
         plot.curves.update()
+
+    def _name(self, place: int) -> str:
+        """On a projector, the list of runs may be out of sight."""
+        runs = self.race.training.runs
+        return run_title(runs[place], runs) if self.theme.presenting else LETTERS[place]
 
     def _dragged(self, x: float, y: float) -> None:
         """Labels stay labels: a point snaps to 0 or 1."""

@@ -20,6 +20,7 @@ from lossviz.text.numbers import read_number
 from lossviz.ui.controls import Line, Selector, button, label, number_field, row, short_title
 from lossviz.ui.document import Document, Edit
 from lossviz.ui.grid import LEFT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.guard import paints
 from lossviz.ui.panels.loss_selector import LossSelector
 from lossviz.ui.playback import RateControl, Transport
 from lossviz.ui.theme import Theme
@@ -41,8 +42,6 @@ def run_title(run: Run, runs: tuple[Run, ...]) -> str:
 class Standings(RacePanel):
     """One line for each run, at the step that is showing."""
 
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
         super().__init__(document, theme, look="")
         self.setObjectName("standings")
@@ -60,7 +59,7 @@ class Standings(RacePanel):
     def refresh(self) -> None:
         course, entrants, step = self.race.course, self.race.entrants, self.race.step
         self.columns = {}
-        if course and entrants:
+        if course and entrants and not self.document.is_hidden:
             self.columns[tr("rank")] = [str(rank) for rank in ranks(course, entrants, step)]
             if not self._names_runs:
                 self.columns[tr("loss")] = [each.fit.losses[step] for each in entrants]
@@ -82,6 +81,7 @@ class Standings(RacePanel):
             self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
         self.update()
 
+    @paints
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, palette, runs = self.theme, self.theme.palette, self.race.training.runs
         with QPainter(self) as painter:

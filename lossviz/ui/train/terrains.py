@@ -67,8 +67,6 @@ class _Tile(QWidget):
 
 
 class TerrainsCard(RacePanel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Landscapes of w and b"))
@@ -148,6 +146,7 @@ class TerrainsCard(RacePanel):
             )
 
     def _show_runs(self, tile: _Tile, entrants: list[tuple[int, Entrant]]) -> None:
+        entrants = [] if self.document.is_hidden else entrants
         plot, step, series = tile.plot, self.race.step, self.theme.palette.series
         plot.veil, plot.point = "", np.array(self.race.training.start)
         plot.trails = [
@@ -160,7 +159,9 @@ class TerrainsCard(RacePanel):
         if factors:
             outer, inner = factors
             numbers = f"{outer:.3g} × {inner:.3g}"
-            tile.factors.say(with_signs(f"∂L/∂p × σ′(z) = {numbers}"), tone="gradient")
+            tile.factors.say(
+                with_signs(f"{LETTERS[entrants[0][0]]}: ∂L/∂p × σ′(z) = {numbers}"), tone="gradient"
+            )
 
     def _arrange(self) -> None:
         """In as many columns as make the tiles squarest."""

@@ -1,0 +1,24 @@
+"""Keeps an exception in painting from reaching Qt."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from lossviz.losses.numerics import quietly
+
+P = ParamSpec("P")
+
+
+def paints(method: Callable[P, None]) -> Callable[P, None]:
+    """PySide leaves such an exception pending while Qt paints on, and that can crash."""
+    quiet = quietly(method)
+
+    @wraps(method)
+    def guarded(*arguments: P.args, **keywords: P.kwargs) -> None:
+        try:
+            quiet(*arguments, **keywords)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+
+    return guarded

@@ -1,0 +1,89 @@
+"""Finds text that is clipped, overlapping or too small, by watching what is really painted."""
+
+from itertools import combinations
+
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollBar
+
+from lossviz.ui.controls import Cover, Line
+from lossviz.ui.pictures import draw
+
+
+class _Engine(QPaintEngine):
+    def __init__(self):
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self.texts = []
+
+    def begin(self, device):
+        return True
+
+    def end(self):
+        return True
+
+    def type(self):
+        return QPaintEngine.Type.User
+
+    def drawTextItem(self, origin, item):
+        transform, size = self.painter().deviceTransform(), item.font().pixelSize()
+        # About the height of a digit; the font's own ascent has much air in it.
+        box = transform.mapRect(
+            QRectF(origin.x(), origin.y() - 0.7 * size, item.width(), 0.7 * size)
+        )
+        if item.text().strip():
+            scale = (transform.m11() ** 2 + transform.m12() ** 2) ** 0.5
+            self.texts.append((item.text(), box, size * scale))
+
+    def _ignore(self, *_):
+        pass
+
+    updateState = drawPixmap = drawImage = drawPath = drawPolygon = drawTiledPixmap = _ignore
+    drawRects = drawLines = drawEllipse = drawPoints = _ignore
+
+
+class _Device(QPaintDevice):
+    def __init__(self, size):
+        super().__init__()
+        self.engine, self._size = _Engine(), size
+
+    def paintEngine(self):
+        return self.engine
+
+    def metric(self, which):
+        kind = QPaintDevice.PaintDeviceMetric
+        return {
+            kind.PdmWidth: self._size.width(),
+            kind.PdmHeight: self._size.height(),
+            kind.PdmDevicePixelRatio: 1,
+            kind.PdmDevicePixelRatioScaled: 0x10000,
+        }.get(which, 96)
+
+
+def faults(window, least_size):
+    device = _Device(window.size())
+    with QPainter(device) as painter:
+        draw(window, window.theme, painter)
+    covers = [
+        QRectF(c.rect().translated(c.mapTo(window, QPoint())))
+        for c in window.findChildren(Cover)
+        if c.isVisible()
+    ]
+    texts = [each for each in device.engine.texts if not any(c.intersects(each[1]) for c in covers)]
+    assert texts
+    found = [f"too small: {text}" for text, _, size in texts if size < least_size - 0.01]
+    found += [f"cut short: {text}" for text, _, _ in texts if text.endswith("…") and len(text) > 1]
+    found += [
+        f"off screen: {text}" for text, box, _ in texts if not QRectF(window.rect()).contains(box)
+    ]
+    for (a, box, _), (b, other, _) in combinations(texts, 2):
+        if box.adjusted(1, 1, -1, -1).intersects(other.adjusted(1, 1, -1, -1)):
+            found.append(f"overlap: {a} and {b}")
+    found += ["scrolled" for bar in window.findChildren(QScrollBar) if bar.isVisible()]
+    for kind in (QLabel, QAbstractButton, QComboBox):
+        for widget in window.findChildren(kind):
+            if widget.isVisible() and widget.width() > 1 and not isinstance(widget, Line | Cover):
+                wanted = widget.minimumSizeHint()
+                height = widget.heightForWidth(widget.width()) if widget.hasHeightForWidth() else 0
+                if widget.width() < wanted.width() or widget.height() < height:
+                    found.append(f"squeezed: {type(widget).__name__} {widget.objectName()}")
+    return found

@@ -1,0 +1,166 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from lossviz.files.lessons import lesson_named, lesson_names
+from lossviz.files.scene_file import open_file
+from lossviz.ui import language as ui_language
+from lossviz.ui.teaching.author import StepEditor
+from tests.driver import CTRL, Key
+from tests.ui.legibility import faults
+
+# By lesson and step, both from 1.
+FIGURES = {
+    (1, 4): ["0.6667"],
+    (1, 5): ["1.3333"],
+    (2, 2): ["6", "3"],
+    (3, 5): ["−0.534"],
+    (4, 2): ["0.9759"],
+    (4, 3): ["0.9759"],
+    (6, 2): ["1.3784", "0.6391"],
+    (7, 2): ["0.5784"],
+    (9, 6): ["17", "117"],
+    (10, 2): ["1.4965"],
+    (10, 4): ["0.9423"],
+    (10, 5): ["0"],
+}
+
+
+def present(app, size):
+    """Full screen, on a screen of this size."""
+    app.press(Key.Key_F5)
+    app.window.showNormal()
+    app.window.setGeometry(0, 0, *size)
+    app.window.activateWindow()
+    app.settle()
+
+
+def caption(app):
+    return app["caption"].accessibleName()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_every_step_by_keys_alone(app, language, size):
+    if language != "en":
+        app.trigger("language")
+    app.press(Key.Key_4, CTRL)
+    present(app, size)
+    found = {}
+    for number, lesson in enumerate(map(lesson_named, lesson_names()), 1):
+        assert 3 <= len(lesson.steps) <= 6
+        assert lesson.steps[0].hidden
+        for place in range(1, len(lesson.steps) + 1):
+            app.rest()
+            text = caption(app)
+            assert app["lesson_step"].text() == f"{place} / {len(lesson.steps)}"
+            assert not {"$", "—"} & set(text)
+            assert any("\u4e00" <= letter <= "\u9fff" for letter in text) == (language != "en")
+            assert set(FIGURES.get((number, place), [])) <= set(
+                re.findall(r"−?\d+(?:\.\d+)?", text)
+            )
+            if trouble := faults(app.window, size[1] / 40):
+                found[number, place] = trouble
+            app.press(Key.Key_PageDown)
+    assert found == {}
+    assert number == 12
+
+
+def test_captions_follow_edits_which_survive_stepping_back(app):
+    app.window.play(lesson_named("what-a-loss-is"))
+    app.press(Key.Key_PageDown)
+    app.click_cell("predictions", 0, 0)
+    app.type("1.5")
+    assert not QApplication.focusWidget().testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+    app.press(Key.Key_PageDown)
+    app.press(Key.Key_PageUp)
+    assert caption(app).startswith("L1 says 0.5,")
+    app.press(Key.Key_1, CTRL)
+    assert app.loss == "0.9759"
+    assert not app.window.isWindowModified()
+
+
+def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
+    present(app, (1280, 720))
+    app.press(Key.Key_PageDown)
+    app.press(Key.Key_H)
+    for revealed in range(4):
+        assert app.loss == "?"
+        grids = [block for block in app["working"].blocks[:-1] if block.title != "logits"]
+        assert [grid.cells[0][0].content != "?" for grid in grids] == [
+            at < revealed for at in range(3)
+        ]
+        app.press(Key.Key_W)
+    assert app.loss == "0.9759"
+
+
+def test_presenter_keys(app):
+    present(app, (1280, 720))
+    assert not app.window.menuBar().isVisible()
+    app.press(Key.Key_B)
+    assert app.window.grab().toImage().pixelColor(600, 400).name() == "#000000"
+    app.press(Key.Key_PageDown)
+    assert app["landscape"].isVisible()
+    app.press(Key.Key_P)
+    assert app["pointer"].isVisible()
+    app.press(Key.Key_K)
+    assert "Blank the screen" in app["keys"].text()
+    app.press(Key.Key_Escape)
+    app.press(Key.Key_Z)
+    assert not app["predictions"].isVisible()
+    app.press(Key.Key_Escape)
+    app.click_cell("predictions", 0, 0)
+    app.type("5")
+    app.press(Key.Key_Escape)
+    assert (app.window.theme.presenting, app.loss) == (True, "0.9759")
+    app.press(Key.Key_Escape)
+    assert app.window.menuBar().isVisible()
+
+
+def test_unplugging_the_projector_brings_the_window_back(app):
+    app.press(Key.Key_F5)
+    app.window.presenter.lose_screen(app.window.screen())
+    assert not app.window.isFullScreen()
+    assert not app.window.theme.presenting
+
+
+def test_a_teacher_makes_a_lesson_that_a_student_opens(launch, tmp_path):
+    teacher = launch()
+    teacher.trigger("add_step")
+    teacher.type("<b>First</b>: $loss, $5")
+    teacher.trigger("example_mse")
+    teacher.trigger("add_step")
+    teacher.type("Second")
+    teacher.click("step_earlier")
+    teacher.window.findChild(StepEditor).save_to(path := tmp_path / "mine.lossviz")
+    teacher.window.draft.keep()
+
+    student = launch()
+    student.window.open(path)
+    student.settle()
+    assert (caption(student), student.loss) == ("Second", "1.3333")
+    student.press(Key.Key_PageDown)
+    assert caption(student) == "<b>First</b>: 0.9759, $5"
+    assert "<b>" not in student["caption"].text()
+    assert student.window.draft.played.lesson == open_file(path)
+
+
+def test_the_language_switches_with_no_loss_of_work(app):
+    app.enter("predictions", 0, 0, "3")
+    before = app.loss
+    app.trigger("language")
+    assert "交叉熵" in app["loss"].currentText()
+    assert "cross-entropy · 交叉熵" in app["loss"].toolTip()
+    assert app.loss == before
+    app.trigger("undo")
+    assert app.loss == "0.9759"
+
+
+def test_without_a_font_it_says_so_and_stays_in_english(app, monkeypatch):
+    monkeypatch.setattr(ui_language, "chinese_fonts", list)
+    app.trigger("language")
+    assert "CJK font" in app.dialog().text()
+    app.answer("OK")
+    assert app["loss"].currentText() == "Cross-entropy (logits)"

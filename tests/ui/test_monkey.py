@@ -1,0 +1,20 @@
+import os
+
+import pytest
+
+from tests.benchmarks.inputs import megabytes
+from tests.ui.monkey import Monkey
+
+ACTIONS = int(os.environ.get("LOSSVIZ_ACTIONS", "300"))
+SEEDS = [int(seed) for seed in os.environ.get("LOSSVIZ_SEEDS", "1 2 3").split()]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_input_breaks_nothing(app, seed, tmp_path):
+    """Any exception or Qt warning on the way fails it too."""
+    monkey = Monkey(app, seed)
+    for done in range(1, ACTIONS + 1):
+        monkey.act()
+        if not done % 5000:
+            print(f"{done} actions, {megabytes():.0f} MB", flush=True)
+    monkey.finish(tmp_path / "end.lossviz")
