@@ -1,8 +1,9 @@
-"""Set lossviz up in its own environment, then open it, test it or time it.
+"""Set lossviz up in its own environment, then open, test, time or bundle it.
 
 python3 run.py [OPTIONS]          open the window
 python3 run.py test [OPTIONS]     lint, type-check and run the tests; needs no display
 python3 run.py benchmark [CASES]  time the window beside matplotlib; needs Xvfb
+python3 run.py bundle             build dist/lossviz, a folder that runs without Python
 """
 
 import ctypes
@@ -101,7 +102,7 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("lossviz needs Python 3.11 or later.")
     arguments = sys.argv[1:]
-    task = arguments.pop(0) if arguments[:1] in (["test"], ["benchmark"]) else ""
+    task = arguments.pop(0) if arguments[:1] in (["test"], ["benchmark"], ["bundle"]) else ""
     if sys.platform == "linux":
         install_system_packages(task)
     install_project(task)
@@ -117,6 +118,8 @@ def main() -> None:
             ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"] if sys.platform == "linux" else []
         )
         run(*screen, python, "-m", "tests.benchmarks", *arguments)
+    elif task == "bundle":
+        run(python, ROOT / "resources" / "bundle" / "build.py")
     else:
         sys.exit(subprocess.call([str(python), "-m", "lossviz", *arguments]))
 

@@ -9,11 +9,12 @@ from lossviz.analysis.evaluation import Evaluation, scaled_sum
 from lossviz.analysis.moves import Move, axes_by_row
 from lossviz.analysis.problem import Problem
 from lossviz.losses import kinds
+from lossviz.losses.base import Fold
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.labels import Cell
 
 # Few enough numbers for every intermediate to stay in the processor's cache.
-CHUNK = 32_000
+CHUNK = 24_000
 
 
 class _Piece:
@@ -23,12 +24,14 @@ class _Piece:
         self, problem: Problem, columns: list[int], axes: list[int], keep_sum: bool
     ) -> None:
         self.axes = axes
-        self._offset: float | None = None
-        if problem.inputs.shape[1] > len(columns) + 1:
+        self._fold: Fold | None = None
+        # Folding costs a little, which only a wide row or a grid of two cells repays.
+        if problem.inputs.shape[1] > (2 if len(columns) == 2 else 8):
             activation, loss = problem.loss.behind(problem.activation)
             if fold := loss.fold(activation, problem.tables, columns):
+                self._fold = fold
                 problem = Problem(fold.activation, fold.loss, fold.tables)
-                columns, self._offset = list(range(len(columns))), fold.offset
+                columns = list(range(len(columns)))
         self.problem = problem
         self.move = Move(problem.inputs[0], columns, keep_sum)
 
@@ -38,12 +41,17 @@ class _Piece:
         def measure(moved: Problem) -> Array:
             sums = np.array([term.sum(axis=(-2, -1)) for term in moved.terms()])
             if (outside := moved.outside_domain()) is not None:
-                if self._offset is not None:  # the merged column may exceed what one cell can
+                if self._fold:  # the merged column may exceed what one cell can
                     outside[..., -1] = moved.inputs[..., -1] < 0
                 sums[:, outside.any(axis=(-2, -1))] = np.nan
-            return sums + self._offset if self._offset else sums
+            return sums
 
-        return self._over(coordinates, measure)
+        if self._fold is None:
+            return self._over(coordinates, measure)
+        own = [coordinates[axis] for axis in self.axes]
+        grid = self._fold.over_grid(own[0], own[-1])
+        sums = self._over(coordinates, measure) if grid is None else grid[None]
+        return sums + self._fold.offset if self._fold.offset else sums
 
     def slopes(self, coordinates: Sequence[Array]) -> Array:
         """(own axes, kinds of term, *grid)."""

@@ -56,6 +56,8 @@ class Fold(NamedTuple):
     loss: "Loss"
     tables: Tables
     offset: float
+    # A quicker way to the narrow row's term over a grid of two kept cells, where it has one.
+    over_grid: Callable[[Array, Array], Array | None] = lambda x, y: None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -8,9 +8,9 @@ import numpy as np
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, Activation
-from lossviz.losses.base import Divisor, Example, Reduced, ShortForm, Tables
+from lossviz.losses.base import Divisor, Example, Fold, Reduced, ShortForm, Tables
 from lossviz.losses.kinds import Kind, Role, Width
-from lossviz.losses.likelihood import ANIMALS
+from lossviz.losses.likelihood import ANIMALS, NegativeLogLikelihood
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array, masked, takes_limits, times
 from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option, switch
@@ -107,6 +107,12 @@ class KullbackLeibler(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         return np.broadcast_to(-self.cell_targets(tables), tables[0].shape)
+
+    def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
+        """It is the cross-entropy, less the target's entropy."""
+        shares = self.cell_targets(tables)
+        fold = NegativeLogLikelihood().fold(activation, [tables[0], shares], kept)
+        return fold and fold._replace(offset=fold.offset + masked(shares, np.log(shares)).sum())
 
     def mean_divisor(self, tables: Tables) -> Divisor:
         rows = len(tables[0])

@@ -67,10 +67,10 @@ class Focal(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         z, y = tables
-        miss, cost = _miss(z, y), _BCE.term(tables, SILENT)
-        miss_slope = (1 - 2 * y) * sigmoid(z) * sigmoid(-z)
-        fade_slope = times(self.gamma * miss_slope, miss ** (self.gamma - 1))
-        slope = miss**self.gamma * _BCE.slope(tables) + times(cost, fade_slope)
+        p, q, no = sigmoid(z), sigmoid(-z), 1 - y
+        miss = y * q + no * p
+        fade_slope = times(self.gamma * (no - y) * p * q, miss ** (self.gamma - 1))
+        slope = miss**self.gamma * (no * p - y * q) + times(_BCE.term(tables, SILENT), fade_slope)
         return self._balance(y) * slope
 
     def slope_behind_built_in(self, tables: Tables) -> Array:

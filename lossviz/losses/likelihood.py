@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import ClassVar
 
@@ -46,6 +47,20 @@ _LOGITS = [[0.8065, 0.592, 0.1936], [0.0985, 0.5246, 0.6277], [0.7537, 0.4928, 0
 
 def _holds_classes(tables: Tables) -> bool:
     return tables[1].shape[-1] == 1
+
+
+def _softmax_grid(third: float, shares: Array, x: Array, y: Array) -> Array | None:
+    """Σ share × (ln Σ eᶻ − z) for logits x, y and a third: one logarithm a point, and no exp."""
+    top = max(x.max(), y.max(), third)
+    if not top - min(x.min(), y.min(), third) < 100:  # beyond this, digits would be lost
+        return None
+    x, y, third = x - top, y - top, third - top
+    terms = np.exp(x) + (np.exp(y) + np.exp(third))
+    np.log(terms, out=terms)
+    terms *= shares.sum()
+    terms -= shares[0] * x
+    terms -= shares[1] * y + shares[2] * third
+    return terms
 
 
 class Likelihood(Reduced):
@@ -150,7 +165,10 @@ class Likelihood(Reduced):
             return None
         narrow = np.append(p[kept], merged), np.append(shares[kept], rest_shares.sum())
         offset = -times(constants, rest_shares).sum()
-        return Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
+        fold = Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
+        if link is LOG_SOFTMAX and len(kept) == 2:
+            return fold._replace(over_grid=partial(_softmax_grid, merged, narrow[1]))
+        return fold
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

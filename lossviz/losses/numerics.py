@@ -39,8 +39,8 @@ def takes_limits() -> bool:
 def masked(a: Array | float, b: Array | float) -> Array:
     """a × b, where a factor of exactly 0 wins over an infinite or undefined one."""
     product = np.multiply(a, b)
-    # A sum is NaN if any part is, and takes one pass with no new array.
-    if isnan(np.add.reduce(product, axis=None)):
+    # A sum is NaN if any part is. For a few numbers, a dot product is the cheapest sum to ask for.
+    if isnan(np.vdot(product, product) if product.size < 100 else product.sum()):
         return np.where((a == 0) | (b == 0), 0.0, product)
     return product
 

@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.setMenuBar(MenuBar(self))
         self.menuBar().setHidden(self.theme.presenting)
-        self.pages.current.setFocus()
+        self.pages.current.take_focus()
 
     @property
     def active(self) -> Document:

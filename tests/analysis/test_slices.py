@@ -23,6 +23,7 @@ def test_a_huge_moved_cell_does_not_ruin_the_rest(outlier):
     [
         ("cross_entropy", {"label_smoothing": 0.2, "weight": np.linspace(1, 2, 40)}),
         ("cross_entropy", {"activation": "sigmoid"}),
+        ("kl_div", {"activation": "log_softmax"}),
         ("nll", {}),
         ("nll", {"activation": "log_softmax"}),
         ("nll", {"activation": "log"}),
@@ -33,7 +34,8 @@ def test_a_huge_moved_cell_does_not_ruin_the_rest(outlier):
 @pytest.mark.parametrize("true_class", [3, 20])
 def test_a_wide_row_folds_to_what_a_drag_gives(loss, options, true_class):
     rows = np.random.default_rng(1).dirichlet(np.ones(40), size=2)
-    scene, cells = scene_of(loss, rows, [true_class, 0], **options), [(0, 3), (0, 7)]
+    targets = np.roll(rows, true_class) if loss == "kl_div" else [true_class, 0]
+    scene, cells = scene_of(loss, rows, targets, **options), [(0, 3), (0, 7)]
     cut = Slice(Evaluation(scene), cells, as_dragged=True)
     x, y, step = np.array([0.3]), np.array([0.2]), 1e-6
     assert_close(cut.values(x, y), [Evaluation(drag(scene, cells, [0.3, 0.2])).value])
@@ -87,3 +89,18 @@ def test_the_short_form_is_shown_only_where_it_holds():
     assert chain_rule(Evaluation(scene), (0, 0)).short_form == ("(p − y)/N", "(0.4258 − 1)/3")
     multi_hot = evaluation_of("cross_entropy", [[1, 2, 3]], [[1, 1, 0]])
     assert chain_rule(multi_hot, (0, 0)).short_form is None
+
+
+@pytest.mark.parametrize("reach", [4, 45, 1000])
+def test_the_softmax_grid_matches_the_formula_at_any_range(reach):
+    grid, row = np.linspace(-reach, reach, 5), [0.3, -1.0, 2.0, 0.5]
+    heights = Slice(evaluation_of("cross_entropy", [row], [1]), [(0, 0), (0, 1)]).values(
+        grid[None], grid[:, None]
+    )
+    assert_close(
+        heights,
+        [
+            [evaluation_of("cross_entropy", [[x, y, *row[2:]]], [1]).value for x in grid]
+            for y in grid
+        ],
+    )

@@ -79,7 +79,7 @@ KEYS = [
 ]
 SIZES = [(800, 600), (1024, 768), (1280, 720), (1600, 900)]
 # These leave the window, or write files.
-SPARED = ("quit", "open", "save", "save_as", "export", "export_csv")
+SPARED = ("quit", "open", "save", "save_as", "export", "export_csv", "cell_menu")
 
 
 class Monkey:

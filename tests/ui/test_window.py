@@ -2,12 +2,22 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSlider, QToolButton
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QTableView,
+    QToolButton,
+    QTreeWidget,
+)
 
 import lossviz
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.arguments import example_scene
 from lossviz.ui.palette import DARK, LIGHT
+from lossviz.ui.plots.plot import Plot
 from tests.cases import reference
 from tests.driver import CTRL, SHIFT, Key
 
@@ -150,3 +160,23 @@ def test_show_opens_the_given_numbers(qtbot):
     qtbot.addWidget(window)
     assert window.isVisible()
     assert window.findChild(QLabel, "loss_value").text() == "4.0000"
+
+
+@pytest.mark.parametrize("page", ["explore", "compare", "train", "lessons"])
+def test_everything_is_reached_by_keyboard_and_has_a_name(app, page):
+    app.trigger(page)
+    kinds = (QToolButton, QComboBox, QLineEdit, QSlider, QTableView, QTreeWidget, Plot)
+    wanted = {
+        w
+        for kind in kinds
+        for w in app.window.findChildren(kind)
+        if w.isVisible() and w.isEnabled()
+    }
+    assert all(each.accessibleName() or each.text() for each in wanted)
+    for _ in range(150):
+        app.press(Key.Key_Tab)
+        reached = QApplication.focusWidget()
+        group = reached.group() if isinstance(reached, QToolButton) else None
+        # Within a group of buttons, the arrow keys go on.
+        wanted -= {reached, *(group.buttons() if group else ())}
+    assert not wanted

@@ -53,6 +53,12 @@ class Neuron(Plane):
         self.problem = replace(checked_problem(scene), activation=activation_named(activation))
         self.divisor = self.problem.loss.divisor(self.problem.tables).value
         self._design = np.hstack([inputs, np.ones_like(inputs)])
+        self._across = np.ascontiguousarray(self._design.T)
+        self._mean = (
+            self._design / self.divisor
+            if isinstance(self.problem.loss, Reduced) and self.divisor
+            else None
+        )
 
     @property
     def has_sigmoid(self) -> bool:
@@ -81,9 +87,10 @@ class Neuron(Plane):
         loss, activation = self.problem.loss, self.problem.activation
         z = self.logits(parameters)
         tables = (activation.apply(z), self.problem.tables[1])
-        if isinstance(loss, Reduced):
-            slope = activation.pull_back(z, tables[0], loss.slope(tables))
-            return slope[:, :, 0] @ self._design / self.divisor
+        if self._mean is not None:
+            return activation.pull_back(z, tables[0], loss.slopes(tables)[0])[:, :, 0].dot(
+                self._mean
+            )
         at = self.problem.with_inputs(z)
         scales = loss.finish_slopes(
             [t.sum(axis=1, keepdims=True) for t in at.terms()], self.divisor
@@ -92,7 +99,7 @@ class Neuron(Plane):
 
     def logits(self, parameters: Array) -> Array:
         """(n, points, 1)."""
-        return (parameters @ self._design.T)[:, :, None]
+        return parameters.dot(self._across)[:, :, None]
 
     @quietly
     def outputs(self, z: Array) -> Array:

@@ -111,6 +111,9 @@ class MenuBar(QMenuBar):
         menu.addSeparator()
         self._add(menu, "add_row", tr("Add a row"), lambda: add_row(window.active))
         self._add(menu, "add_column", tr("Add a column"), lambda: add_column(window.active))
+        self._add(
+            menu, "cell_menu", tr("More for this cell…"), self._do.show_cell_menu, "Shift+F10"
+        )
 
     def _fill_examples(self, menu: QMenu) -> None:
         self._add(menu, "own_example", tr("The chosen loss’s own example"), self._do.open_example)

@@ -37,6 +37,12 @@ class Commands:
         tables = [each for each in self._window.findChildren(TableView) if each.isVisible()]
         return next((each for each in tables if each.table.key == PREDICTIONS), None)
 
+    def show_cell_menu(self) -> None:
+        if isinstance(table := self.focused(), TableView):
+            table.show_menu(
+                table.viewport().mapToGlobal(table.visualRect(table.currentIndex()).center())
+            )
+
     def open(self) -> None:
         filters = [
             tr("Scenes, lessons and tables (*.lossviz *.csv *.tsv *.txt *.xlsx *.npy *.npz)"),

@@ -47,9 +47,11 @@ class ExplorePage(Page):
         self._page.addLayout(self._middle, 1)
         self._page.addWidget(self._working)
         self.setLayout(self._page)
-        self.setFocusProxy(self._numbers.first_table)
         self.gaps = [self._plots, self._stage, self._middle, self._side_stack]
         self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))
+
+    def take_focus(self) -> None:
+        self._numbers.first_table.setFocus()
 
     def as_opened(self, scene: Scene) -> Scene:
         return replace(scene.as_opened(), pages=scene.pages)

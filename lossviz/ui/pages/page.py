@@ -28,6 +28,9 @@ class Page(Panel):
         """The panels that matter, a few at a time; first those that are showing now."""
         raise NotImplementedError
 
+    def take_focus(self) -> None:
+        self.setFocus()
+
     def turn(self, way: int) -> None:
         """What Page Down (1) and Page Up (−1) do."""
 

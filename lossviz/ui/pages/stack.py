@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lossviz.text.message import Message, tr
@@ -63,7 +63,7 @@ class Pages(QWidget):
             self.current = self._slides = SlidesPage(self.current)
             self._stack.addWidget(self.current)
         self.current.show()
-        self.current.setFocus(Qt.FocusReason.OtherFocusReason)
+        self.current.take_focus()
         self.turned.emit()
 
     def _page(self, name: str) -> Page:

@@ -1,6 +1,7 @@
 """A row of small tables and sums with signs between them, as on a blackboard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
@@ -65,10 +66,11 @@ class Board(Panel):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.blocks: Sequence[Block] = []
         self.zoom = 1.0
+        self._fitted: tuple[object, int] = None, 0
         self._boxes: list[QRect] = []
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
-        """The blocks to show, from the most complete to the most compact."""
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
+        """Ways to make the blocks, from the most complete to the most compact."""
         raise NotImplementedError
 
     def restyle(self) -> None:
@@ -79,8 +81,23 @@ class Board(Panel):
         if evaluation := self.document.evaluation:
             # A projector's spare room goes into larger type.
             zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.theme.presenting else (1.0,)
-            tries = ((blocks, zoom) for blocks in self.versions(evaluation) for zoom in zooms)
-            for blocks, zoom in tries:
+            tries = list(product(self.versions(evaluation), zooms))
+            # While only numbers change, what did not fit before is not tried again.
+            scene = evaluation.scene
+            layout = (
+                self.size(),
+                self.theme.em,
+                scene.labels,
+                scene.loss,
+                scene.activation,
+                scene.options.keys(),
+                len(tries),
+                self.document.fittings,
+                self.document.is_hidden,
+            )
+            first = self._fitted[1] if layout == self._fitted[0] else 0
+            for place, (make, zoom) in enumerate(tries[first:], first):
+                blocks, self._fitted = make(), (layout, place)
                 self.blocks, self.zoom = blocks, zoom
                 self._boxes = self._arrange(blocks, self.width() / zoom, self.height() / zoom)
                 width = max(box.right() for box in self._boxes) + 1

@@ -36,6 +36,7 @@ class LossSelector(Selector):
         self._filter.installEventFilter(self)
         self._list = QListWidget()
         self._list.setObjectName(f"{name}_list")
+        self._list.setAccessibleName(tr("Losses"))
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.itemClicked.connect(self._choose)
         self._popup.setLayout(column(self._filter, self._list))

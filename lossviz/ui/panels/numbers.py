@@ -78,7 +78,8 @@ class NumbersPanel(Panel):
         scene, px = self.document.scene, self.theme.px
         forms = [(key, scene.full_shape(key), scene.kind(key)) for key in scene.roles]
         state = (forms, scene.labels, self.theme.em, self._widths, self._is_across, self.height())
-        if state == self._arranged_for:
+        # A new width would move a plot from under the mouse.
+        if state == self._arranged_for or (self.document.gesture and not self.document.trail):
             return
         self._arranged_for = state
         directions = QBoxLayout.Direction

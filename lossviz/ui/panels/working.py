@@ -1,6 +1,7 @@
 """The bottom panel: the loss step by step, and the selected cell's chain rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -35,14 +36,14 @@ class StepsBoard(Board):
             tr("Every step to the loss, for the rows and columns around the selected cell.")
         )
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
         rows, columns = evaluation.problem.inputs.shape
         steps = working(evaluation, window_around(self.document.selected[0], rows, ROWS))
         most = min(columns, _MOST_COLUMNS)
-        yield self._blocks(steps, most, first=0)
+        yield partial(self._blocks, steps, most, first=0)
         # The inputs go first, since the table beside them has them too.
         for count in range(most, 0, -1):
-            yield self._blocks(steps, count, first=1)
+            yield partial(self._blocks, steps, count, first=1)
 
     def _blocks(self, steps: Working, count: int, first: int) -> list[Block]:
         total = self.document.scene.predictions.shape[1]
@@ -95,7 +96,7 @@ class ChainBoard(Board):
         super().__init__(document, theme, "chain_rule", tr("Chain rule"))
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Sequence[Block]]:
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
         cell, colour = self.document.selected, self.theme.palette.gradient
         rule = chain_rule(evaluation, cell)
         slope = derivative("L", rule.input_symbol)
@@ -111,7 +112,7 @@ class ChainBoard(Board):
             products = " + ".join(f"{operand(a)} × {operand(b)}" for a, b in rule.through_sums)
             product = f"{derivative('L', 'S')} × {derivative('S', rule.input_symbol)}"
             lines = [tr("{product}, where S is a sum of terms", product=product), f"= {products}"]
-            yield [Sum(title, lines, result, colour), *short]
+            yield lambda: [Sum(title, lines, result, colour), *short]
             return
         outer = derivative("L", factors.output_symbol)
         inner = derivative(factors.output_symbol, rule.input_symbol)
@@ -120,12 +121,16 @@ class ChainBoard(Board):
             f"= {operand(factors.outer[0])} × {operand(factors.inner[0])}",
         ]
         if len(factors.columns) == 1:
-            yield [Sum(title, lines, result, colour), *short]
+            yield lambda: [Sum(title, lines, result, colour), *short]
             return
         lines = [tr("Summed over the row:"), lines[0]]
-        for count in range(min(len(factors.columns), 2 * _MOST_COLUMNS), 0, -1):
+
+        def blocks(count: int) -> list[Block]:
             grid = self._grid(factors, [outer, inner, tr("product")], count)
-            yield [grid, Sum(title, lines, result, colour), *short]
+            return [grid, Sum(title, lines, result, colour), *short]
+
+        for count in range(min(len(factors.columns), 2 * _MOST_COLUMNS), 0, -1):
+            yield partial(blocks, count)
 
     def _grid(self, factors: Factors, row_labels: list[str], count: int) -> Grid:
         total, labels = len(factors.columns), self.document.scene.labels

@@ -45,7 +45,7 @@ class ColourScale:
         """0 at the bottom of the scale and 1 at the top."""
         if self.is_log:
             return np.log(heights.clip(0) / self.low) / np.log(self.high / self.low)
-        return (heights - self.low) / (self.high - self.low)
+        return (heights - self.low) * (1 / (self.high - self.low))
 
     def levels(self) -> Array:
         spaced = np.geomspace if self.is_log else np.linspace
@@ -60,8 +60,9 @@ class ColourScale:
 @quietly
 def heat_image(shares: Array, palette: Palette) -> QImage:
     """The first row of `shares` is the bottom of the picture."""
-    indices = (shares[::-1] * 254).clip(0, 254)
-    indices[np.isnan(indices)] = 255
+    indices = np.multiply(shares[::-1], 254, dtype=np.float32)
+    # NaN survives the clip, and only then loses to 255.
+    np.fmin(indices.clip(0, 254, out=indices), 255, out=indices)
     pixels = palette.heat_colours.take(indices.astype(np.uint8))
     height, width = pixels.shape
     return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()

@@ -39,9 +39,11 @@ def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> Non
     """A line through (n, 2) points, broken at NaN."""
     points = _simplified(points)
     ends = np.hstack([points[:-1], points[1:]])
-    # A thick line that zigzags, as a diverging run does, would take many frames to draw.
-    is_jagged = width > 2.2 and np.nansum(np.abs(ends[:, :2] - ends[:, 2:]).clip(max=1000)) > 9000
-    segments(painter, ends, colour, 1.5 if is_jagged else width)
+    # Thick strokes are slow, so a line that zigzags, as a restless run does, is drawn thinner.
+    is_jagged = width > 2 and (
+        len(ends) > 150 or np.nansum(np.abs(np.diff(points, axis=0)).clip(max=1000)) > 9000
+    )
+    segments(painter, ends, colour, 2 if is_jagged else width)
 
 
 @quietly

@@ -68,6 +68,7 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False, axisItems=axes)
         self.setObjectName(name)
         self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.theme = theme
         self.point: Array | None = None
         self.ticks: tuple[Ticks, Ticks] = [], []

@@ -60,6 +60,8 @@ class RowNotes(QWidget):
         view, theme = self.view, self.theme
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.palette.card)
+            if not self.wanted_width():
+                return
             viewport = view.viewport().geometry()
             painter.setClipRect(0, viewport.top(), self.width(), viewport.height())
             painter.setFont(theme.font(0.92))

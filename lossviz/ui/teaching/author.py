@@ -40,6 +40,7 @@ class Draft(QObject):
         lessons = self._player.lessons
         if self.played:
             lessons.remove(self.played)
+            self.played.deleteLater()
         self.played = Played(lesson, self._player) if lesson.steps else None
         self._player.go_to(self.played or lessons[0], min(place, max(len(lesson.steps) - 1, 0)))
         self.keep_soon()

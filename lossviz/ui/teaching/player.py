@@ -11,10 +11,10 @@ from lossviz.scene.scene import Scene
 from lossviz.ui.document import Document
 
 
-class Played:
+class Played(QObject):
     def __init__(self, lesson: Lesson, owner: QObject) -> None:
+        super().__init__(owner)
         self.lesson = lesson
-        self._owner = owner
         self._documents: dict[int, Document] = {}
         # For a step that changes the loss: the scene that it was made from.
         self._sources: dict[int, Scene] = {}
@@ -31,7 +31,7 @@ class Played:
                             models, class_names=tuple(map(self.lesson.shown, models.class_names))
                         )
                     )
-                self._documents[place] = Document(scene, self._owner)
+                self._documents[place] = Document(scene, self)
             return self._documents[place]
         before = self.document(place - 1)
         if not step.change:
@@ -39,10 +39,12 @@ class Played:
         own = self._documents.get(place)
         # It follows edits of the step before, until it has edits of its own.
         if own is None or (self._sources[place] is not before.scene and not own.history.count()):
+            if own:
+                own.deleteLater()
             self._sources[place] = before.scene
             scene = switch_loss(before.scene, step.change.loss)
             scene = replace(scene, activation=step.change.activation, options=step.change.options)
-            self._documents[place] = Document(scene, self._owner)
+            self._documents[place] = Document(scene, self)
         return self._documents[place]
 
     def as_it_stands(self) -> Lesson:

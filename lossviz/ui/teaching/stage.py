@@ -115,6 +115,8 @@ class Stage(Panel):
         self._beside.setSpacing(self.theme.px(0.4))
 
     def refresh(self) -> None:
+        if self.document.gesture:
+            return
         scene = self.document.scene
         shapes = [scene.tables[key].shape for key in scene.roles]
         if (state := (shapes, scene.loss, scene.activation, self.theme.em)) != self._arranged_for:

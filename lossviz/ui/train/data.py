@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from lossviz.analysis.framing import percentile_span
+from lossviz.analysis.training.race import points_scene
 from lossviz.files.presets import training_of, training_presets
-from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.scene.pages import Training
-from lossviz.scene.scene import Scene
 from lossviz.scene.structure import ROWS
 from lossviz.scene.table import Table
 from lossviz.text.message import tr
@@ -31,13 +31,6 @@ from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
 _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
 
 
-def _points_scene(whole: Scene) -> Scene:
-    points = training_of(whole).points
-    return Scene(
-        "l1", {PREDICTIONS: points, TARGETS: Table(np.zeros(points.shape))}, class_names=("x", "y")
-    )
-
-
 class DataCard(RacePanel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
@@ -51,7 +44,7 @@ class DataCard(RacePanel):
         self._presets.chosen.connect(self._load)
         self._facet = Facet(
             document,
-            _points_scene,
+            lambda whole: points_scene(training_of(whole)),
             lambda whole, own: setting(points=own.predictions)(whole),
             self,
             owns_rows=True,

@@ -1,0 +1,103 @@
+"""Builds dist/lossviz: a folder that runs without Python, with its third-party licences."""
+
+import ast
+import platform
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distributions
+from pathlib import Path
+
+import PyInstaller.__main__
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDER = ROOT / "dist" / "lossviz"
+WITH_DATA = ("lossviz_resources", "ziamath", "ziafont", "latex2mathml")
+# pyqtgraph would bring these along if they are installed.
+LEFT_OUT = ("matplotlib", "tkinter", "IPython", "scipy", "PySide6.QtTest", "setuptools", "mypy")
+QT_NOTICE = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3
+(https://www.gnu.org/licenses/lgpl-3.0.html). Their libraries are separate files in _internal,
+which you may replace. Their source is at https://download.qt.io/official_releases/."""
+
+
+def bundled_files(work: Path) -> set[Path]:
+    """Where each file in the bundle came from, by PyInstaller's own record."""
+
+    def strings(item: object) -> Iterator[str]:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, list | tuple):
+            for part in item:
+                yield from strings(part)
+
+    records = [
+        ast.literal_eval((work / "lossviz" / name).read_text("utf-8"))
+        for name in ("PYZ-00.toc", "COLLECT-00.toc")
+    ]
+    return {Path(text) for text in strings(records) if Path(text).is_absolute()}
+
+
+def package_notice(package: Distribution) -> str:
+    about = package.metadata
+    names = [
+        name
+        for name in package.files or ()
+        if any(word in str(name).upper() for word in ("LICEN", "COPYING", "NOTICE"))
+    ]
+    texts = [
+        Path(name.locate()).read_text("utf-8", "replace")
+        for name in names
+        if name.suffix not in (".py", ".pyc")
+    ]
+    licence = about.get_all("License-Expression") or about.get_all("License") or []
+    return "\n\n".join([f"{about['Name']} {package.version}", *licence, *texts])
+
+
+def system_notices(files: set[Path]) -> Iterator[str]:
+    """The copyright file of each Debian package that gave a library."""
+    if not shutil.which("dpkg"):
+        return
+    libraries = [f"*/{file.name}" for file in files if str(file).startswith(("/lib", "/usr/lib"))]
+    owners = subprocess.run(["dpkg", "-S", *libraries], capture_output=True, text=True).stdout
+    for owner in sorted({line.partition(":")[0] for line in owners.splitlines()}):
+        if (notice := Path("/usr/share/doc", owner, "copyright")).exists():
+            yield f"{owner}\n\n{notice.read_text('utf-8', 'replace')}"
+    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "GPL-2", "Apache-2.0"):
+        yield Path("/usr/share/common-licenses", name).read_text("utf-8")
+
+
+def notices(files: set[Path]) -> Iterator[str]:
+    yield QT_NOTICE
+    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        if (licence := Path(folder, "LICENSE.txt")).exists():
+            yield f"Python {platform.python_version()}\n\n{licence.read_text('utf-8')}"
+    for package in sorted(distributions(), key=lambda each: each.name.lower()):
+        if any(Path(name.locate()) in files for name in package.files or ()):
+            yield package_notice(package)
+    yield from system_notices(files)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as work:
+        options = [f"--collect-data={name}" for name in WITH_DATA]
+        options += [
+            f"--hidden-import={name}"
+            for name in ("lossviz_resources", "ziamath.fonts", "ziafont.fonts")
+        ]
+        options += [f"--exclude-module={name}" for name in LEFT_OUT]
+        options += [f"--paths={folder}" for folder in (ROOT, ROOT / "resources")]
+        options += [f"--workpath={work}", f"--specpath={work}", f"--distpath={FOLDER.parent}"]
+        script = str(ROOT / "lossviz" / "__main__.py")
+        PyInstaller.__main__.run(
+            [script, "--name=lossviz", "--noconfirm", "--log-level=WARN", *options]
+        )
+        text = f"\n\n{'=' * 80}\n".join(notices(bundled_files(Path(work))))
+    (FOLDER / "THIRD-PARTY-NOTICES.txt").write_text(text, "utf-8")
+    print(f"Built {FOLDER}. Copy the whole folder, and start lossviz in it.")
+
+
+if __name__ == "__main__":
+    main()
