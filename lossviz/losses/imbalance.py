@@ -69,8 +69,10 @@ class Focal(Reduced):
         z, y = tables
         p, q, no = sigmoid(z), sigmoid(-z), 1 - y
         miss = y * q + no * p
+        # BCE in its shortest form, since a training run comes here at every step.
+        cost = np.log1p(np.exp(-np.abs(z))) + ((z > 0) - y) * z
         fade_slope = times(self.gamma * (no - y) * p * q, miss ** (self.gamma - 1))
-        slope = miss**self.gamma * (no * p - y * q) + times(_BCE.term(tables, SILENT), fade_slope)
+        slope = miss**self.gamma * (no * p - y * q) + times(cost, fade_slope)
         return self._balance(y) * slope
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
@@ -92,7 +94,7 @@ class Focal(Reduced):
         ) + self.reduced_code(f"{balance}miss**{self.gamma} * bce")
 
     def _balance(self, y: Array) -> Array | float:
-        return 1.0 if self.alpha is None else self.alpha * y + (1 - self.alpha) * (1 - y)
+        return 1.0 if self.alpha is None else (2 * self.alpha - 1) * y + (1 - self.alpha)
 
 
 def _miss(z: Array, y: Array) -> Array:

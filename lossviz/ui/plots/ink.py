@@ -41,7 +41,7 @@ def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> Non
     ends = np.hstack([points[:-1], points[1:]])
     # Thick strokes are slow, so a line that zigzags, as a restless run does, is drawn thinner.
     is_jagged = width > 2 and (
-        len(ends) > 150 or np.nansum(np.abs(np.diff(points, axis=0)).clip(max=1000)) > 9000
+        len(ends) > 80 or np.nansum(np.abs(np.diff(points, axis=0)).clip(max=1000)) > 9000
     )
     segments(painter, ends, colour, 2 if is_jagged else width)
 
