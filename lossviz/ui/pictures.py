@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
@@ -52,11 +52,15 @@ def save_picture(
         case ".svg":
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             svg.setOutputDevice(buffer)
-            svg.setResolution(96)
+            svg.setResolution(QPicture().logicalDpiX())
             svg.setSize(widget.size())
             svg.setViewBox(widget.rect())
-            with QPainter(svg) as painter:
+            # Drawn directly, each widget's clip would be written without its offset.
+            recording = QPicture()
+            with QPainter(recording) as painter:
                 draw(widget, theme, painter)
+            with QPainter(svg) as painter:
+                recording.play(painter)
         case ".pdf":
             pdf = QPdfWriter(buffer)
             pdf.setResolution(96)

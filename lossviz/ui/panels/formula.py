@@ -22,7 +22,9 @@ _TYPESET_SIZE = 24
 
 @lru_cache(maxsize=256)
 def _svg(latex: str, colour: str) -> bytes:
-    return ziamath.Latex(latex, size=_TYPESET_SIZE, color=colour).svg().encode()
+    svg = ziamath.Latex(latex, size=_TYPESET_SIZE, color=colour).svg()
+    # Otherwise Qt outlines each letter in black when it exports vectors.
+    return svg.replace("<path ", '<path stroke-width="0" ').encode()
 
 
 class FormulaView(Panel):

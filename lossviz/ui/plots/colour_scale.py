@@ -86,13 +86,13 @@ class ColourBar:
         theme = self._plot.theme
         self.axis.update()
         self.set_visible(self.axis.isVisible())
-        self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, 2)
+        self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, theme.px(0.3))
         self._layer.update()
         self._label()
 
     def set_visible(self, visible: bool) -> None:
-        self._strip.setVisible(visible)
-        self._strip.setFixedWidth(self._plot.theme.px(1.6 if visible else 0.6))
+        self._layer.setVisible(visible)
+        self._strip.setFixedWidth(self._plot.theme.px(1.6 if visible else 0.9))
         self.axis.setVisible(visible)
 
     def show_scale(self, scale: ColourScale, title: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from lossviz.analysis.framing import LARGEST
@@ -94,6 +94,7 @@ class Plot(pg.PlotWidget):
         self.cached_items: list[QGraphicsItem] = []
         for axis in self.axes:
             self.cache(axis)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # of the background, which is one colour
         self.setMinimumSize(1, 1)
 
     def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
@@ -160,7 +161,8 @@ class Plot(pg.PlotWidget):
     def draw_point(self, painter: QPainter) -> None:
         if self.point is not None and self.holds(self.point):
             palette, radius = self.theme.palette, POINT_RADIUS * self.theme.em
-            ink.dot(painter, self.pixels(self.point), radius, palette.prediction, palette.card)
+            rim = palette.text if self.hasFocus() else palette.card
+            ink.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
 
     def draw_veil(self, painter: QPainter, text: str) -> None:
         ink.veil(painter, self.theme, self.frame, text)
@@ -251,6 +253,12 @@ class Plot(pg.PlotWidget):
         self._press = self._grip = None
         if was_dragging:
             self.released.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
