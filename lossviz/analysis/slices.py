@@ -198,4 +198,6 @@ class TargetPlane(Plane):
     def _at(self, x: Array, y: Array) -> Problem:
         x, y = (each[..., None, None] for each in np.broadcast_arrays(x, y))
         problem = self._problem
+        if problem.loss.taken[1].kind_of(problem.tables[1]).holds_classes:
+            y = problem.tables[1]  # one cell has one class, and nothing lies between classes
         return Problem(problem.activation, problem.loss, [x, y, *problem.tables[2:]])

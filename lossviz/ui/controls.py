@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from lossviz.text.glossary import Term, terms_in
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 
 STRETCH = None
 
@@ -145,7 +145,7 @@ class Line(QLabel):
             self.setText(str(text))
             self.setToolTip(explained(str(text)))
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         if self.is_optional and text != self.text():
@@ -182,7 +182,7 @@ class Selector(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a selector must not change it
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         size = self.font().pixelSize() * 0.26
@@ -253,5 +253,6 @@ class Cover(QLabel):
             self.resize(event.size())
         return False
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.raise_()

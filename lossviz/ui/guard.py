@@ -1,4 +1,4 @@
-"""Keeps an exception in painting from reaching Qt."""
+"""Keeps an exception from reaching Qt in the middle of painting or laying out."""
 
 import sys
 from collections.abc import Callable
@@ -10,15 +10,15 @@ from lossviz.losses.numerics import quietly
 P = ParamSpec("P")
 
 
-def paints(method: Callable[P, None]) -> Callable[P, None]:
-    """PySide leaves such an exception pending while Qt paints on, and that can crash."""
+def guarded(method: Callable[P, None]) -> Callable[P, None]:
+    """PySide leaves such an exception pending while Qt carries on, and that can crash."""
     quiet = quietly(method)
 
     @wraps(method)
-    def guarded(*arguments: P.args, **keywords: P.kwargs) -> None:
+    def reporting(*arguments: P.args, **keywords: P.kwargs) -> None:
         try:
             quiet(*arguments, **keywords)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
 
-    return guarded
+    return reporting

@@ -13,6 +13,7 @@ from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.importer import Importer
 from lossviz.ui.keeper import Keeper
 from lossviz.ui.menus.bar import MenuBar
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.open(Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile())))
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.theme.fit(event.size())
 

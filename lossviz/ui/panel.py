@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from lossviz.ui.controls import Cover
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.theme import Theme
 
 
@@ -45,6 +46,7 @@ class Panel(QWidget):
             layout.setContentsMargins(px(across), px(down), px(across), px(down))
             layout.setSpacing(px(spacing))
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from lossviz.text.message import tr
 from lossviz.text.numbers import exact, read_number
 from lossviz.ui.controls import button, label, number_field, row, set_tone
+from lossviz.ui.guard import guarded
 from lossviz.ui.theme import Theme
 
 _FRAME_MS, _MOST_FRAMES = 33, 300
@@ -71,6 +72,7 @@ class Transport(QWidget):
         self._play.setMinimumWidth(0)
         self._play.setText(self._title)
 
+    @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()
 

@@ -98,7 +98,20 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch, code):
 
 def test_the_frozen_lesson_of_format_1_opens():
     first, second, third = open_file(FROZEN.with_stem("format-1-lesson")).steps
-    assert (first.caption, first.cell, first.highlight, first.hidden) == ("It is $loss.", (0, 2), "value", True)
+    assert (first.caption, first.cell, first.highlight, first.hidden) == (
+        "It is $loss.",
+        (0, 2),
+        "value",
+        True,
+    )
     pages = first.scene.pages
-    assert (pages.training.runs[1].rate, pages.chart.axis, pages.models.sides[0].loss) == (0.15, "margin", "bce")
-    assert (second.scene, second.panels, third.change.activation) == (None, ("models",), "log_softmax")
+    assert (pages.training.runs[1].rate, pages.chart.axis, pages.models.sides[0].loss) == (
+        0.15,
+        "margin",
+        "bce",
+    )
+    assert (second.scene, second.panels, third.change.activation) == (
+        None,
+        ("models",),
+        "log_softmax",
+    )

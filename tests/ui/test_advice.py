@@ -89,3 +89,11 @@ def test_every_loss_can_be_explored(launch, name):
     assert app.loss == f"{app.document.evaluation.value:.4f}" != before
     app.click("working_tabs", "Chain rule")
     assert app["chain_rule"].blocks
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_every_loss_is_drawn_on_a_single_cell(launch, name):
+    app = launch(name, *[[[0.5]], *[[[0]]] * (len(LOSSES[name].roles) - 1)])
+    app.drag_point("landscape", [0.7 * low + 0.3 * high for low, high in app["landscape"].spans])
+    app.rest()
+    assert app["landscape"].map.heights.shape == (256, 256)

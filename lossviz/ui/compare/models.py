@@ -24,6 +24,7 @@ from lossviz.text.numbers import typeset
 from lossviz.ui.controls import STRETCH, Line, Selector, button, column, row
 from lossviz.ui.document import Document, Edit
 from lossviz.ui.facet import Facet
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.setup import LossValue, Selectors
 from lossviz.ui.panels.status import StatusLine
@@ -97,6 +98,7 @@ class _Table(Section):
         super().refresh()
         self.fit(self.width(), self.view.table.shape[0] > 12)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 

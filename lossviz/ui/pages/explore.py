@@ -9,6 +9,7 @@ from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.controls import Segments, column, row
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.pages.page import Page
 from lossviz.ui.panels.numbers import NumbersPanel
 from lossviz.ui.panels.setup import SetupBar
@@ -82,6 +83,7 @@ class ExplorePage(Page):
             self.document.scene.predictions.shape[0] >= LEAST_ROWS and has_row_losses
         )
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 

@@ -23,7 +23,7 @@ from lossviz.ui.grid import (
     outline,
     paint_cells,
 )
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -109,10 +109,11 @@ class Board(Panel):
                 self.zoom = self.width() / width
         self.update()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme
         with QPainter(self) as painter:

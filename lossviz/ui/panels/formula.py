@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy
 from lossviz.analysis.formula import formula
 from lossviz.text.message import tr
 from lossviz.ui.document import Document
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -54,7 +54,7 @@ class FormulaView(Panel):
     def usual_size(self) -> QSizeF:
         return self._renderer.viewBoxF().size() * (1.35 * self.theme.em / _TYPESET_SIZE)
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         size = self.usual_size()
         if size.isEmpty() or self.is_blank:

@@ -10,6 +10,7 @@ from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.message import tr
 from lossviz.ui.controls import column
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.options import OptionsForm
 from lossviz.ui.tables.section import GradientSection, PredictionSection, SceneSection, Section
@@ -105,6 +106,7 @@ class NumbersPanel(Panel):
             if self._is_across:
                 section.setFixedSize(section.wanted_size(_MOST_ROWS, _MOST_COLUMNS))
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 

@@ -16,6 +16,7 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import fixed
 from lossviz.ui.controls import Segments, Selector, column, explained, label, row, short_title
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.formula import FormulaView
 from lossviz.ui.panels.loss_selector import LossSelector
@@ -138,6 +139,7 @@ class SetupBar(Panel):
     def restyle(self) -> None:
         self.pad(0.8, 0.35, 0.1)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
@@ -168,6 +170,7 @@ class ValueBar(Panel):
     def restyle(self) -> None:
         self.pad(0.8, 0.3, 0.8)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 

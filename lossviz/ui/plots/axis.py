@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from lossviz.text.ticks import Ticks
 from lossviz.ui.grid import CENTRE, LEFT, RIGHT
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.theme import Theme
 
 TICK_TEXT = 0.88
@@ -43,6 +43,7 @@ class Axis(pg.AxisItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
+    @guarded
     def resizeEvent(self, _: object = None) -> None:
         # The labels at either end overhang the axis.
         across, down = (
@@ -51,7 +52,7 @@ class Axis(pg.AxisItem):
         self.prepareGeometryChange()
         self._bounds = self.rect().adjusted(-across, -down, across, down)
 
-    @paints
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         theme, em, colour = self._theme, self._theme.em, self._theme.palette.muted
         width, height = round(self.rect().width()), round(self.rect().height())

@@ -9,7 +9,7 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CENTRE, LEFT, SMALL_TEXT, fitted
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -33,7 +33,7 @@ class DistributionBars(Panel):
         )
         self.update()
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.theme.palette.card)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 from lossviz.analysis.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.theme import Theme
@@ -42,7 +42,7 @@ class Layer(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    @paints
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw(painter)

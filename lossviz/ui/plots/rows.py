@@ -11,7 +11,7 @@ from lossviz.text.numbers import typeset
 from lossviz.ui.controls import Line, column, row, toggle
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CENTRE, SMALL_TEXT
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
 
@@ -53,6 +53,7 @@ class RowBars(Panel):
             return np.zeros(0)
         return evaluation.row_losses[self.rows[self.rows < len(evaluation.row_losses)]]
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
@@ -67,7 +68,7 @@ class RowBars(Panel):
         places = np.flatnonzero(self.rows == self.document.selected[0])
         self._go_to(int(places[0]) + steps[event.key()] if len(places) else 0)
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, palette = self.theme, self.theme.palette
         with QPainter(self) as painter:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.text.ticks import linear_ticks
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.palette import translucent
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.map_plot import MapPlot
@@ -64,7 +64,7 @@ class SurfacePlot(QWidget):
     def position_of(self, point: Array) -> QPointF:
         return QPointF(*self._on_surface(point[None])[0])
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self._theme.is_exporting:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lossviz.text.message import tr
 from lossviz.ui.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.tables.models import TableModel
 from lossviz.ui.theme import Theme
 
@@ -24,7 +24,7 @@ class Header(QHeaderView):
         digits = len(str(self._model.shape[0]))
         return QSize(self._theme.px(0.7 + 0.58 * digits), self._theme.px(HEADER_HEIGHT))
 
-    @paints
+    @guarded
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         theme = self._theme
         painter.fillRect(rect, theme.palette.card)

@@ -10,7 +10,7 @@ from lossviz.analysis.row_notes import Outcome, has_sums, has_verdicts, row_tota
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.theme import Theme
 
@@ -55,7 +55,7 @@ class RowNotes(QWidget):
             )
         return notes
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         view, theme = self.view, self.theme
         with QPainter(self) as painter:

@@ -19,7 +19,7 @@ from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.grid import ROW_HEIGHT, outline, paint_cells
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.importer import Importer
 from lossviz.ui.tables.editor import CellDelegate, Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
@@ -129,7 +129,7 @@ class TableView(QTableView):
                 is_alone=not self.table.marks_axes,
             )
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._theme, self.viewport()
         with QPainter(viewport) as painter:

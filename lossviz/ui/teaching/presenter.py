@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from lossviz.text.message import Message, tr
 from lossviz.ui.controls import Cover
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.palette import translucent
 from lossviz.ui.theme import Theme
 
@@ -58,7 +58,7 @@ class _Pointer(QWidget):
         box.moveCenter(self.window().mapFromGlobal(QCursor.pos()))
         self.setGeometry(box)
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         colour, width = self._theme.palette.error, round(self._theme.line)
         with QPainter(self) as painter:

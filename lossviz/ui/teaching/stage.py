@@ -10,6 +10,7 @@ from lossviz.ui.compare.losses import ChartCard
 from lossviz.ui.compare.models import ModelsPanel
 from lossviz.ui.controls import column, row, set_tone
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.panels.numbers import NumbersPanel
 from lossviz.ui.panels.setup import SetupBar, ValueBar
@@ -123,6 +124,7 @@ class Stage(Panel):
             self._arranged_for = state
             self._arrange()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 

@@ -20,7 +20,7 @@ from lossviz.text.numbers import read_number
 from lossviz.ui.controls import Line, Selector, button, label, number_field, row, short_title
 from lossviz.ui.document import Document, Edit
 from lossviz.ui.grid import LEFT, RIGHT, SMALL_TEXT, fitted
-from lossviz.ui.guard import paints
+from lossviz.ui.guard import guarded
 from lossviz.ui.panels.loss_selector import LossSelector
 from lossviz.ui.playback import RateControl, Transport
 from lossviz.ui.theme import Theme
@@ -81,7 +81,7 @@ class Standings(RacePanel):
             self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
         self.update()
 
-    @paints
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, palette, runs = self.theme, self.theme.palette, self.race.training.runs
         with QPainter(self) as painter:

@@ -14,6 +14,7 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import brief, with_signs
 from lossviz.ui.controls import Line, Segments, button, column, row, short_title
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
@@ -96,6 +97,7 @@ class TerrainsCard(RacePanel):
         for tile in self._tiles:
             tile.plot.restyle()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
