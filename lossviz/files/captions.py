@@ -83,7 +83,7 @@ class Facts:
 
     def model_wrong(self, place: int) -> float:
         wrong = wrong_rows(Evaluation(side_scene(models_of(self._scene), place)))
-        return np.nan if wrong is None else wrong.sum()
+        return np.nan if wrong is None else int(wrong.sum())
 
     def right_from(self, place: int) -> float:
         step = self._entrants()[place].first_all_right

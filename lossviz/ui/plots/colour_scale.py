@@ -48,8 +48,10 @@ class ColourScale:
         return (heights - self.low) * (1 / (self.high - self.low))
 
     def levels(self) -> Array:
-        spaced = np.geomspace if self.is_log else np.linspace
-        return spaced(self.low, self.high, 2 * _CONTOURS + 1)[1::2]
+        shares = (np.arange(_CONTOURS) + 0.5) / _CONTOURS
+        if self.is_log:
+            return self.low * (self.high / self.low) ** shares
+        return self.low + shares * (self.high - self.low)
 
     def ticks(self, most: float) -> Ticks:
         """Positions are shares of the bar."""

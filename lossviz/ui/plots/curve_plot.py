@@ -67,7 +67,7 @@ class CurvePlot(Plot):
         if self.slope is not None and self.holds(self.trace.point):
             self._draw_tangent(painter, self.pixels(self.trace.point), self.slope)
             # Above the curve, on its lower side.
-            side = np.array([1 if self.slope <= 0 else -1, -1])
+            side = np.array([1.0 if self.slope <= 0 else -1.0, -1.0])
             at = self.pixels(self.trace.point) + side * 0.55 * theme.em
             text = tr("slope {value}", value=typeset(self.slope))
             captions.write(text, at, side, palette.gradient, bold=True)

@@ -123,7 +123,7 @@ class MapPlot(Plot):
                 painter, centre, direction * 4 * theme.em, palette.gradient, 1.2 * theme.line
             )
         self.draw_point(painter)
-        side = np.where(direction < 0, -1, 1)
+        side = np.where(direction < 0, -1.0, 1.0)
         if has_arrow:
             captions.write(
                 "−∇L", centre + direction * 4 * theme.em, side, palette.gradient, bold=True
