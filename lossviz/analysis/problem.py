@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.losses.activations import Activation
+from lossviz.losses.activations import LOG, Activation
 from lossviz.losses.base import Loss, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
@@ -53,6 +53,8 @@ class Problem:
     def slopes(self) -> list[Array]:
         """The gradient of each kind of term with respect to the inputs."""
         safe = self._safest()
+        if safe.activation is LOG and takes_limits() and not self.inputs.all():
+            return self._slopes_at_zeros()
         tables = safe.activated()
         pull_back = safe.activation.pull_back
         return [pull_back(self.inputs, tables[0], slope) for slope in safe.loss.slopes(tables)]
@@ -69,6 +71,15 @@ class Problem:
             return outside
         output = after.outside(self.activated()[0])
         return output if outside is None else np.logical_or(outside, output)
+
+    def _slopes_at_zeros(self) -> list[Array]:
+        """ln has an infinite slope at 0, and 0 × ∞ can tend to anything, so look just beside it."""
+        is_zero = self.inputs == 0
+        beside = self.with_inputs(np.where(is_zero, 1e-200, self.inputs)).slopes()
+        return [
+            np.where(is_zero & (np.abs(s) > 1e100), s * np.inf, s * (np.abs(s) > 1e-100 * is_zero))
+            for s in beside
+        ]
 
     def _safest(self) -> "Problem":
         return Problem(*self.loss.behind(self.activation), self.tables) if takes_limits() else self

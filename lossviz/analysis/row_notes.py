@@ -13,8 +13,8 @@ from lossviz.scene.scene import Scene
 
 
 def rounding(classes: int) -> float:
-    """How far from 1 a row of probabilities may sum, once each is rounded to four places."""
-    return min(5.1e-5 * classes, 0.05)
+    """How far from 1 a row of probabilities may sum, in half precision or at four places."""
+    return min(max(5.1e-5 * classes, 0.004), 0.05)
 
 
 class Outcome(Enum):

@@ -105,7 +105,11 @@ def too_many_axes(shape: Shape) -> Message:
 
 def _detached(numbers: Any) -> Any:
     if hasattr(numbers, "detach"):
-        return numbers.detach().cpu().double().numpy()
+        return (
+            1j
+            if "complex" in str(getattr(numbers, "dtype", ""))
+            else numbers.detach().cpu().double().numpy()
+        )
     if hasattr(numbers, "filled"):  # a masked array would otherwise show what it hides
         return numbers.astype(np.float64).filled(np.nan)
     if isinstance(numbers, list | tuple) and numbers and not isinstance(numbers[0], int | float):

@@ -49,3 +49,47 @@ def _change(source: Table | None, goal: Table) -> Table | _Cells | None:
     if 2 * len(indices) > goal.values.size:
         return goal
     return _Cells(indices, goal.values.flat[indices], goal.texts)
+
+
+class _Step(NamedTuple):
+    label: str
+    back: Patch
+    forth: Patch
+
+
+class History:
+    """The steps that can be undone and redone."""
+
+    def __init__(self) -> None:
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def next_labels(self) -> tuple[str, str]:
+        """What Undo and Redo would act on."""
+        return (
+            self._done[-1].label if self._done else "",
+            self._undone[-1].label if self._undone else "",
+        )
+
+    def count(self) -> int:
+        return len(self._done) + len(self._undone)
+
+    def record(self, label: str, before: Scene, after: Scene) -> None:
+        self._done.append(_Step(label, Patch(after, before), Patch(before, after)))
+        self._undone.clear()
+
+    def undo(self, scene: Scene) -> Scene:
+        self._undone.append(self._done.pop())
+        return self._undone[-1].back.applied_to(scene)
+
+    def redo(self, scene: Scene) -> Scene:
+        self._done.append(self._undone.pop())
+        return self._done[-1].forth.applied_to(scene)

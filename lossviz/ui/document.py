@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.framing import default_axes
 from lossviz.analysis.working import working
-from lossviz.scene.history import Patch
+from lossviz.scene.history import History
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
@@ -29,22 +28,6 @@ class Gesture(NamedTuple):
     cells: frozenset[Cell]
 
 
-class _Command(QUndoCommand):
-    def __init__(self, label: str, before: Scene, after: Scene, run: Callable[[Patch], None]):
-        super().__init__(label)
-        self._back, self._forth = Patch(after, before), Patch(before, after)
-        self._run = run
-        self._is_shown = True
-
-    def undo(self) -> None:
-        self._is_shown = False
-        self._run(self._back)
-
-    def redo(self) -> None:
-        if not self._is_shown:
-            self._run(self._forth)
-
-
 class Document(QObject):
     """Views read this and send edits. Exactly one of `evaluation` and `error` is set."""
 
@@ -56,7 +39,7 @@ class Document(QObject):
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self)
+        self.history = History()
         self.scene = scene.as_origin()
         self.evaluation: Evaluation | None = None
         self.error: InputError | None = None
@@ -112,13 +95,13 @@ class Document(QObject):
 
     def undo(self) -> None:
         self.end_gesture()
-        self.history.undo()
-        self.edited.emit()
+        if self.history.can_undo:
+            self._return_to(self.history.undo(self.scene))
 
     def redo(self) -> None:
         self.end_gesture()
-        self.history.redo()
-        self.edited.emit()
+        if self.history.can_redo:
+            self._return_to(self.history.redo(self.scene))
 
     def begin_gesture(self, label: str, cells: Sequence[Cell] = ()) -> None:
         self.end_gesture()
@@ -201,12 +184,12 @@ class Document(QObject):
         if not self._is_batching:
             self.changed.emit()
 
-    def _apply(self, patch: Patch) -> None:
-        scene = patch.applied_to(self.scene)
+    def _return_to(self, scene: Scene) -> None:
         self._show(scene, afresh=scene.origin is not self.scene.origin)
+        self.edited.emit()
 
     def _record(self, label: str, before: Scene) -> None:
-        self.history.push(_Command(label, before, self.scene, self._apply))
+        self.history.record(label, before, self.scene)
         self.edited.emit()
 
     def _show(self, scene: Scene, afresh: bool) -> None:

@@ -35,14 +35,24 @@ class _Work:
     @property
     def is_modified(self) -> bool:
         if self.saved is None:
-            return not self.latest.is_untouched_example or self.latest.pages != self.origin.pages
+            return not self.latest.is_untouched_example or self._has_own_set_up
         return self.latest != self.saved
+
+    @property
+    def _has_own_set_up(self) -> bool:
+        """Choosing a loss or a reduction is only looking around; an option is typed work."""
+        before, now = (
+            {k: v for k, v in s.options.items() if "reduction" not in k}
+            for s in (self.origin, self.latest)
+        )
+        return now != before or self.latest.pages != self.origin.pages
 
     @property
     def is_only_play(self) -> bool:
         """An example that was dragged about, and then left for another."""
         before, now = self.origin.predictions, self.latest.predictions
         is_example = self.path is None and self.origin.is_untouched_example
+        is_example &= "formula" not in self.latest.options
         return is_example and before.shape == now.shape and len(now.changed_cells(before)) <= 3
 
 

@@ -50,6 +50,10 @@ class MainWindow(QMainWindow):
         self.pages = Pages(self.document, self.theme, self._lessons_page, page)
         self.pages.turned.connect(self.presenter.enable_keys)
         self.setCentralWidget(self.pages)
+        # Qt would hand the old bar's buttons on to the new one.
+        if corner := self.menuBar().cornerWidget():
+            self.menuBar().setCornerWidget(None)  # type: ignore[arg-type]
+            corner.deleteLater()
         self.setMenuBar(MenuBar(self))
         self.menuBar().setHidden(self.theme.presenting)
         self.pages.current.take_focus()

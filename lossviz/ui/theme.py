@@ -88,8 +88,8 @@ class Theme(QObject):
         usual = max(13, 4 + 10 * min(width / 1280, height / 720))
         if self.presenting:
             return math.ceil(max(self.text_scale, 1) * height / 40)
-        # Any larger, and the selectors would no longer fit on one line.
-        return round(min(self.text_scale * usual, width / 60, height / 34))
+        # Any larger, and the menus and the page tabs would no longer share a line.
+        return round(min(self.text_scale * usual, width / 70, height / 34))
 
     def qt_palette(self) -> QPalette:
         colours, role = self.palette, QPalette.ColorRole

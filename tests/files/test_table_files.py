@@ -167,3 +167,11 @@ def test_one_odd_character_does_not_change_the_encoding(tmp_path, text, encoding
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
     table = lossviz.read_table(tmp_path / "a.csv")
     assert (table.columns, table.values.item()) == (text.split()[:1], -1.25)
+
+
+def test_a_single_column_keeps_its_rows_in_place(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", one=[["Title"], [], ["p"], [0.1], ["#DIV/0!"], [0.3]])
+    assert_close(lossviz.read_table(path).values, [[0.1], [np.nan], [0.3]])
+    (tmp_path / "series.csv").write_text("0\n0.1\n0.2\n")
+    with pytest.raises(lossviz.InputError, match="names that pandas gives"):
+        lossviz.read_table(tmp_path / "series.csv")

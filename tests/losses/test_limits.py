@@ -45,6 +45,8 @@ LIMITS = {
     "0 × ln 0": ("categorical_cross_entropy", [[1, 0]], [[1, 0]], {}, 0, [[-1, 0]]),
     "ln 0 is not clipped": ("categorical_cross_entropy", [[1, 0]], [1], {}, inf, [[0, -inf]]),
     "ln 0 is not picked": ("nll", [[1, 0]], [0], {"activation": "log"}, 0, [[-1, 0]]),
+    "ln 0 into softmax": ("cross_entropy", [[1, 0]], [0], {"activation": "log"}, 0, [[0, 1]]),
+    "ln 0 into sigmoid": ("bce_with_logits", [0], [0], {"activation": "log"}, 0, [1]),
     "certain logits": ("bce_with_logits", [-inf, inf], [0, 1], {}, 0, [0, 0]),
     "exp overflows": ("soft_margin", [-1000], [1], {}, 1000, [-1]),
     "masked class in KL": ("kl_div", [[0, -inf]], [[1, 0]], {}, 0, [[-1, 0]]),

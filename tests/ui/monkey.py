@@ -130,7 +130,7 @@ class Monkey:
         document.commit()
         save_file(document.scene, path)
         assert open_file(path) == document.scene
-        while document.history.canUndo():
+        while document.history.can_undo:
             document.undo()
         assert document.scene == self.start
 

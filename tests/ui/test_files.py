@@ -188,3 +188,11 @@ def test_two_windows_survive_being_killed(app):
     assert app.window.isWindowModified()
     application.open_windows.clear()
     other.deleteLater()
+
+
+def test_a_typed_option_is_unsaved_work_and_looking_around_is_not(app):
+    app.choose("loss", "custom")
+    app.click("reduction", "Sum")
+    assert not app.window.isWindowModified()
+    app.fill("formula", "p * y")
+    assert app.window.isWindowModified()

@@ -24,7 +24,7 @@ def test_a_whole_descent_is_one_undo_step(app, qtbot):
     assert app.cells("predictions")[0][0] == "0.8639"
     app.trigger("undo")
     assert app.loss == "0.9759"
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
 
 
 def test_descent_on_all_cells(app):
@@ -39,7 +39,7 @@ def test_the_surface_rotates_and_its_point_drags(app):
     before = surface.grab().toImage()
     app.drag(surface, QPoint(20, 20), QPoint(90, 40))
     assert surface.grab().toImage() != before
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
     app.drag(
         surface,
         surface.position_of(app["landscape"].point),

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from lossviz.files.lessons import lesson_named, lesson_names
@@ -154,6 +154,9 @@ def test_the_language_switches_with_no_loss_of_work(app):
     assert "交叉熵" in app["loss"].currentText()
     assert "cross-entropy · 交叉熵" in app["loss"].toolTip()
     assert app.loss == before
+    bar = app.window.menuBar()
+    assert bar.cornerWidget().isAncestorOf(app["pages"])
+    assert app["pages"].mapTo(bar, QPoint()).x() > bar.actionGeometry(bar.actions()[-1]).right()
     app.trigger("undo")
     assert app.loss == "0.9759"
 
@@ -164,3 +167,29 @@ def test_without_a_font_it_says_so_and_stays_in_english(app, monkeypatch):
     assert "CJK font" in app.dialog().text()
     app.answer("OK")
     assert app["loss"].currentText() == "Cross-entropy (logits)"
+
+
+def test_two_windows_add_to_one_lesson(launch):
+    first, second = launch("l1"), launch("mse")
+    for app in (first, second, first):
+        app.trigger("add_step")
+        app.window.draft.keep()
+    assert sorted(step.scene.loss for step in first.window.draft.played.lesson.steps) == [
+        "l1",
+        "l1",
+        "mse",
+    ]
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("page", ["explore", "compare", "train"])
+def test_every_view_of_a_presented_page_is_legible(app, page, size):
+    app.trigger(page)
+    present(app, size)
+    found = {}
+    for turn in range(10):
+        app.rest()
+        if trouble := faults(app.window, size[1] / 40):
+            found[turn] = trouble
+        app.press(Key.Key_PageDown if turn < 6 else Key.Key_PageUp)
+    assert found == {}

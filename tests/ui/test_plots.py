@@ -20,7 +20,7 @@ def test_dragging_the_point_sets_both_cells_in_one_step(app):
     assert pixel == app.window.theme.palette.prediction
     app.trigger("undo")
     assert app.loss == "0.9759"
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
 
 
 def test_a_click_places_the_point(app):
@@ -58,7 +58,7 @@ def test_zoom_and_pan_redraw_the_map_and_edit_nothing(app):
     QApplication.sendEvent(plot.viewport(), wheel)
     assert np.ptp(plot.spans[0]) < 8
     assert (plot.map.xs[0], plot.map.xs[-1]) == plot.spans[0]
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
     app.click("fit")
     assert plot.spans[0] == (-4, 4)
 

@@ -58,7 +58,7 @@ def test_opening_a_cell_and_leaving_it_keeps_every_digit(launch):
     app.press(Key.Key_F2)
     app.press(Key.Key_Return)
     assert app.document.scene.predictions.values[0, 0] == 1 / 3
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
 
 
 def test_a_block_is_copied_and_pasted_as_one_step(app):

@@ -105,7 +105,7 @@ def test_theme_and_text_size(app):
     assert app.window.grab().toImage().pixelColor(2, 400) == DARK.window
     app.trigger("larger")
     assert app["loss_value"].height() > height
-    assert not app.document.history.canUndo()
+    assert not app.document.history.can_undo
 
 
 def test_present_is_full_screen_and_escape_leaves(app):

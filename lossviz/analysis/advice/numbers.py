@@ -24,7 +24,7 @@ from lossviz.text.message import Message
 from lossviz.text.numbers import brief
 
 # A prediction this far from its target, whose term slopes less than that, is stuck.
-_BADLY_WRONG, _FLAT = 0.9, 0.2
+_BADLY_WRONG, _FLAT = 0.45, 0.2
 # Larger numbers can overflow on the way to a result that is finite and wrong.
 _SAFE = 1e50
 
@@ -33,8 +33,8 @@ def not_log_probabilities(case: Case) -> Advice | None:
     if case.loss.taken[0].kind is not kinds.LOG_PROBABILITY or case.activation is LOG_SOFTMAX:
         return None
     totals = row_sum(np.exp(case.activated[0]))
-    # Half-precision logarithms are off by about a thousandth.
-    wrong = ~(np.abs(totals - 1) <= max(rounding(case.problem.inputs.shape[1]), 2e-3))
+    # Half-precision logarithms are off by up to a hundredth.
+    wrong = ~(np.abs(totals - 1) <= max(rounding(case.problem.inputs.shape[1]), 0.015))
     if not wrong.any():
         return None
     message = Message(

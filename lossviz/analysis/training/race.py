@@ -98,6 +98,8 @@ class Entrant:
             return None
         step = self.reached(step)
         inner = self.sigmoid_slope(step)
+        if not inner > 0:
+            return None
         return float(
             np.divide(self.neuron.slopes(*self.fit.path[step][:, None])[1].item(), inner)
         ), inner

@@ -40,7 +40,7 @@ def fit(
     *,
     start: Any = (0.0, 0.0),
     optimizer: str = "sgd",
-    lr: float = 0.1,
+    lr: Any = 0.1,
     steps: int = 300,
     activation: str | None = None,
     **options: Any,
@@ -52,6 +52,7 @@ def fit(
         raise InputError(Message("Give one input and one target for each point."))
     if first.shape != (2,) or not np.isfinite(first).all():
         raise InputError(Message("start must be two finite numbers, (w, b)."))
+    lr = lr.item() if getattr(lr, "shape", None) == () else lr
     if not isinstance(lr, Real) or not 0 <= float(lr) < math.inf:
         raise InputError(Message("lr must be a number, at least 0."))
     if not hasattr(steps, "__index__") or not 0 <= operator.index(steps) < MAX_CELLS / 2:
@@ -60,7 +61,10 @@ def fit(
         )
     values = read_arguments(loss, [x.ravel()] * len(loss_named(loss).roles), options).options
     neuron = Neuron(loss, activation, x.reshape(-1, 1), y.reshape(-1, 1), values)
-    return completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
+    result = completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
+    if result.stopped and np.isnan(result.losses[0]):
+        raise InputError(result.stopped)
+    return result
 
 
 def run_together(

@@ -15,13 +15,18 @@ from lossviz.scene.table import MAX_CELLS, check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-_BUILDER = r"(?:\w*(?:tensor|array)|constant|variable|matrix|parameter|(?:b?float|u?int|bool_?)\d*)"
+_BUILDER = (
+    r"(?:\w*tensor|(?!nd)\w*array|constant|variable|matrix|parameter|(?:b?float|u?int|bool_?)\d*)"
+)
 _NOT_DATA = re.compile(
     r"""(?mx)
-    \#.* | \b(?:np|numpy|math|torch)\.(?=inf|nan) | ^\s*(?:>>>|In\ ?\[\d+\]:|Out\ ?\[\d+\]:)
+    \#.* | \b(?:np|numpy|math|torch)\.(?=inf|nan|True_|False_) | (?<=True)_ | (?<=False)_
+    | ^\s*(?:>>>(?=.*\[)|In\ ?\[\d+\]:|Out\ ?\[\d+\]:)
+    | ^>>>[^\[\n]*$ | <tf\.Variable\ '[^'\n]*' | (?<=\]),\s*\w+\.(?:b?float|u?int|bool)\w*(?=\s*\))
+    | \.(?:float|double|half|long|int|cpu|cuda|detach|requires_grad_|numpy|tolist)\(\)
     | \b(?:shape|size)\s*=\s*[(\[][\w\s,]{0,80}[)\]]
     | \b(?:dtype|device|grad_fn|requires_grad|weak_type|name)\s*=\s*
-      (?:<\w+>|'[^'\n]*'|"[^"\n]*"|[\w.]+)
+      (?:<\w+>|[\w.]+\([^()\n]*\)|'[^'\n]*'|"[^"\n]*"|[\w.]+)
     """
 )
 _CALLEE = re.compile(r"[A-Za-z_][\w.]*$")
@@ -56,16 +61,22 @@ def looks_like_arrays(text: str) -> bool:
     is_closed = (
         re.search(r"([\d.\])eEfN'\"]\s*,?\s*[\]}]|[\d\]]\s*,?\)>?)$", end) and "\t" not in end
     )
-    return bool(is_bracketed or is_closed or re.search(rf"(?i)\b{_BUILDER}\(", start))
+    return bool(
+        is_bracketed
+        or is_closed
+        or start.startswith("<tf.")
+        or re.search(rf"(?i)\b{_BUILDER}\(", start)
+    )
 
 
 def read_arrays(text: str, progress: Progress) -> list[Sheet]:
     if "..." in text:
         raise shortened()
     _refuse_too_many(text)
-    if re.fullmatch(r"\s*(\w+\.)*(\w*(Size|Shape)\(\[[\d, ]*\]\)|\([\d, ]+\))\s*", text[:200]):
-        raise InputError(Message("This is a shape, not the numbers. Print the tensor itself."))
-    if any(sign in text for sign in ("=", "#", ":", ">", ".inf", ".nan")):
+    if re.fullmatch(r"\s*(\w+\.)*\w*(Size|Shape)\(\[[\d, ]*\]\)\s*", text[:200]):
+        raise _only_a_shape()
+    if re.search(r"[=#:>]|\.[a-zA-Z]{3}", text):
+        text = re.sub(r"numpy=([-\w.+]+)>", r"tensor(\1)", text)
         text = _NOT_DATA.sub("", text)
     top = _parse(text, progress)
     for piece in top.pieces:
@@ -73,6 +84,10 @@ def read_arrays(text: str, progress: Progress) -> list[Sheet]:
             raise _not_plain(piece)
     if not top.groups:
         raise no_numbers()
+    if "[" not in text and re.search(r"(?<![\w(])\([\d, ]+\)(?!\s*[,)])", text):
+        raise _only_a_shape()
+    if len(top.groups) > 2 and all(piece.isspace() for piece in top.pieces[1:-1]):
+        top.groups = [_stacked(top.groups)]  # rows that a loop printed
     names = (re.findall(r"\w+", piece) for piece in top.pieces)
     return [
         _sheet(array, "".join(words[-1:])) for array, words in zip(top.groups, names, strict=False)
@@ -140,7 +155,10 @@ def _flat(text: str) -> _Array:
     if len(rows) == 1 and "\n" in text:
         lines = [line for line in text.splitlines() if line.strip()]
         is_full = len(lines[0]) + max(map(len, text[:300].split())) >= _FULL_LINE
-        is_full |= len({len(line.split()) for line in lines}) > 1 and len(lines[0]) > _FULL_LINE / 2
+        is_full |= (
+            len(lines[0]) > _FULL_LINE / 3
+            and re.match(r" {1,2}[-\d]| {2,3}\d", lines[1]) is not None
+        )
         if not is_full and not lines[0].rstrip().endswith(","):  # MATLAB's rows
             rows = lines
     parts = []
@@ -191,6 +209,10 @@ def _not_plain(text: str) -> InputError:
             text=text.strip()[:40],
         )
     )
+
+
+def _only_a_shape() -> InputError:
+    return InputError(Message("This is a shape, not the numbers. Print the tensor itself."))
 
 
 def _unbalanced() -> InputError:

@@ -56,11 +56,8 @@ def read_workbook(path: Path, reading: Reading, progress: Progress) -> list[Shee
 
         def sheet(name: str) -> Sheet:
             cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
-            rows = (
-                [exact(c) if isinstance(c, float) else str(c) for c in row]
-                for row in cells
-                if row != [""]
-            )
+            rows = ([exact(c) if isinstance(c, float) else str(c) for c in row] for row in cells)
+            # In a sheet of one column, an empty or faulty cell is kept: it is no blank row.
             return replace(sheet_from_rows(rows, len(cells), reading, progress), name=name)
 
         return _those_with_numbers(workbook.sheet_names, sheet)

@@ -26,12 +26,23 @@ def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely:
     ]
     lines = lines[:-1] if len(text) > _SAMPLE and len(lines) > 1 else lines
     separator = _separator(lines[:200], reading, asks_freely)
+    if separator == "|" and any(map(_MARKDOWN_RULE.fullmatch, lines[1:5])):
+        reading = reading._replace(has_header=True)
+    if separator == _SPACES and lines[0].endswith("\\"):
+        raise InputError(
+            Message("pandas has wrapped this over several blocks. Print df.to_csv() instead.")
+        )
+    # pandas prints nothing above its index, so the header starts with spaces and is one short.
+    top = [_split_at_spaces(line) for line in lines[:2]] if separator == _SPACES else []
+    has_index = bool(footer) or (
+        len(top) == 2 and lines[0].startswith("  ") and len(top[0]) + 1 == len(top[1])
+    )
     count = text.count("\n") + (not text.endswith("\n"))
     if len(text) > MAX_CELLS:  # only here can blank rows decide whether it is too large
         count -= len(re.findall(r"\n(?=[\r,;\t]*\n)", text))
         check_size(text.count(separator) // 2 if separator not in ("", _SPACES) else 0)
     try:
-        return sheet_from_rows(_rows(text, separator), count, reading, progress, bool(footer))
+        return sheet_from_rows(_rows(text, separator), count, reading, progress, has_index)
     except csv.Error as error:
         raise InputError(Message("This is not a table: {cause}.", cause=error)) from None
 
@@ -65,7 +76,8 @@ def _lone_comma(lines: list[str], numeric: list[str], reading: Reading, asks_fre
     if not split or (len(split) < len(numeric) and not may_group):
         return Comma.DECIMAL
     # A lone word above may be the name of one column, or a title over two.
-    if may_group or asks_freely or words:
+    looks_decimal = any(re.search(r"^-0,|,0\d|%", line) for line in split)
+    if may_group or asks_freely or words or looks_decimal:
         raise comma_question(split[0], reading, len(split) == len(numeric), may_group)
     return Comma.SEPARATES
 
@@ -105,11 +117,6 @@ def _lines(text: str) -> Iterator[str]:
 
 def _split_at_spaces(line: str) -> Row:
     # In an aligned header, two spaces part the names and one belongs to a name.
-    if (
-        line.startswith(" ")
-        and re.search(r"[^\W\d] \w", line)
-        and re.search(r"\S  +\S", line)
-        and "." not in line
-    ):
+    if re.search(r"[^\W\d] \w", line) and re.search(r"\S  +\S", line) and "." not in line:
         return re.split(r"  +", line.strip())
     return [cell.strip('"') for cell in line.split()] if '"' in line else line.split()

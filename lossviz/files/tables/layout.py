@@ -29,6 +29,7 @@ Row = list[str]
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _CHUNK_CELLS = 200, 4000, 100_000
 _INDEX_NAME = re.compile(r"|Unnamed: 0|index|#")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _GROUPED = re.compile(r"\s*[+-]?[1-9]\d{0,2}([,. ']\d{3})+([.,]\d+)?\s*")
 
 
@@ -47,7 +48,7 @@ def sheet_from_rows(
     sample = list(_take(filled, _SAMPLE_CELLS, _SAMPLE_ROWS))
     if not sample:
         raise no_numbers()
-    layout = _find_layout(sample, reading)
+    layout = _find_layout(sample, reading, has_index)
     width, first = layout.width, int((has_index or layout.has_index) and layout.width > 1)
     check_size((count - layout.first_row) * (width - first))
     plain = _plain_numbers(sample[layout.first_row :], reading)
@@ -88,7 +89,7 @@ def _is_number(cell: str) -> bool:
     return bool(cell.strip()) and (read_cell(cell) is not None or bool(_GROUPED.fullmatch(cell)))
 
 
-def _find_layout(sample: list[Row], reading: Reading) -> _Layout:
+def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layout:
     # The lower half is surely data, and its first columns show what data looks like.
     lower = sample[len(sample) // 2 :]
     width = Counter(map(len, reversed(lower))).most_common(1)[0][0]
@@ -98,10 +99,12 @@ def _find_layout(sample: list[Row], reading: Reading) -> _Layout:
         if any(_is_number(row[column]) for row in lower if len(row) == width)
     ]
     if not numeric:
-        return _Layout(0, width, [], False)
+        header = sample[0] if reading.has_header and len(sample[0]) == width else []
+        return _Layout(int(bool(reading.has_header)), width, header, False)
 
     def is_data(row: Row) -> bool:
-        return any(_is_number(row[column]) for column in numeric if column < len(row))
+        cells = [row[column] for column in numeric if column < len(row)]
+        return any(_is_number(cell) or _SPREADSHEET_ERROR.fullmatch(cell) for cell in cells)
 
     def is_title(row: Row) -> bool:
         """Words first, where the table has a number."""
@@ -119,7 +122,13 @@ def _find_layout(sample: list[Row], reading: Reading) -> _Layout:
             or _only_data_follows(sample, place, width, is_data)
         )
     )
-    if first + 1 < len(sample) and _is_numbered_header(sample[first:], width, numeric, reading):
+    is_known_header = not first and (reading.has_header or (has_index and len(sample[0]) < width))
+    is_named = first and len(sample[first - 1]) == width and _names_in(sample[first - 1]) > 1
+    if is_known_header or (
+        not is_named
+        and first + 1 < len(sample)
+        and _is_numbered_header(sample[first:], width, numeric, reading)
+    ):
         first += 1
     # The nearest of the fullest rows above; a row of units has fewer names than the header.
     above = [row for row in reversed(sample[:first]) if len(row) in (width, width - 1)]
@@ -130,7 +139,8 @@ def _find_layout(sample: list[Row], reading: Reading) -> _Layout:
         # One name short: over an index as pandas and R print it, or else a mere title.
         labels = [row[0] for row in sample[first:]]
         is_index = len(set(labels)) == len(labels) and not any("." in label for label in labels)
-        header = ["", *header] if is_index and (width > 2 or labels[0].strip() == "0") else []
+        is_index = has_index or (is_index and (width > 2 or labels[0].strip() == "0"))
+        header = ["", *header] if is_index else []
     has_index = width > 1 and bool(header) and bool(_INDEX_NAME.fullmatch(header[0].strip()))
     return _Layout(first, width, header, has_index)
 
@@ -147,20 +157,31 @@ def _names_in(row: Row) -> int:
 
 
 def _is_numbered_header(rows: list[Row], width: int, numeric: list[int], reading: Reading) -> bool:
-    """pandas names columns 0, 1, 2 and so on."""
+    """Columns may be named by numbers: pandas calls them 0, 1, 2 and so on."""
     top, *below = rows
     numbers = [cell.strip() for cell in top if _is_number(cell)]
-    if numbers != [str(each) for each in range(len(numbers))]:
+    if not numbers:
         return False
+    counts_up = any(numbers == [str(start + n) for n in range(len(numbers))] for start in (0, 1))
     if len(top) != width:
-        return len(top) == width - 1
-    if not top[0].strip():
-        return len(numbers) > 1 or below[0][0].strip() == "0"
-    if len(numbers) < 2:
+        return len(top) == width - 1 and counts_up and numbers[0] == "0"
+    if width > 1 and not top[0].strip():
+        labels = [row[0].strip() for row in below]
+        is_index = (0 not in numeric and all(labels)) or (
+            all(map(str.isdigit, labels)) and len(set(labels)) == len(labels)
+        )
+        is_named = numbers == ["0"] and (len(labels) > 1 or labels == ["0"])
+        return is_index and (is_named or len(set(numbers)) == len(numbers) > 1)
+    if (
+        not counts_up
+        or numbers[0] != "0"
+        or (len(numbers) == 1 and (width > 1 or not reading.is_file))
+    ):
         return False
     if any(top[column].strip() and not _is_number(top[column]) for column in numeric):
         return True
-    if not all("." in cell for row in below for cell in row[: len(numbers)]):
+    whole = [cell.strip().lstrip("-").isdigit() for row in below for cell in row[: len(numbers)]]
+    if sum(whole) > (0.7 * len(whole) if len(numbers) > 2 else 0):
         return False
     if reading.has_header is None:
         raise AmbiguousError(

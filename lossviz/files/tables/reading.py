@@ -12,6 +12,7 @@ from lossviz.files.tables import binary
 from lossviz.files.tables.arrays import looks_like_arrays, read_arrays
 from lossviz.files.tables.columns import class_names, matched_classes
 from lossviz.files.tables.delimited import read_delimited
+from lossviz.files.tables.layout import comma_question
 from lossviz.files.tables.sheet import Progress, Reading, Sheet, no_numbers
 from lossviz.losses.numerics import Array
 from lossviz.text.errors import InputError
@@ -68,9 +69,20 @@ def sheets_in_text(
 ) -> list[Sheet]:
     _check_length(len(text))
     if not text.isascii():
+        if "[" not in text and not re.search(
+            r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d", text
+        ):
+            text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "", text)  # 1 234 is one number
         text = plain_punctuation(text).translate(_MARKS)
     if "```" in text[:200]:  # copied from a chat or a README
         text = re.sub(r"(?m)^```.*", "", text)
+    if len(text) < 10_000 and "\n" not in text.strip():
+        if doubtful := re.search(r"(?:^|\[)(-?\d+,\d+)(, -?\d+,\d+)+(?:\]|$)", text.strip()):
+            raise InputError(comma_question(doubtful[1], reading, may_separate=False).question)
+        # One typed line may have a label, or both of MATLAB's separators.
+        typed = re.fullmatch(r"([^\W\d]+\s*[:=]\s*)?([-+\d.e,; ]+)", text.strip())
+        if typed and (typed[1] or re.search(r"\.\d+,.*;", text)):
+            text = f"[{typed[2]}]"
     if looks_like_arrays(text):
         return read_arrays(text, progress)
     return [read_delimited(text, reading, progress, asks_freely)]
@@ -82,6 +94,7 @@ def sheets_in_file(
     progress: Progress = _unwatched,
     asks_freely: bool = False,
 ) -> list[Sheet]:
+    reading = reading._replace(is_file=True)
     with reading_from(path):
         _check_length(path.stat().st_size)
         match path.suffix.lower():

@@ -29,6 +29,8 @@ class Reading(NamedTuple):
 
     comma: Comma | None = None
     has_header: bool | None = None
+    # A lone 0 above a column of decimals is pandas' header in a file, and a number in a paste.
+    is_file: bool = False
 
 
 class AmbiguousError(InputError):

@@ -45,6 +45,7 @@ class ChartCard(Panel):
             LinesPlot("chart_slopes", tr("Gradient curve"), theme),
         ]
         for plot in self._plots:
+            plot.shows_readings = True
             plot.grabbed.connect(lambda: document.begin_gesture(tr("Move the probe")))
             plot.dragged.connect(lambda x, _: document.continue_gesture(_setting(probe=x)))
             plot.released.connect(document.end_gesture)

@@ -96,7 +96,7 @@ class _Table(Section):
 
     def refresh(self) -> None:
         super().refresh()
-        self.fit(self.width(), self.view.table.shape[0] > 12)
+        self.fit(self.width(), 12, is_whole=False)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -139,7 +139,8 @@ class ModelCard(Panel):
         layout.addWidget(self._errors)
         self.bars = RowBars(facet, theme)
         self.bars.worst_first = False
-        layout.addWidget(self.bars, 30)
+        layout.addStretch(1)
+        layout.addWidget(self.bars)
         self.setLayout(layout)
 
     def restyle(self) -> None:
@@ -167,6 +168,11 @@ class ModelCard(Panel):
             )
         )
         self._errors.say(text, tone="")
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # The same on both sides, or equal losses would get unequal bars.
+        self.bars.setFixedHeight(round(self.height() * (0.16 if self.theme.presenting else 0.28)))
 
     def _resize(self, change: int) -> None:
         table = self.document.scene.predictions

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
 from lossviz.files.examples import examples
 from lossviz.text import language
 from lossviz.text.message import tr
-from lossviz.ui.controls import Segments, button, button_text, row
+from lossviz.ui.controls import Segments, button, button_text, row, tip_text
 from lossviz.ui.document import Document
+from lossviz.ui.guard import guarded
 from lossviz.ui.language import chinese_fonts
 from lossviz.ui.menus.commands import Commands
 from lossviz.ui.pages.stack import PAGES
@@ -47,6 +48,7 @@ class MenuBar(QMenuBar):
             _button(self._actions[name], "flat")
             for name in ("undo", "redo", "reset", "smaller", "larger")
         ]
+        self._spare = buttons[2:]
         self._corner = QWidget()
         self._corner.setLayout(
             row(self._tabs, *buttons, _button(self._actions["present"], "primary"))
@@ -55,8 +57,19 @@ class MenuBar(QMenuBar):
         self._watched: Document | None = None
         window.pages.turned.connect(self._follow_page)
         window.theme.changed.connect(self._show_state)
+        window.theme.changed.connect(self._fold)
         self._follow_page()
         self.setCornerWidget(self._corner)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold()
+        super().resizeEvent(event)
+
+    def _fold(self) -> None:
+        """The menus have these commands too, so they give way first."""
+        for each in self._spare:
+            each.setVisible(self._window.width() >= self._window.theme.px(84))
 
     def _fill_file(self, menu: QMenu) -> None:
         do, keeper = self._do, self._window.keeper
@@ -235,8 +248,10 @@ class MenuBar(QMenuBar):
     def _show_state(self) -> None:
         document = self._window.active
         # A paused descent is not in the history yet, and can be undone all the same.
-        self._actions["undo"].setEnabled(document.history.canUndo() or document.gesture is not None)
-        self._actions["redo"].setEnabled(document.history.canRedo())
+        self._actions["undo"].setEnabled(document.history.can_undo or document.gesture is not None)
+        self._actions["redo"].setEnabled(document.history.can_redo)
+        for name, label in zip(("undo", "redo"), document.history.next_labels(), strict=True):
+            self._actions[name].setToolTip(tip_text(label) if label else "")
         self._actions["hide"].setChecked(document.is_hidden)
         self._actions["dark"].setChecked(self._window.theme.dark)
 

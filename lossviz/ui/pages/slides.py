@@ -19,11 +19,12 @@ class SlidesPage(Page):
         return self._page.as_opened(scene)
 
     def views(self) -> list[tuple[str, ...]]:
-        return self._page.views()
+        views = self._page.views()
+        return views[self._place :] + views[: self._place]
 
     def turn(self, way: int) -> None:
         self.document.commit()
-        views = self.views()
+        views = self._page.views()
         self._place = (self._place + way) % len(views)
         if self.stage:
             self.stage.show_panels(views[self._place])

@@ -65,7 +65,7 @@ class Board(Panel):
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.blocks: Sequence[Block] = []
-        self.zoom = 1.0
+        self.magnifies, self.zoom = False, 1.0
         self._fitted: tuple[object, int] = None, 0
         self._boxes: list[QRect] = []
 
@@ -79,8 +79,8 @@ class Board(Panel):
     def refresh(self) -> None:
         self.blocks, self._boxes = [], []
         if evaluation := self.document.evaluation:
-            # A projector's spare room goes into larger type.
-            zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.theme.presenting else (1.0,)
+            # On a stage, spare room goes into larger type.
+            zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.magnifies else (1.0,)
             tries = list(product(self.versions(evaluation), zooms))
             # While only numbers change, what did not fit before is not tried again.
             scene = evaluation.scene

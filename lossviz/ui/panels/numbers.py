@@ -54,6 +54,7 @@ class NumbersPanel(Panel):
         px, sizes = self.theme.px, []
         for section in self._sections():
             # They hear of a change only after this panel does.
+            section.view.keeps_header = is_across  # so that rows line up
             section.ensurePolished()
             section.restyle()
             section.refresh()
@@ -102,7 +103,10 @@ class NumbersPanel(Panel):
                 100,
                 Qt.AlignmentFlag.AlignTop if self._is_across else Qt.AlignmentFlag(0),
             )
-            section.fit(self.width() - px(2 * _PADDING + 0.6) - 4, is_crowded)
+            room = self.width() - px(2 * _PADDING + 0.6) - 4
+            if self._is_across:
+                room = section.wanted_size(_MOST_ROWS, _MOST_COLUMNS).width()
+            section.fit(room, _MOST_ROWS if self._is_across else 12, self._is_across)
             if self._is_across:
                 section.setFixedSize(section.wanted_size(_MOST_ROWS, _MOST_COLUMNS))
 

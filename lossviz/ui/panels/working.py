@@ -16,7 +16,7 @@ from lossviz.ui.controls import STRETCH, Segments, column, row
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CellLook
 from lossviz.ui.panel import Panel
-from lossviz.ui.panels.board import ROWS, Block, Board, Grid, Sum, window_around
+from lossviz.ui.panels.board import LINE_HEIGHT, ROWS, Block, Board, Grid, Sum, window_around
 from lossviz.ui.panels.code import CodePanel
 from lossviz.ui.theme import Theme
 
@@ -38,8 +38,13 @@ class StepsBoard(Board):
 
     def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
         rows, columns = evaluation.problem.inputs.shape
-        steps = working(evaluation, window_around(self.document.selected[0], rows, ROWS))
-        most = min(columns, _MOST_COLUMNS)
+        is_tall = self.height() > self.theme.px(LINE_HEIGHT + 3.2)
+        row, most = self.document.selected[0], min(columns, _MOST_COLUMNS)
+        if is_tall and rows > ROWS:
+            steps = working(evaluation, window_around(row, rows, ROWS + 2))
+            yield partial(self._blocks, steps, most, first=0)
+            yield partial(self._blocks, steps, most, first=1)
+        steps = working(evaluation, window_around(row, rows, ROWS))
         yield partial(self._blocks, steps, most, first=0)
         # The inputs go first, since the table beside them has them too.
         for count in range(most, 0, -1):

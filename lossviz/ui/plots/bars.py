@@ -11,6 +11,7 @@ from lossviz.ui.document import Document
 from lossviz.ui.grid import CENTRE, LEFT, SMALL_TEXT, fitted
 from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
+from lossviz.ui.plots import ink
 from lossviz.ui.theme import Theme
 
 
@@ -37,7 +38,9 @@ class DistributionBars(Panel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.theme.palette.card)
-            if self.parts:
+            if self.parts is None:
+                ink.veil(painter, self.theme, QRectF(self.rect()), tr("Waiting for valid input"))
+            else:
                 foot = self.theme.px(6.6)
                 self._draw_bars(painter, self.parts, self.rect().adjusted(0, 0, 0, -foot))
                 self._draw_split(painter, self.parts, self.height() - foot + self.theme.px(0.6))

@@ -27,6 +27,7 @@ class PlotCard(Panel):
         self.note = Line("caption")
         self._plots: Sequence[Plot] = ()
         self._fitted_to: object = None
+        self._options: object = None
         self._settled_at: object = None
 
     def lay_out(
@@ -55,7 +56,16 @@ class PlotCard(Panel):
     def is_new_subject(self, cells: Sequence[Cell]) -> bool:
         """Whether the plot now shows something else, so that its old ranges mean nothing."""
         scene, document = self.document.scene, self.document
-        subject = (document.fittings, scene.loss, scene.activation, scene.predictions.shape, cells)
+        if not document.gesture:
+            self._options = scene.options
+        subject = (
+            document.fittings,
+            scene.loss,
+            scene.activation,
+            scene.predictions.shape,
+            self._options,
+            cells,
+        )
         is_new, self._fitted_to = subject != self._fitted_to, subject
         return is_new
 

@@ -203,7 +203,13 @@ class LandscapeCard(PlotCard):
             said = caveats(evaluation, self._plane)
             if self._log.isChecked() and not self.plot.colours.is_log:
                 said.insert(0, tr("A log scale needs losses above 0."))
-            self.note.say(" ".join(said) or tr("Arrows point downhill. Scroll to zoom."))
+            is_surface = self.view == "surface"
+            usual = (
+                tr("Drag to rotate.")
+                if is_surface
+                else tr("Arrows point downhill. Scroll to zoom.")
+            )
+            self.note.say(" ".join(said) or usual)
 
     def _pick(self, axis: int, checked: bool) -> None:
         self.document.start_picking(axis if checked else None)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
 from lossviz.losses.numerics import Array
+from lossviz.text.numbers import typeset
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.theme import Theme
@@ -27,6 +28,7 @@ class LinesPlot(Plot):
         self.box.setMouseEnabled(x=False, y=False)
         self.lines: Sequence[Series] = ()
         self.probe: float | None = None
+        self.shows_readings = False
         self.readings: Sequence[float] = ()
         self._lines = self.add_layer(self._draw_lines, cached=True)
         self._probe = self.add_layer(self._draw_probe)
@@ -64,7 +66,12 @@ class LinesPlot(Plot):
         captions = ink.Captions(painter, theme, self.frame)
         points = [np.array([self.probe, reading]) for reading in self.readings]
         shown = [
-            (self.pixels(p), line)
+            (
+                self.pixels(p),
+                line._replace(label=f"{line.label} {typeset(p[1])}")
+                if self.shows_readings
+                else line,
+            )
             for p, line in zip(points, self.lines, strict=False)
             if self.holds(p)
         ]

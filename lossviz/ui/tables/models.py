@@ -98,7 +98,10 @@ class TableModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1)
-        return self.document.scene.labels.column(section) if self.has_names else ""
+        labels = self.document.scene.labels
+        return (
+            labels.column(section) if self.has_names and (self.shape[1] > 1 or labels.names) else ""
+        )
 
     def setHeaderData(
         self, section: int, orientation: Qt.Orientation, value: Any, role: int = Role.EditRole

@@ -41,7 +41,7 @@ class RowNotes(QWidget):
             if not math.isnan(total):
                 shown = brief(round(total, 4))
                 notes.append(("Σ 1", palette.muted) if is_one else (f"Σ {shown}", palette.advice))
-        if document.evaluation and has_verdicts(document.scene, key):
+        if document.evaluation and not document.is_hidden and has_verdicts(document.scene, key):
             predicted, outcome = verdict(document.evaluation, row)
             name = document.scene.labels.column(predicted)
             if not self.view.table.has_columns:

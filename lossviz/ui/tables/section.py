@@ -1,7 +1,7 @@
 """A table with its title, its buttons and its margin."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Width
@@ -15,9 +15,7 @@ from lossviz.ui.tables import menu
 from lossviz.ui.tables.models import GradientModel, SceneModel, TableModel
 from lossviz.ui.tables.notes import RowNotes
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.theme import Theme
-
-_MOST_ROWS = 12
+from lossviz.ui.theme import Magnified, Theme
 
 
 class Section(Panel):
@@ -41,14 +39,18 @@ class Section(Panel):
         layout.addLayout(self.footing)
         self.setLayout(layout)
 
+    @property
+    def _is_on_stage(self) -> bool:
+        return isinstance(self.theme, Magnified)
+
     def titles(self) -> tuple[str, str]:
         raise NotImplementedError
 
     def restyle(self) -> None:
         self.pad(0, 0, 0.1)
         self.heading.setSpacing(self.theme.px(0.4))
-        # On a projector the tables may be magnified, which the window's style sheet is not.
-        size = f"font-size: {self.theme.px(1.05)}px" if self.theme.presenting else ""
+        # On a stage the tables may be magnified, which the window's style sheet is not.
+        size = f"font-size: {self.theme.px(1.05)}px" if self._is_on_stage else ""
         if size != self.title.styleSheet():
             self.title.setStyleSheet(size)
             self.view.setStyleSheet(f"QLineEdit {{ {size} }}")
@@ -61,7 +63,7 @@ class Section(Panel):
             self.title.setToolTip(explained(title, with_text=False))
         self.view.setAccessibleName(title)
         self.subtitle.say(subtitle)
-        self.subtitle.is_optional = self.theme.presenting
+        self.subtitle.is_optional = self._is_on_stage
         self.view.refresh()
         self.notes.setMinimumWidth(self.notes.wanted_width())
         self.notes.update()
@@ -69,28 +71,41 @@ class Section(Panel):
     def wanted_size(self, most_rows: int, most_columns: int) -> QSize:
         size = self.view.content_size(most_rows, most_columns)
         title = self.theme.metrics(1.05, bold=True).horizontalAdvance(self.title.text())
-        width = max(size.width() + self.notes.wanted_width(), title) + 4
+        bar = self.theme.px(0.7) * (self.view.table.shape[0] > most_rows)
+        width = max(size.width() + bar + self.notes.wanted_width(), title) + 4
         return QSize(width, size.height() + self._bars_height())
 
     def _bars_height(self) -> int:
         """From the widgets, since a layout's own hint lags behind a change."""
 
-        def height(bar: QBoxLayout) -> int:
-            widgets = (item.widget() for item in map(bar.itemAt, range(bar.count())) if item)
-            shown = [each for each in widgets if each and each.isVisibleTo(self)]
-            return max((each.sizeHint().height() for each in shown), default=0)
+        heights = (
+            max((each.sizeHint().height() for each in self._shown_in(bar)), default=0)
+            for bar in (self.heading, self.footing)
+        )
+        return sum(heights) + self.theme.px(0.2) + 2
 
-        return height(self.heading) + height(self.footing) + self.theme.px(0.2) + 2
+    def _shown_in(self, bar: QBoxLayout) -> list[QWidget]:
+        widgets = (item.widget() for item in map(bar.itemAt, range(bar.count())) if item)
+        return [each for each in widgets if each and each.isVisibleTo(self)]
 
-    def fit(self, width: int, is_crowded: bool) -> None:
-        """Take no more room than the cells need, and leave room for scroll bars if any."""
-        columns = self.view.table.shape[1]
-        bar = self.theme.px(0.6) + 1
-        most = self.view.content_size(_MOST_ROWS, columns)
-        across = most.width() + (bar if is_crowded else 0)
-        extra = QSize(0, bar if across + self.notes.wanted_width() > width else 0)
-        self.view.setMinimumHeight((self.view.content_size(3, 1) + extra).height())
-        self.view.setMaximumSize(across, (most + extra).height())
+    def fit(self, width: int, most_rows: int, is_whole: bool) -> None:
+        """Take no more room than the cells need. A section that `is_whole` gets all of that."""
+        rows, columns = self.view.table.shape
+        least_rows = most_rows if is_whole else 3
+        bar, most = self.theme.px(0.6) + 1, self.view.content_size(most_rows, columns)
+        across = most.width() + bar * (rows > least_rows)
+        is_too_wide = across + self.notes.wanted_width() > width
+        # Left to itself, each scroll bar can stay only because the other takes its room.
+        policy = {
+            True: Qt.ScrollBarPolicy.ScrollBarAsNeeded,
+            False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff,
+        }
+        self.view.setVerticalScrollBarPolicy(policy[rows > least_rows])
+        self.view.setHorizontalScrollBarPolicy(policy[is_too_wide])
+        self.view.setMinimumHeight(
+            self.view.content_size(least_rows, 1).height() + bar * is_too_wide
+        )
+        self.view.setMaximumSize(across, most.height() + bar * is_too_wide)
         self.setMinimumSize(0, 0)
         self.setMaximumSize(2**24 - 1, self._bars_height() + self.view.maximumHeight())
 
@@ -117,7 +132,7 @@ class SceneSection(Section):
         if self._key not in scene.roles:
             return
         self._form.setVisible(
-            scene.roles[self._key].width is Width.EITHER and not self.theme.presenting
+            scene.roles[self._key].width is Width.EITHER and not self._is_on_stage
         )
         holds_classes = scene.kind(self._key) is kinds.CLASS
         self._form.offer({True: tr("Class"), False: tr("One-hot")}, holds_classes)
@@ -148,7 +163,7 @@ class PredictionSection(SceneSection):
 
     def refresh(self) -> None:
         for each in self._buttons:
-            each.setHidden(self.theme.presenting)
+            each.setHidden(self._is_on_stage)
         super().refresh()
         self._add.setText(
             tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
@@ -158,7 +173,7 @@ class PredictionSection(SceneSection):
         title, kind = super().titles()
         rows, columns = self.document.scene.predictions.shape
         sized = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
-        return title, kind if self.theme.presenting else sized
+        return title, kind if self._is_on_stage else sized
 
     def _add_row(self) -> None:
         menu.add_row(self.document)

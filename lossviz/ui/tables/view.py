@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
@@ -37,6 +38,7 @@ class TableView(QTableView):
         self.table = model
         self.document = model.document
         self._theme = theme
+        self.keeps_header = False
         self._scrub: Scrub | None = None
         delegate = self._delegate = CellDelegate(self)
         self.setObjectName(model.key)
@@ -60,7 +62,9 @@ class TableView(QTableView):
         row, column = self._current()
         model.sync()
         self._delegate.takes_words = not model.has_names and not self._theme.presenting
-        self.names.setHidden(not model.has_names or self._is_plain_column())
+        self.names.setHidden(
+            not self.keeps_header and (not model.has_names or self._is_plain_column())
+        )
         for header, size in (
             (
                 self.names,
@@ -150,6 +154,11 @@ class TableView(QTableView):
             paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
             is_bold = self.hasFocus() or self.table.key == PREDICTIONS
             outline(painter, self._box(self._current()), theme.palette.prediction, 1 + is_bold)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

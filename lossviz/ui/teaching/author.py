@@ -64,6 +64,13 @@ class Draft(QObject):
 
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
+            if added := self._added_elsewhere():
+                lesson = (
+                    replace(lesson, steps=lesson.steps + added)
+                    if lesson
+                    else Lesson(tr("My lesson"), added)
+                )
+                self.become(lesson, self._player.place)
             if lesson:
                 save_file(lesson, self._path)
             else:
@@ -73,6 +80,16 @@ class Draft(QObject):
             self._player.document.refuse(
                 Message("No copy of your unsaved work could be kept. {cause}", cause=error)
             )
+
+    def _added_elsewhere(self) -> tuple[Step, ...]:
+        """The steps that another window has put in the file since this one last wrote it."""
+        from lossviz.files.scene_file import open_file
+
+        stored = open_file(self._path) if self._path.exists() else None
+        known = self._kept.steps if self._kept else ()
+        return (
+            tuple(s for s in stored.steps if s not in known) if isinstance(stored, Lesson) else ()
+        )
 
     def _reopen(self) -> None:
         from lossviz.files.scene_file import open_file

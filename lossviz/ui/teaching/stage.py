@@ -12,6 +12,7 @@ from lossviz.ui.controls import column, row, set_tone
 from lossviz.ui.document import Document
 from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
+from lossviz.ui.panels.board import Board
 from lossviz.ui.panels.numbers import NumbersPanel
 from lossviz.ui.panels.setup import SetupBar, ValueBar
 from lossviz.ui.panels.working import ChainBoard, StepsBoard
@@ -30,6 +31,8 @@ class _Framed(Panel):
     def __init__(self, make: Maker, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setLayout(row(inner := make(document, theme)))
+        if isinstance(inner, Board):
+            inner.magnifies = True
         self.setAccessibleName(inner.accessibleName())
 
     def restyle(self) -> None:
@@ -52,7 +55,7 @@ _BESIDE: dict[str, Maker] = {
     "chain_rule": partial(_Framed, ChainBoard),
     "losses": ChartCard,
     "models": ModelsPanel,
-    "fit": FitCard,
+    "fit": partial(FitCard, names_runs=True),
     "learning": partial(LearningCard, with_gradient=False),
     "terrains": TerrainsCard,
 }
@@ -160,9 +163,7 @@ class Stage(Panel):
         if not beside:
             is_across = room(True, 1, 1) > room(False, 1, 1)
         shares = (1.0, 1.0) if not beside else (1.0, 0.36) if is_across else (0.36, 1.0)
-        self._magnified.magnify(
-            min(max(room(is_across, *shares), 1), 2) if self.theme.presenting else 1
-        )
+        self._magnified.magnify(min(max(room(is_across, *shares), 1), 2))
         fills = is_across or not beside
         numbers.allow_width(width * fills, width if fills else round(0.58 * width), is_across)
         is_stacked = is_across and bool(beside)

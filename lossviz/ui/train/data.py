@@ -143,8 +143,9 @@ class FitPlot(Plot):
 
 
 class FitCard(RacePanel):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
         super().__init__(document, theme)
+        self.names_runs = names_runs
         self.setAccessibleName(tr("The fit"))
         self._note = Line("caption")
         self.plot = FitPlot(theme)
@@ -204,9 +205,12 @@ class FitCard(RacePanel):
         plot.curves.update()
 
     def _name(self, place: int) -> str:
-        """On a projector, the list of runs may be out of sight."""
         runs = self.race.training.runs
-        return run_title(runs[place], runs) if self.theme.presenting else LETTERS[place]
+        return (
+            f"{LETTERS[place]} {run_title(runs[place], runs)}"
+            if self.names_runs
+            else LETTERS[place]
+        )
 
     def _dragged(self, x: float, y: float) -> None:
         """Labels stay labels: a point snaps to 0 or 1."""
