@@ -99,26 +99,25 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
         raise InputError(Message("There is no descent or race here to make a GIF of."))
     transport.pause()
     before, length, frames = transport.step, transport.length, []
+    width = min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
+
+    def frame_at(step: int) -> Image.Image:
+        transport.moved.emit(step)
+        image = picture(widget, theme, width)
+        size, pixels = (image.width(), image.height()), bytes(image.constBits())
+        return Image.frombuffer("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine(), 1)
+
     try:
+        # With one palette, a frame stores only what changed. The ends hold the extreme colours.
+        first, last = frame_at(0), frame_at(length)
+        ends = Image.new("RGB", (first.width, 2 * first.height))
+        ends.paste(first)
+        ends.paste(last, (0, first.height))
+        palette = ends.quantize(method=Image.Quantize.FASTOCTREE)
         for step in sorted(
             {round(length * frame / _MOST_FRAMES) for frame in range(_MOST_FRAMES + 1)}
         ):
-            transport.moved.emit(step)
-            image = picture(
-                widget, theme, min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
-            )
-            pixels = Image.frombuffer(
-                "RGB",
-                (image.width(), image.height()),
-                bytes(image.constBits()),
-                "raw",
-                "BGRX",
-                image.bytesPerLine(),
-                1,
-            )
-            frames.append(
-                pixels.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-            )
+            frames.append(frame_at(step).quantize(palette=palette, dither=Image.Dither.NONE))
             yield step / length
     finally:
         transport.moved.emit(before)

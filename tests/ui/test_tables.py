@@ -166,3 +166,9 @@ def test_models_take_text(app):
     model = app["predictions"].model()
     assert model.setData(model.index(0, 0), "−1/2")
     assert app.cells("predictions")[0][0] == "-0.5000"
+
+
+def test_a_negative_scroll_offset_paints_only_real_cells(app):
+    view = app["predictions"]
+    view.verticalHeader().setOffset(-2 * view.verticalHeader().defaultSectionSize())
+    assert view.visible_rows().start == 0

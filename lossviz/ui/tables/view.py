@@ -289,4 +289,5 @@ class TableView(QTableView):
 
 def _visible(header: QHeaderView, length: int) -> range:
     size, offset = header.defaultSectionSize(), header.offset()
-    return range(offset // size, min((offset + length) // size + 1, header.count()))
+    # Scrolled to the end of a table that then shrinks, Qt's offset is negative for a moment.
+    return range(max(offset // size, 0), min((offset + length) // size + 1, header.count()))
