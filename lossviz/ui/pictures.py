@@ -108,12 +108,12 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
         return Image.frombuffer("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine(), 1)
 
     try:
-        # With one palette, a frame stores only what changed. The ends hold the extreme colours.
+        # With one palette and a spare entry for "unchanged", a frame stores only what moved.
         first, last = frame_at(0), frame_at(length)
         ends = Image.new("RGB", (first.width, 2 * first.height))
         ends.paste(first)
         ends.paste(last, (0, first.height))
-        palette = ends.quantize(method=Image.Quantize.FASTOCTREE)
+        palette = ends.quantize(255, method=Image.Quantize.FASTOCTREE)
         for step in sorted(
             {round(length * frame / _MOST_FRAMES) for frame in range(_MOST_FRAMES + 1)}
         ):
