@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import lossviz
+from lossviz.scene.arguments import read_arguments
 from lossviz.ui.tables.menu import table_menu
 from tests.driver import CTRL, LEFT, PLAIN, SHIFT, Key
 
@@ -172,3 +173,17 @@ def test_a_negative_scroll_offset_paints_only_real_cells(app):
     view = app["predictions"]
     view.verticalHeader().setOffset(-2 * view.verticalHeader().defaultSectionSize())
     assert view.visible_rows().start == 0
+
+
+def test_a_cell_cut_by_either_edge_shows_no_part_of_its_number(app, monkeypatch):
+    app.document.load("", read_arguments("mse", ([[-1.5] * 12], [[0] * 12]), {}))
+    view, painted = app["predictions"], []
+    monkeypatch.setattr(
+        "lossviz.ui.tables.view.paint_cells", lambda *arguments: painted.append(arguments[-1][0])
+    )
+    for column, cut in ((11, 0), (0, -1)):
+        app.click_cell("predictions", 0, column)
+        view.viewport().repaint()
+        assert view.viewport().width() % view.names.defaultSectionSize() > 1
+        assert painted[-1][cut].content == ""
+        assert painted[-1][-1 - cut].content == -1.5

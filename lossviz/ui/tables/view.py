@@ -149,8 +149,11 @@ class TableView(QTableView):
                         if row in chosen_rows and column in chosen_columns:
                             cells[at] = cells[at]._replace(fill=theme.palette.selection)
             # Part of a number would read as another number.
-            if self._box((0, columns[-1])).right() > viewport.width() and len(columns) > 1:
-                looks = [[*cells[:-1], cells[-1]._replace(content="", badge="")] for cells in looks]
+            for edge in (0, -1) if len(columns) > 1 else ():
+                box = self._box((0, columns[edge]))
+                if box.left() < -1 or box.right() > viewport.width():
+                    for cells in looks:
+                        cells[edge] = cells[edge]._replace(content="", badge="")
             paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
             is_bold = self.hasFocus() or self.table.key == PREDICTIONS
             outline(painter, self._box(self._current()), theme.palette.prediction, 1 + is_bold)
@@ -159,6 +162,12 @@ class TableView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.scrollTo(self.currentIndex())
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        # Qt aligns the last cell with the far edge, even if the table has since come to fit.
+        for header in (self.names, self.verticalHeader()):
+            header.setOffset(max(header.offset(), 0))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -289,5 +298,4 @@ class TableView(QTableView):
 
 def _visible(header: QHeaderView, length: int) -> range:
     size, offset = header.defaultSectionSize(), header.offset()
-    # Scrolled to the end of a table that then shrinks, Qt's offset is negative for a moment.
     return range(max(offset // size, 0), min((offset + length) // size + 1, header.count()))
