@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile
 from lossviz.scene.scene import Scene
 from lossviz.ui.settings import data_folder
 
-# One thread, so that writing and deleting happen in the order they were asked for.
+# One thread, so that locking, writing and deleting happen in the order they were asked for.
 _writer = ThreadPoolExecutor(1, "lossviz-recovery")
 
 
@@ -32,17 +32,21 @@ class Recovery:
             if error := future.exception():
                 failed(str(error))
 
-        try:
+        def keep() -> None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            failed(str(error))
-            return
-        self.claim()
-        _writer.submit(write_recovery, scene, self.path).add_done_callback(report)
+            self.claim()
+            write_recovery(scene, self.path)
+
+        _writer.submit(keep).add_done_callback(report)
 
     def discard(self) -> None:
-        if self._lock.isLocked():
-            _writer.submit(self.path.unlink, missing_ok=True)
+        def remove() -> None:
+            if self._lock.isLocked():
+                self.path.unlink(missing_ok=True)
+                # A lock is an open file, of which a process may have only a few hundred.
+                self._lock.unlock()
+
+        _writer.submit(remove)
 
     def release(self) -> None:
         """Whatever is on disk now will be offered at the next start."""

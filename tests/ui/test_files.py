@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from lossviz.files.recovery_file import read_recovery
 from lossviz.files.scene_file import open_file, save_file
 from lossviz.ui import application
-from lossviz.ui.recovery import abandoned
+from lossviz.ui.recovery import Recovery, abandoned
 from lossviz.ui.settings import recent_files
 from lossviz.ui.tasks import run_task
 from tests.driver import CTRL, LEFT, PLAIN, Key
@@ -196,3 +196,11 @@ def test_a_typed_option_is_unsaved_work_and_looking_around_is_not(app):
     assert not app.window.isWindowModified()
     app.fill("formula", "p * y")
     assert app.window.isWindowModified()
+
+
+def test_a_discarded_copy_holds_no_file_open(app, tmp_path):
+    recovery = Recovery(tmp_path / "copies" / "one.npz")
+    recovery.write(app.document.scene, pytest.fail)
+    recovery.discard()
+    Recovery().release()  # waits for the writer
+    assert list((tmp_path / "copies").iterdir()) == []
