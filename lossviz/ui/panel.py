@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from lossviz.losses.numerics import quietly
 from lossviz.ui.controls import Cover
 from lossviz.ui.document import Document
 from lossviz.ui.guard import guarded
@@ -50,6 +51,7 @@ class Panel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()
 
+    @quietly
     def catch_up(self) -> None:
         if self._is_unstyled:
             self._is_unstyled, self._is_stale = False, True

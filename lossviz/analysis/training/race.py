@@ -79,6 +79,7 @@ class Entrant:
         return max(min(step, int(np.isfinite(self.fit.losses).sum()) - 1), 0)
 
     @property
+    @quietly
     def trouble(self) -> Message | None:
         losses = self.fit.losses
         if not self.fit.stopped and losses[-1] > 100 * abs(losses[0]) + 100:
