@@ -71,8 +71,10 @@ class Document(QObject):
             self.refuse(error.message)
             return
         if after != before or after.origin is not before.origin:
+            # Recorded first: showing it can close an editor, whose own edit then comes after it.
+            self.history.record(label, before, after)
             self._show(after, afresh)
-            self._record(label, before)
+            self.edited.emit()
         elif afresh or self.notice:
             self._show(before, afresh)
 
@@ -125,7 +127,8 @@ class Document(QObject):
             return
         self.gesture = None
         if self.scene != gesture.start:
-            self._record(gesture.label, gesture.start)
+            self.history.record(gesture.label, gesture.start, self.scene)
+            self.edited.emit()
         self._announce()
 
     def select(self, cell: Cell) -> None:
@@ -186,10 +189,6 @@ class Document(QObject):
 
     def _return_to(self, scene: Scene) -> None:
         self._show(scene, afresh=scene.origin is not self.scene.origin)
-        self.edited.emit()
-
-    def _record(self, label: str, before: Scene) -> None:
-        self.history.record(label, before, self.scene)
         self.edited.emit()
 
     def _show(self, scene: Scene, afresh: bool) -> None:
