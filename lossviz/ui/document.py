@@ -64,6 +64,8 @@ class Document(QObject):
     def edit(self, label: str, change: Edit, *, afresh: bool = False) -> None:
         """Apply one undoable change. `afresh` is for data that replaces what was there."""
         self.end_gesture()
+        if afresh:  # what is half typed belongs to the old numbers
+            self.committing.emit()
         before = self.scene
         try:
             after = change(before)

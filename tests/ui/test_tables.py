@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -187,3 +190,28 @@ def test_a_cell_cut_by_either_edge_shows_no_part_of_its_number(app, monkeypatch)
         assert view.viewport().width() % view.names.defaultSectionSize() > 1
         assert painted[-1][cut].content == ""
         assert painted[-1][-1 - cut].content == -1.5
+
+
+def test_an_edit_that_closes_an_open_editor_undoes_in_order(app):
+    start = app.document.scene
+    app.click_cell("predictions", 0, 2)
+    app.type("7")
+    app.document.selected = (2, 0)
+    app.document.edit("", lambda scene: replace(scene, activation="log_softmax"))
+    end = app.document.scene
+    assert end.predictions.value((0, 2)) == 7
+    for step in ("undo", "undo"):
+        app.trigger(step)
+    assert app.document.scene == start
+    for step in ("redo", "redo"):
+        app.trigger(step)
+    assert app.document.scene == end
+
+
+def test_a_half_typed_number_stays_out_of_the_scene_that_is_opened_next(app):
+    app.click_cell("predictions", 0, 2)
+    app.type("7")
+    app.document.load("", opened := read_arguments("mse", (np.ones((3, 3)), np.ones((3, 3))), {}))
+    assert app.document.scene == opened
+    app.trigger("undo")
+    assert app.document.scene.predictions.value((0, 2)) == 7
