@@ -50,6 +50,8 @@ class Sheet:
     name: str = ""
     # For a printed or stored array, how many axes it had; None for a block of cells.
     axes: int | None = None
+    # What was left out of the file or the text, to be shown with the table.
+    remarks: tuple[Message, ...] = ()
 
     def text(self, row: int, column: int) -> str:
         text = "" if self.texts is None else self.texts[row, column]
