@@ -5,37 +5,30 @@ import signal
 import sys
 from pathlib import Path
 
-from lossviz.files import SUFFIX
-from lossviz.files.examples import FIRST_EXAMPLE, examples
 from lossviz.files.lessons import lesson_named, lesson_names
-from lossviz.scene.lesson import Lesson
-from lossviz.scene.scene import Scene
+from lossviz.files.report import Request, content_of, report
+from lossviz.losses.catalogue import LOSSES, best_match, loss_named
 from lossviz.text import VERSION, language
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 
 
 def main() -> None:
-    arguments = _parser().parse_args()
-    if arguments.list_lessons:
-        language.use(arguments.language or "en")
-        for lesson in map(lesson_named, lesson_names()):
-            print(f"{lesson.name:<22}{lesson.shown(lesson.title)}")
-        return
-    # Python cannot run its own handler for Ctrl+C while Qt waits for events.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parser = _parser()
+    arguments = parser.parse_args()
+    names_columns = arguments.predictions or arguments.targets
+    if not arguments.file and (arguments.report or names_columns or arguments.loss):
+        parser.error("--report, --predictions, --targets and --loss need a FILE")
     try:
-        from lossviz.ui.application import NoDisplayError, export_window, run
-    except ImportError as error:
-        sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
-    try:
-        chosen = lesson_named(arguments.lesson) if arguments.lesson else None
-        if arguments.export:
-            content = chosen or (_content_of(arguments.file) if arguments.file else None)
-            export_window(content, arguments.export, arguments.present, arguments.language)
+        request = _request(arguments) if arguments.file else None
+        if request and request.is_scene and names_columns:
+            parser.error("--predictions and --targets are for table files")
+        if arguments.list_lessons or arguments.report:
+            language.use(arguments.language or "en")
+            _print(report(request) if request and arguments.report else _lesson_list())
         else:
-            run(arguments.file, chosen, arguments.present, arguments.language)
-    except (InputError, NoDisplayError) as error:
+            _open_window(arguments, request)
+    except InputError as error:
         sys.exit(f"lossviz: {error}")
 
 
@@ -43,6 +36,10 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("lossviz", description="See what a loss function does.")
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a scene, a lesson or a table to import")
+    add("--report", action="store_true", help="print FILE's loss and advice, with no window")
+    add("--predictions", metavar="A,B", help="the columns or the array that hold predictions")
+    add("--targets", metavar="C", help="the columns or the array that hold targets")
+    add("--loss", metavar="NAME", help="by default, the one that suits the numbers")
     add("--lesson", metavar="NAME", help="open a lesson, by name or number")
     add("--list-lessons", action="store_true", help="name the lessons and exit")
     add("--present", action="store_true", help="start in presenter mode")
@@ -52,17 +49,39 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _content_of(path: Path) -> Scene | Lesson:
-    """With nobody to ask, a table's columns are taken as guessed."""
-    from lossviz.files.importing import imported
-    from lossviz.files.scene_file import open_file
-    from lossviz.files.tables.columns import guess_uses
-    from lossviz.files.tables.reading import sheets_in_file
+def _request(arguments: argparse.Namespace) -> Request:
+    loss = arguments.loss
+    if loss and loss not in LOSSES:
+        loss = loss_named(best_match(loss) or loss).name
+    return Request(arguments.file, arguments.predictions, arguments.targets, loss)
 
-    if path.suffix.lower() == SUFFIX:
-        return open_file(path)
-    sheets = sheets_in_file(path)
-    return imported(examples()[FIRST_EXAMPLE].scene, sheets, guess_uses(sheets))
+
+def _lesson_list() -> str:
+    lessons = map(lesson_named, lesson_names())
+    return "\n".join(f"{lesson.name:<22}{lesson.shown(lesson.title)}" for lesson in lessons)
+
+
+def _print(text: str) -> None:
+    """A pipe on Windows may have no place for a Chinese name."""
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def _open_window(arguments: argparse.Namespace, request: Request | None) -> None:
+    # Python cannot run its own handler for Ctrl+C while Qt waits for events.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        from lossviz.ui.application import NoDisplayError, export_window, run
+    except ImportError as error:
+        sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
+    chosen = lesson_named(arguments.lesson) if arguments.lesson else None
+    try:
+        if arguments.export:
+            content = chosen or (content_of(request) if request else None)
+            export_window(content, arguments.export, arguments.present, arguments.language)
+        else:
+            run(arguments.file, chosen, arguments.present, arguments.language)
+    except NoDisplayError as error:
+        sys.exit(f"lossviz: {error}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QImage
 
+REFERENCE = Path(__file__).parent / "reference"
 DISPLAY_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
@@ -77,3 +79,38 @@ def test_an_unexpected_exception_is_logged_and_told_and_the_window_lives(tmp_pat
     output = subprocess.check_output([sys.executable, "-c", FAULTY], text=True, timeout=60)
     assert output.strip() == "0.9759"
     assert "ZeroDivisionError" in (tmp_path / "XDG_DATA_HOME/lossviz/faults.log").read_text()
+
+
+REPORTING = """
+import sys
+from lossviz.__main__ import main
+main()
+assert not any("PySide" in name for name in sys.modules)
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "loss"),
+    [
+        (["format-1.lossviz"], "1.7014"),
+        (["files/score-named-y.csv"], "0.4194"),
+        (["files/two-regressors.csv", "--predictions", "tree_pred", "--loss", "RMSE"], "2.3363"),
+    ],
+)
+def test_a_report_loads_no_qt(arguments, loss):
+    command = [
+        sys.executable,
+        "-c",
+        REPORTING,
+        REFERENCE / arguments[0],
+        *arguments[1:],
+        "--report",
+    ]
+    assert f": {loss}\n" in subprocess.check_output(command, text=True, timeout=60)
+
+
+@pytest.mark.parametrize("options", [["--report"], ["--export", "never.png"]])
+def test_the_command_refuses_a_file_with_two_readings(options):
+    result = lossviz(REFERENCE / "more_files" / "two-outcomes.csv", *options)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "--predictions risk --targets died --loss bce" in result.stderr

@@ -1,22 +1,25 @@
 """From sheets to edits of a scene."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.advice.adviser import advise
-from lossviz.analysis.advice.case import are_distributions, are_probabilities
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.switching import switch_loss
-from lossviz.files.tables.columns import Use, class_names, matched_classes
+from lossviz.files.guess.block import Block
+from lossviz.files.guess.candidates import id_columns
+from lossviz.files.guess.choosing import Guess, guess
+from lossviz.files.guess.hints import Hint
+from lossviz.files.guess.matching import forced
+from lossviz.files.guess.pairing import Pairing
+from lossviz.files.tables.columns import matched_classes
 from lossviz.files.tables.sheet import Sheet
+from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
-from lossviz.losses.numerics import Array, quietly
 from lossviz.scene.entry import type_cells
+from lossviz.scene.pages import Model, Models
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
+from lossviz.text.headers import class_names, order_by_name
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
 
@@ -33,14 +36,17 @@ def with_block(scene: Scene, key: str, sheet: Sheet, corner: Cell) -> Scene:
         if not (top <= row < top + rows and left <= column < left + columns)
     }
     scene = scene.with_tables({key: Table(values, kept)})
-    texts = {(top + r, left + c): text for (r, c), text in _texts(sheet.texts).items()}
+    pasted = Table.of_cells(sheet.values, sheet.texts).texts
+    texts = {(top + row, left + column): text for (row, column), text in pasted.items()}
     return type_cells(scene, key, texts) if texts else scene
 
 
 def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
-    """A whole array or table in place of one of the scene's."""
+    """A whole array or table in place of one of the scene's. Named columns go by their names."""
     if sheet.axes == 1 and _vector_is_a_row(scene, key, sheet.values.size):
         sheet = Sheet(sheet.values.T, None if sheet.texts is None else sheet.texts.T)
+    if order := order_by_name(sheet.columns, scene.class_names):
+        sheet = Block(sheet, order).as_sheet()
     if key != PREDICTIONS:
         return scene.with_tables({key: _table(sheet, scene.class_names)})
     same_classes = sheet.values.shape[1] == scene.predictions.shape[1]
@@ -48,83 +54,57 @@ def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
     return replace(scene.with_tables({key: _table(sheet, ())}), class_names=names, axes=())
 
 
-def imported(scene: Scene, sheets: Sequence[Sheet], uses: Sequence[Sequence[Use]]) -> Scene:
-    """Both tables make a new scene, with a loss that suits them; one alone replaces its own."""
-    predictions, targets = (_gathered(sheets, uses, use) for use in (Use.PREDICTIONS, Use.TARGETS))
-    if predictions is None and targets is None:
-        raise InputError(Message("Choose the columns that hold predictions or targets."))
-    if predictions is None or targets is None:
-        key = PREDICTIONS if targets is None else list(scene.roles)[1]
-        sheet = predictions or targets
-        assert sheet is not None
-        return with_table(scene, key, sheet)
-    if predictions.axes == 1 and targets.values.size == 1 < predictions.values.size:
-        predictions = Sheet(predictions.values.T)  # one row of scores and its class
-    names = class_names(predictions.columns)
-    tables = {PREDICTIONS: _table(predictions, ()), TARGETS: _table(targets, names)}
-    fresh = Scene(
-        _likely_loss(*(table.values for table in tables.values())), tables, class_names=names
-    )
-    kept = replace(switch_loss(fresh, scene.loss), activation=scene.activation)
-    chosen = kept if not scene.is_untouched_example and _is_sound(kept) else fresh
-    return replace(chosen, pages=scene.pages).as_origin()
+def is_one_table(sheet: Sheet) -> bool:
+    """Whether pasted columns belong together, with no targets or ids among them."""
+    if len(sheet.columns) < 2:
+        return True
+    found = guess([sheet])
+    is_paired = any(not each.doubt or each.targets.hint is Hint.TARGET for each in found.pairings)
+    has_words = any(map(sheet.is_text, range(len(sheet.columns))))
+    return not (is_paired or has_words or id_columns(sheet))
 
 
-def _gathered(sheets: Sequence[Sheet], uses: Sequence[Sequence[Use]], use: Use) -> Sheet | None:
-    chosen = [
-        (sheet, columns)
-        for sheet, own in zip(sheets, uses, strict=True)
-        if (columns := [column for column, each in enumerate(own) if each is use])
-    ]
-    if len(chosen) > 1:
-        raise InputError(
-            Message("The predictions, and the targets, must each come from one sheet.")
-        )
-    if not chosen:
+def kindred_loss(scene: Scene, found: Guess) -> str | None:
+    """The loss that the user is working with, if it takes the same kinds as the guessed one."""
+    if scene.is_untouched_example or not found.pairings:
         return None
-    sheet, columns = chosen[0]
-    return Sheet(
-        np.ascontiguousarray(sheet.values[:, columns]),
-        None if sheet.texts is None else sheet.texts[:, columns],
-        tuple(sheet.columns[column] for column in columns) if sheet.columns else (),
-        axes=sheet.axes,
+    own, guessed = (
+        [(role.kind, role.width) for role in loss.roles]
+        for loss in (scene.loss_type, loss_named(found.pairings[0].loss))
     )
+    return scene.loss if own == guessed else None
+
+
+def without_targets(predictions: Block) -> Scene:
+    """A new scene, whose targets are still to be typed or pasted."""
+    blank = Block(Sheet(np.full((predictions.rows, 1), np.nan)), [0])
+    return forced(predictions, blank).scene()
+
+
+def side_by_side(first: Pairing, second: Pairing, loss: str | None) -> Scene:
+    """The first model's scene, with both models on the Compare page."""
+    a, b = first.scene(loss), second.scene(loss)
+    if order := order_by_name(b.class_names, a.class_names):
+        reordered = Block(second.predictions.sheet, [second.predictions.columns[c] for c in order])
+        b = replace(second, predictions=reordered, coding=first.coding).scene(loss)
+    if a.tables[TARGETS] != b.tables[TARGETS]:
+        raise InputError(Message("These two models do not have the same classes."))
+    one, other = (
+        Model(scene.loss, scene.activation, scene.predictions, pairing.predictions.title)
+        for scene, pairing in ((a, first), (b, second))
+    )
+    models = Models((one, other), a.tables[TARGETS], a.class_names or b.class_names)
+    return a.with_pages(models=models).as_origin()
 
 
 def _table(sheet: Sheet, names: tuple[str, ...]) -> Table:
     if not names or sheet.values.shape[1] > 1:
-        return Table(sheet.values.copy(), _texts(sheet.texts))
+        return Table.of_cells(sheet.values, sheet.texts)
     values, texts = matched_classes(sheet, 0, names)
-    return Table(values[:, None], _texts(texts[:, None]))
-
-
-def _texts(texts: np.ndarray | None) -> dict[Cell, str]:
-    if texts is None:
-        return {}
-    return {(row, column): texts[row, column] for row, column in np.argwhere(texts != "").tolist()}
+    return Table.of_cells(values[:, None], texts[:, None])
 
 
 def _vector_is_a_row(scene: Scene, key: str, length: int) -> bool:
     if key == PREDICTIONS:
         return scene.labels.are_classes or scene.loss_type.per_row
     return scene.roles[key].width is not Width.ONE and scene.predictions.shape == (1, length)
-
-
-@quietly
-def _likely_loss(p: Array, y: Array) -> str:
-    p, y = (np.nan_to_num(table[:1000]) for table in (p, y))
-    complete = p[p.any(axis=1)] if p.any() else p
-    if p.shape[1] > 1 and (y.shape[1] == 1 or are_distributions(y)):
-        if are_distributions(complete):
-            return "categorical_cross_entropy"
-        return "nll" if y.shape[1] == 1 and are_distributions(np.exp(complete)) else "cross_entropy"
-    if np.isin(y, (0, 1)).all():
-        return "bce" if are_probabilities(p) else "bce_with_logits"
-    return "mse"
-
-
-def _is_sound(scene: Scene) -> bool:
-    try:
-        return not next(advise(Evaluation(scene)))
-    except InputError:
-        return False

@@ -16,6 +16,7 @@ from lossviz.losses.options import Per, Weights
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table, check_size
 from lossviz.text.errors import InputError
+from lossviz.text.headers import order_by_name
 from lossviz.text.message import Message
 
 Shape = tuple[int, ...]
@@ -36,6 +37,10 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
             )
         )
     arrays = [as_array(t, role.title) for t, role in zip(tables, loss_type.roles, strict=True)]
+    arrays = [
+        _paired_by_name(array, table, tables[0], role.title)
+        for array, table, role in zip(arrays, tables, loss_type.roles, strict=True)
+    ]
     shape = arrays[0].shape
     # PyTorch reads a vector as one row wherever the loss or the activation works along rows.
     by_rows = loss_type.per_row or loss_type.picks_a_class or activation.per_row
@@ -55,7 +60,9 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
     for name, value in options.items():
         described = loss_type.described(name)
         if isinstance(described, Weights) and value is not None:
-            value = _weights(described, as_array(value, described.label), shape, first.shape)
+            label = described.label
+            weights = _paired_by_name(as_array(value, label), value, tables[0], label)
+            value = _weights(described, weights, shape, first.shape)
         elif getattr(value, "shape", None) == ():
             value = value.item()
         values[described.key] = value
@@ -90,6 +97,24 @@ def as_array(numbers: Any, title: Message) -> Array:
         raise InputError(Message("{place}: {cause}", place=title, cause=too_many_axes(array.shape)))
     if not array.size:
         raise InputError(Message("{table}: there are no numbers.", table=title))
+    return array
+
+
+def _paired_by_name(array: Array, table: Any, first: Any, title: Message) -> Array:
+    """A DataFrame's columns in the order of the first table's, where both have names."""
+    own, wanted = (list(map(str, getattr(each, "columns", ()))) for each in (table, first))
+    if own == wanted or len(own) != len(wanted):
+        return array
+    if order := order_by_name(own, wanted):
+        return np.ascontiguousarray(array[:, order])
+    # Names that have nothing in common, such as pandas' 0, 1, 2, say nothing about the order.
+    if any(name in wanted and wanted.index(name) != place for place, name in enumerate(own)):
+        cause = Message(
+            "its columns ({own}) are not those of the predictions ({wanted}).",
+            own=", ".join(own[:10]),
+            wanted=", ".join(wanted[:10]),
+        )
+        raise InputError(Message("{place}: {cause}", place=title, cause=cause))
     return array
 
 

@@ -1,6 +1,6 @@
 """The set-up of the Train and Compare pages, which is part of the scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lossviz.scene.table import Table
 
@@ -37,6 +37,8 @@ class Model:
     loss: str
     activation: str | None
     predictions: Table
+    # The columns that it was imported from, shown until the window closes.
+    name: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from lossviz.files.importing import with_block, with_table
-from lossviz.files.tables.columns import Use, guess_uses
+from lossviz.files.guess.candidates import aligned
+from lossviz.files.guess.choosing import Guess, guess
+from lossviz.files.importing import is_one_table, kindred_loss, with_block, with_table
+from lossviz.files.report import Request
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
 from lossviz.files.tables.sheet import AmbiguousError, Progress, Reading, Sheet
+from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
-from lossviz.ui.dialogs.preview import PreviewDialog, ReadingDialog
+from lossviz.ui.dialogs.preview import PreviewDialog
+from lossviz.ui.dialogs.readings import ReadingDialog
 from lossviz.ui.dialogs.simple import present
 from lossviz.ui.document import Document
 from lossviz.ui.settings import remember_file
@@ -25,19 +30,23 @@ Reader = Callable[[Reading, Progress], list[Sheet]]
 Taker = Callable[[list[Sheet]], object]
 
 
-class Importer:
+class Importer(QObject):
+    # Two models are now on the Compare page.
+    compared = Signal()
+    # A file opened with no preview: what was read, and the way to that preview.
+    guessed = Signal(str, object)
+
     def __init__(self, parent: QWidget, document: Document, theme: Theme) -> None:
+        super().__init__(parent)
         self._parent = parent
         self._document = document
         self._theme = theme
 
-    def open(self, path: Path) -> None:
-        read = partial(sheets_in_file, path, asks_freely=True)
-        self._read(tr("Reading {name}…", name=path.name), read, partial(self._opened, path))
-
-    def _opened(self, path: Path, sheets: list[Sheet]) -> None:
-        remember_file(path)
-        self._preview(path.name, sheets)
+    def open(self, request: Request, skips_preview: bool = False) -> None:
+        """With `skips_preview`, a file that leaves nothing to ask opens at once."""
+        read = partial(sheets_in_file, request.path, asks_freely=True)
+        title = tr("Reading {name}…", name=request.path.name)
+        self._read(title, read, partial(self._opened, request, skips_preview))
 
     def paste(self, text: str, key: str, corner: Cell, is_alone: bool) -> None:
         """A table that `is_alone` takes all that is pasted, whatever its columns are called."""
@@ -47,26 +56,61 @@ class Importer:
         read = partial(sheets_in_text, text, asks_freely=True)
         self._read(tr("Reading the clipboard…"), read, partial(self._place, key, corner, is_alone))
 
+    def _opened(self, request: Request, skips_preview: bool, sheets: list[Sheet]) -> None:
+        remember_file(request.path)
+        sheets = aligned(sheets)
+        try:
+            found = request.guess(sheets)
+        except InputError as error:
+            found = Guess([], error.message)
+        preview = partial(self._preview, request.path.name, sheets, found, request.loss)
+        has_remarks = any(s.remarks for s in sheets) or any(p.remarks for p in found.pairings)
+        if not skips_preview or found.question or len(found.pairings) > 1 or has_remarks:
+            preview()
+            return
+        (pairing,) = found.pairings
+        self._load(pairing.scene(request.loss))
+        names = {"predictions": pairing.predictions.title, "targets": pairing.targets.title}
+        self.guessed.emit(tr("Read {predictions} against {targets}. Change…", **names), preview)
+
     def _place(self, key: str, corner: Cell, is_alone: bool, sheets: list[Sheet]) -> None:
         sheet = sheets[0]
-        holds_both = sheet.columns and {Use.PREDICTIONS, Use.TARGETS} <= set(guess_uses(sheets)[0])
         if len(sheets) > 1 and is_alone:
             self._document.refuse(
                 Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
             )
-        elif len(sheets) > 1 or (holds_both and not is_alone):
-            self._preview(tr("Paste"), sheets)
-        elif sheet.axes or sheet.columns:
-            self._document.edit(tr("Paste"), partial(with_table, key=key, sheet=sheet), afresh=True)
+        elif len(sheets) > 1 or not (is_alone or is_one_table(sheet)):
+            found = guess(sheets := aligned(sheets))
+            self._preview(tr("Paste"), sheets, found, kindred_loss(self._document.scene, found))
         else:
-            self._document.edit(
-                tr("Paste"), partial(with_block, key=key, sheet=sheet, corner=corner)
-            )
+            if sheet.axes or sheet.columns:
+                self._document.edit(
+                    tr("Paste"), partial(with_table, key=key, sheet=sheet), afresh=True
+                )
+            else:
+                block = partial(with_block, key=key, sheet=sheet, corner=corner)
+                self._document.edit(tr("Paste"), block)
+            if sheet.remarks:
+                self._document.tell(sheet.remarks[0], "advice")
 
-    def _preview(self, title: str, sheets: list[Sheet]) -> None:
-        dialog = PreviewDialog(self._parent, self._theme, title, self._document.scene, sheets)
-        dialog.accepted.connect(lambda: self._document.load(tr("Import"), dialog.result_scene))
+    def _preview(self, title: str, sheets: list[Sheet], found: Guess, loss: str | None) -> None:
+        dialog = PreviewDialog(self._parent, self._theme, title, sheets, found, loss)
+        dialog.opened.connect(self._load)
+        dialog.compared.connect(self._load)
+        dialog.compared.connect(self.compared)
+        dialog.replaced.connect(self._replace_table)
         present(dialog)
+
+    def _load(self, scene: Scene) -> None:
+        """The other pages stay as they are, but for models that the file brings."""
+        pages = self._document.scene.pages
+        pages = replace(pages, models=scene.pages.models or pages.models)
+        self._document.load(tr("Import"), replace(scene, pages=pages).as_origin())
+
+    def _replace_table(self, key: str, sheet: Sheet) -> None:
+        roles = self._document.scene.roles
+        key = key if key in roles else list(roles)[1]
+        self._document.edit(tr("Import"), partial(with_table, key=key, sheet=sheet), afresh=True)
 
     def _read(self, title: str, read: Reader, take: Taker) -> None:
         def work(progress: Progress) -> tuple[str, dict[str, list[Sheet]]]:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyE
 from PySide6.QtWidgets import QLineEdit, QMainWindow
 
 from lossviz.files import SUFFIX
+from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
         if path.suffix.lower() == SUFFIX:
             self.keeper.open(path)
         else:
-            Importer(self, self.document, self.theme).open(path)
+            Importer(self, self.document, self.theme).open(Request(path))
 
     def play(self, lesson: Lesson) -> None:
         self.player.open(lesson)

@@ -116,3 +116,23 @@ def test_landscape_takes_probabilities_as_they_are():
 def test_landscape_refuses_bad_axes(cells, x, cause):
     with pytest.raises(lossviz.InputError, match=cause):
         lossviz.landscape("bce", [[0.5, 0.5]], [[0, 1]], cells=cells, x=x, y=[0.5])
+
+
+class Frame:
+    """Like a DataFrame, it has named columns and becomes an array."""
+
+    def __init__(self, **columns):
+        self.columns, self._rows = list(columns), np.array(list(columns.values())).T
+
+    def __array__(self, *_, **__):
+        return self._rows
+
+
+def test_tables_with_named_columns_pair_by_name():
+    predictions = Frame(x=[1, 2], y=[10, 20])
+    for targets in (Frame(y=[10, 21], x=[1, 2]), Frame(true_y=[10, 21], true_x=[1, 2])):
+        result = lossviz.evaluate("mse", predictions, targets, weight=Frame(y=[1, 1], x=[0, 0]))
+        assert_close(result.gradient, [[0, 0], [0, -1]])
+    assert lossviz.evaluate("mse", predictions, Frame(a=[1, 2], b=[10, 21])).value == 0.25
+    with pytest.raises(lossviz.InputError, match=r"\(y, z\) are not those of the predictions"):
+        lossviz.evaluate("mse", predictions, Frame(y=[10, 20], z=[1, 2]))

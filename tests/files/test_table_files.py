@@ -8,9 +8,9 @@ import pytest
 import lossviz
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.files.examples import examples
-from lossviz.files.importing import imported
+from lossviz.files.guess.candidates import aligned
+from lossviz.files.guess.choosing import guess
 from lossviz.files.results_csv import export_results
-from lossviz.files.tables.columns import guess_uses
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
 from lossviz.scene.entry import name_class, type_cells
 from tests.cases import assert_close
@@ -105,7 +105,9 @@ def test_damaged_files_only_ever_raise_input_error(tmp_path):
 
 
 def guessed(sheets):
-    return imported(START, sheets, guess_uses(sheets))
+    (pairing,), question = guess(aligned(sheets))
+    assert question is None
+    return pairing.scene()
 
 
 @pytest.mark.parametrize(

@@ -1,219 +1,257 @@
 """Shows what was read, and lets the user say which columns are what."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QDialog, QHeaderView, QPushButton, QTableView, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPushButton, QTableView, QWidget
 
-from lossviz.files.importing import imported
-from lossviz.files.tables.columns import Use, guess_uses
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.files.guess.block import Block
+from lossviz.files.guess.candidates import sheet_hint
+from lossviz.files.guess.choosing import Guess, guess, lone_table
+from lossviz.files.guess.pairing import Pairing
+from lossviz.files.importing import side_by_side, without_targets
+from lossviz.files.report import remarks
 from lossviz.files.tables.sheet import Sheet
+from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
-from lossviz.text.numbers import brief
+from lossviz.text.numbers import fixed
 from lossviz.ui.controls import STRETCH, Segments, Selector, column, label, row, set_tone
-from lossviz.ui.tables.models import NO_PARENT, Index, Role
+from lossviz.ui.dialogs.readings import cancel_button
+from lossviz.ui.dialogs.sheet_view import USES, SheetModel, sheet_view
 from lossviz.ui.theme import Theme
 
-_MOST_ROWS = 200
+_MOST_CHOICES_SHOWN = 4
 
 
-def _titles() -> dict[Use, str]:
-    return {
-        Use.PREDICTIONS: tr("Predictions"),
-        Use.TARGETS: tr("Targets"),
-        Use.NOTHING: tr("Not used"),
-    }
-
-
-class _SheetModel(QAbstractTableModel):
-    def __init__(self, sheet: Sheet, uses: Sequence[Use], theme: Theme, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._sheet = sheet
-        self._uses = uses
-        self._palette = theme.palette
-
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else min(len(self._sheet.values), _MOST_ROWS)
-
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else self._sheet.values.shape[1]
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        cell, palette = (index.row(), index.column()), self._palette
-        value, text = self._sheet.values[cell], self._sheet.text(*cell)
-        use = self._uses[cell[1]] if self._uses else None
-        if role == Role.DisplayRole:
-            return brief(value) if value == value else text or tr("(empty)")
-        if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        if role == Role.ForegroundRole:
-            return palette.muted if use is Use.NOTHING else palette.text
-        if role != Role.BackgroundRole or use in (None, Use.NOTHING):
-            return None
-        if value != value and not (text and use is Use.TARGETS):
-            return palette.error_fill
-        return palette.selection if use is Use.PREDICTIONS else palette.picked
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role != Role.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(section + 1)
-        names = self._sheet.columns
-        name = names[section] if names else tr("column {index}", index=section)
-        return f"{_titles()[self._uses[section]]}\n{name}" if self._uses else name
-
-
-def _sheet_view(theme: Theme) -> QTableView:
-    view = QTableView()
-    view.setProperty("look", "preview")
-    view.setAccessibleName(tr("Preview"))
-    view.setTabKeyNavigation(False)
-    view.horizontalHeader().setDefaultSectionSize(theme.px(8))
-    view.horizontalHeader().setHighlightSections(False)
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.verticalHeader().setDefaultSectionSize(theme.px(1.6))
-    return view
-
-
-def _cancel_button(dialog: QDialog) -> QPushButton:
-    cancel = QPushButton(tr("Cancel"), autoDefault=False)
-    cancel.clicked.connect(dialog.reject)
-    return cancel
-
-
-class ReadingDialog(QDialog):
-    """Each way to read an ambiguous text, side by side."""
+class PreviewDialog(QDialog):
+    # A new scene, and for `compared` one whose two models are on the Compare page.
+    opened = Signal(object)
+    compared = Signal(object)
+    # The key of one of the open scene's tables, and the sheet to put in its place.
+    replaced = Signal(str, object)
 
     def __init__(
         self,
         parent: QWidget,
         theme: Theme,
-        question: str,
-        readings: Mapping[str, tuple[Sheet, Callable[[], object]]],
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Which is right?"))
-        choices = row()
-        for title, (sheet, choose) in readings.items():
-            view, pick = _sheet_view(theme), QPushButton(title, autoDefault=False)
-            view.setModel(_SheetModel(sheet, [], theme, view))
-            view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-            pick.clicked.connect(partial(self._choose, choose))
-            choices.addLayout(column(view, pick))
-        text = label(question)
-        text.setWordWrap(True)
-        layout = column(text, choices, row(STRETCH, _cancel_button(self)))
-        layout.setContentsMargins(*[theme.em] * 4)
-        self.setLayout(layout)
-        self.resize(theme.px(21) * len(readings), theme.px(22))
-
-    def _choose(self, choose: Callable[[], object]) -> None:
-        self.accept()
-        choose()
-
-
-class PreviewDialog(QDialog):
-    """`result_scene` is what accepting it would open."""
-
-    def __init__(
-        self, parent: QWidget, theme: Theme, title: str, scene: Scene, sheets: Sequence[Sheet]
+        title: str,
+        sheets: Sequence[Sheet],
+        found: Guess,
+        loss: str | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self._theme, self._scene, self._sheets = theme, scene, sheets
-        self._uses = guess_uses(sheets)
-        self.result_scene = scene
+        self._theme, self._sheets, self._guess = theme, sheets, found
+        # Set once the user has chosen one; until then it follows the numbers.
+        self._chosen_loss = loss
+        self._marked: dict[str, Block] = {} if found.pairings else lone_table(sheets)
+        self._scene: Scene | None = None
+
+        self._question = _paragraph("question", "title")
+        self._choices = QListWidget()
+        self._choices.setObjectName("choices")
+        self._choices.setAccessibleName(tr("Readings"))
+        self._choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._choices.itemSelectionChanged.connect(self._follow_choice)
         self._sheet = Selector("sheet", tr("The sheet or array to show."))
         self._sheet.setAccessibleName(tr("Sheet"))
-        self._sheet.offer(
-            {p: each.name or tr("Array {number}", number=p + 1) for p, each in enumerate(sheets)}
-        )
-        self._sheet.setCurrentIndex(
-            next((p for p, u in enumerate(self._uses) if Use.PREDICTIONS in u), 0)
-        )
+        self._sheet.offer({place: each.name for place, each in enumerate(sheets)})
         self._sheet.setHidden(len(sheets) == 1)
-        self._sheet.currentIndexChanged.connect(self._turn_to_sheet)
+        self._sheet.chosen.connect(self._show_sheet)
         self._use = Segments("column_use", tr("What the selected columns hold."))
-        self._use.chosen.connect(self._assign)
-        self._view = _sheet_view(theme)
+        self._use.chosen.connect(self._mark)
+        self._view = sheet_view(theme)
         self._view.setObjectName("preview")
         self._view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
-        self._summary = label()
-        self._summary.setObjectName("summary")
-        self._summary.setWordWrap(True)
-        self._accept = QPushButton(tr("Use these numbers"), default=True)
+        self._remarks, self._summary = _paragraph("remarks", "caption"), _paragraph("summary")
+        self._loss = Selector("import_loss", tr("The loss to open these numbers with."))
+        self._loss.setAccessibleName(tr("Loss"))
+        self._loss.offer({n: each.title for n, each in LOSSES.items() if len(each.roles) == 2})
+        self._loss.chosen.connect(self._choose_loss)
+        self._loss_parts: list[QWidget] = [label(tr("Loss")), self._loss]
+        self._rival = Selector("rival", tr("The model to set beside the chosen one."))
+        self._rival.setAccessibleName(tr("Compare with"))
+        compare = QPushButton(tr("Compare"), autoDefault=False)
+        compare.clicked.connect(self._compare)
+        self._rival_parts: list[QWidget] = [label(tr("Compare with")), self._rival, compare]
+        self._replace = QPushButton(autoDefault=False)
+        self._replace.clicked.connect(self._replace_table)
+        self._accept = QPushButton(default=True)
         self._accept.setObjectName("accept")
-        self._accept.clicked.connect(self.accept)
-        top = row(self._sheet, STRETCH, label(tr("Select columns, then mark them as:")), self._use)
-        bottom = row(self._summary, _cancel_button(self), self._accept)
-        bottom.setStretch(0, 1)
-        layout = column(top, self._view, bottom)
+        self._accept.clicked.connect(self._open)
+
+        layout = column(
+            self._question,
+            self._choices,
+            row(STRETCH, *self._rival_parts),
+            row(self._sheet, STRETCH, label(tr("Select columns, then mark them as:")), self._use),
+            self._view,
+            self._remarks,
+            self._summary,
+            row(*self._loss_parts, STRETCH, cancel_button(self), self._replace, self._accept),
+        )
+        layout.setStretchFactor(self._view, 1)
         layout.setContentsMargins(*[theme.em] * 4)
         self.setLayout(layout)
-        self.resize(theme.px(56), theme.px(34))
-        self._show_sheet()
+        self.resize(theme.px(60), min(theme.px(38), parent.height()))
+        self._offer_choices()
 
-    def _turn_to_sheet(self) -> None:
-        """A sheet that has no part yet takes over from the one that had both."""
-        place = self._sheet.currentIndex()
-        used = [own for own in self._uses if set(own) != {Use.NOTHING}]
-        if len(used) == 1 and Use.TARGETS in used[0] and used[0] is not self._uses[place]:
-            self._uses = [[Use.NOTHING] * len(own) for own in self._uses]
-            (self._uses[place],) = guess_uses([self._sheets[place]])
-        self._show_sheet()
+    @property
+    def _pairing(self) -> Pairing | None:
+        chosen = self._choices.selectedIndexes()
+        return self._guess.pairings[chosen[0].row()] if chosen else None
 
-    def _show_sheet(self) -> None:
-        place = self._sheet.currentIndex()
-        self._view.setModel(_SheetModel(self._sheets[place], self._uses[place], self._theme, self))
-        self._view.selectionModel().currentChanged.connect(self._show_use)
-        self._show_use()
+    def _offer_choices(self) -> None:
+        """Of several models the first is chosen. A question has no answer until the user's."""
+        pairings, question = self._guess
+        self._choices.clear()
+        self._choices.addItems([""] * len(pairings))
+        has_choice = len(pairings) > (0 if question else 1)
+        if question:
+            ask = tr("Choose a reading, or mark the columns yourself.")
+            self._question.setText(f"{question} {ask if pairings else ''}")
+        else:
+            self._question.setText(tr("This holds several models. Pick one, or compare two."))
+        self._question.setVisible(has_choice or question is not None)
+        self._choices.setVisible(has_choice)
+        self._choices.setFixedHeight(
+            self._theme.px(1.9) * min(len(pairings), _MOST_CHOICES_SHOWN) + 4
+        )
+        for part in self._rival_parts:
+            part.setVisible(has_choice and not question)
+        if pairings and not question:
+            self._choices.setCurrentRow(0)
+        else:
+            self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        chosen = self._pairing
+        for place, each in enumerate(self._guess.pairings):
+            text = tr(
+                "{predictions} against {targets}: {loss}",
+                predictions=each.predictions.title,
+                targets=each.targets.title,
+                loss=LOSSES[each.loss].title,
+            )
+            self._choices.item(place).setText(f"{'●' if each is chosen else '○'}  {text}")
+        if chosen:
+            self._marked = {PREDICTIONS: chosen.predictions, TARGETS: chosen.targets}
+            self._sheet.show_choice(self._sheets.index(chosen.predictions.sheet))
+            others = enumerate(self._guess.pairings)
+            self._rival.offer({p: e.predictions.title for p, e in others if e is not chosen})
+        self._show_sheet()
         self._summarise()
 
-    def _show_use(self) -> None:
-        uses = self._uses[self._sheet.currentIndex()]
-        self._use.offer(_titles(), uses[max(self._view.currentIndex().column(), 0)])
+    def _show_sheet(self) -> None:
+        sheet = self._sheets[self._sheet.currentIndex()]
+        marked = self._marked.items()
+        uses = {c: use for use, block in marked if block.sheet is sheet for c in block.columns}
+        model = SheetModel(sheet, uses, self._theme, self)
+        self._view.setModel(model)
+        self._view.selectionModel().currentChanged.connect(
+            lambda index: self._use.offer(USES, uses.get(index.column(), ""))
+        )
+        self._view.scrollTo(model.index(0, min(uses, default=0)))
+        self._use.offer(USES, uses.get(0, ""))
 
-    def _assign(self, use: Use) -> None:
-        uses, selection = (
-            self._uses[self._sheet.currentIndex()],
+    def _mark(self, use: str) -> None:
+        """Marking a column of another sheet moves that table to it."""
+        sheet, selection = (
+            self._sheets[self._sheet.currentIndex()],
             self._view.selectionModel().selection(),
         )
-        for part in map(selection.at, range(selection.count())):
-            uses[part.left() : part.right() + 1] = [use] * part.width()
-        self._view.clearSelection()
-        self._view.model().headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(uses) - 1)
-        self._view.viewport().update()
-        self._show_use()
+        parts = map(selection.at, range(selection.count()))
+        chosen = {c for part in parts for c in range(part.left(), part.right() + 1)}
+        if not chosen:
+            return
+        for key in (PREDICTIONS, TARGETS):
+            before = self._marked.get(key)
+            if key == use or (before and before.sheet is sheet):
+                kept = set(before.columns) if before and before.sheet is sheet else set()
+                self._marked.pop(key, None)
+                if columns := sorted(kept | chosen if key == use else kept - chosen):
+                    self._marked[key] = Block(sheet, columns, sheet_hint(sheet, self._sheets))
+        has_both = len(self._marked) == 2
+        self._guess = guess(self._sheets, **self._marked) if has_both else Guess([])
+        self._offer_choices()
+        self._sheet.setCurrentIndex(self._sheets.index(sheet))
+
+    def _choose_loss(self, name: str) -> None:
+        self._chosen_loss = name
         self._summarise()
 
     def _summarise(self) -> None:
-        try:
-            self.result_scene = scene = imported(self._scene, self._sheets, self._uses)
-        except InputError as error:
-            text, is_usable = str(error), False
-        else:
-            sizes = [
-                tr(
-                    "{table} {rows:,} × {columns:,}",
-                    table=role.title,
-                    rows=scene.tables[key].shape[0],
-                    columns=scene.tables[key].shape[1],
-                )
-                for key, role in scene.roles.items()
-            ]
-            named = [
-                name
-                for sheet, uses in zip(self._sheets, self._uses, strict=True)
-                for name, use in zip(sheet.columns, uses, strict=False)
-                if use is Use.TARGETS
-            ]
-            sizes[-1] += f" ({named[0]})" if len(named) == 1 else ""
-            text, is_usable = " · ".join([*sizes, str(scene.loss_type.title)]), True
+        pairing, self._scene = self._pairing, None
+        lone = next(iter(self._marked)) if len(self._marked) == 1 else None
+        said = [remark for sheet in self._sheets for remark in sheet.remarks]
+        text, tone = tr("Choose the columns that hold predictions and targets."), "muted"
+        if pairing:
+            self._scene = pairing.scene(self._chosen_loss)
+            self._loss.show_choice(self._scene.loss)
+            said = [*remarks(self._sheets, self._guess.pairings), *pairing.remarks]
+            text, tone = _outcome(self._scene)
+        elif lone == PREDICTIONS:
+            self._scene = without_targets(self._marked[lone])
+            text = tr("No column is marked as the targets, so there is no loss yet.")
+        self._remarks.setText(" ".join(map(str, said)))
+        self._remarks.setVisible(bool(said))
         self._summary.setText(text)
-        set_tone(self._summary, "" if is_usable else "error")
-        self._accept.setEnabled(is_usable)
+        set_tone(self._summary, tone)
+        for part in self._loss_parts:
+            part.setVisible(pairing is not None)
+        self._replace.setVisible(lone is not None)
+        self._replace.setText(
+            tr("Replace the open targets")
+            if lone == TARGETS
+            else tr("Replace the open predictions")
+        )
+        self._accept.setEnabled(self._scene is not None)
+        self._accept.setText(
+            tr("Open with empty targets") if lone == PREDICTIONS else tr("Use these numbers")
+        )
+
+    def _open(self) -> None:
+        self.accept()
+        self.opened.emit(self._scene)
+
+    def _replace_table(self) -> None:
+        ((key, block),) = self._marked.items()
+        self.accept()
+        self.replaced.emit(key, block.as_sheet())
+
+    def _compare(self) -> None:
+        if first := self._pairing:
+            second = self._guess.pairings[self._rival.currentData()]
+            try:
+                scene = side_by_side(first, second, self._chosen_loss)
+            except InputError as error:
+                self._summary.setText(str(error))
+                set_tone(self._summary, "error")
+                return
+            self.accept()
+            self.compared.emit(scene)
+
+
+def _paragraph(name: str, look: str = "") -> QLabel:
+    made = label(look=look)
+    made.setObjectName(name)
+    made.setWordWrap(True)
+    return made
+
+
+def _outcome(scene: Scene) -> tuple[str, str]:
+    """The sizes and the loss, or what the window will mark; and the tone to say it in."""
+    sizes = [
+        tr("{table} {rows:,} × {columns:,}", table=role.title, rows=rows, columns=columns)
+        for key, role in scene.roles.items()
+        for rows, columns in [scene.tables[key].shape]
+    ]
+    try:
+        value, tone = tr("Loss {value}", value=fixed(Evaluation(scene).value)), ""
+    except InputError as error:
+        value, tone = str(error), "error"
+    return " · ".join([*sizes, value]), tone

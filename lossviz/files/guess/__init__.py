@@ -1,0 +1,1 @@
+"""Which columns of a file are predictions, which are targets, and which loss they call for."""

@@ -1,0 +1,118 @@
+"""One way to read a file: these predictions against those targets, with this loss."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lossviz.analysis.switching import switch_loss
+from lossviz.files.guess.block import Block, sample_rows
+from lossviz.files.guess.classes import Coding
+from lossviz.files.guess.hints import Hint
+from lossviz.losses.activations import IDENTITY
+from lossviz.losses.catalogue import loss_named
+from lossviz.losses.kinds import LOG_PROBABILITY, PREDICTIONS, SIGN, TARGETS
+from lossviz.losses.numerics import Array, one_hot, quietly
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
+from lossviz.text.headers import class_names
+from lossviz.text.message import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    predictions: Block
+    targets: Block
+    loss: str
+    coding: Coding = Coding({})
+    # Why it must not be taken without asking.
+    doubt: Message | None = None
+
+    def doubted(self, cause: Message | None) -> "Pairing":
+        return replace(self, doubt=self.doubt or cause)
+
+    @property
+    def is_named(self) -> bool:
+        return self.predictions.hint.says_prediction and self.targets.hint is Hint.TARGET
+
+    @property
+    def remarks(self) -> list[Message]:
+        percent = Message("The predictions are percentages, so they are divided by 100.")
+        return [*filter(None, [self.coding.remark]), *[percent] * (self._scale != 1)]
+
+    @cached_property
+    @quietly
+    def outputs(self) -> Array:
+        """What a sample of the predictions says the targets are."""
+        loss, sample = loss_named(self.loss), self.predictions.sample / self._scale
+        if loss.roles[0].kind is LOG_PROBABILITY:
+            return np.exp(sample)
+        if loss.roles[1].kind is SIGN:
+            return np.tanh(sample / 2)
+        return (loss.built_in or IDENTITY).apply(sample)
+
+    @cached_property
+    def wanted(self) -> Array:
+        """The targets of that sample, shaped like `outputs`."""
+        values = self._target_values(sample_rows(self.targets.sheet))
+        count = self.predictions.width
+        if values.shape[1] == 1 < count:
+            return np.where(values >= 0, one_hot(values, count), np.nan)
+        return values
+
+    @cached_property
+    @quietly
+    def skill(self) -> float:
+        """R²: 1 for perfect predictions, 0 for the best constant, and less for worse."""
+        outputs, wanted = self._finite_rows
+        if not len(wanted):
+            return -np.inf
+        spread = wanted.var(axis=0).mean() or 0.25  # one class alone is judged against a coin
+        return float(np.nan_to_num(1 - ((outputs - wanted) ** 2).mean() / spread, nan=-np.inf))
+
+    @cached_property
+    @quietly
+    def follows(self) -> bool:
+        """Whether the predictions beat a constant, or at least move with the targets."""
+        # Any number near the mean of a few targets beats a constant by a little.
+        least = 2 / len(self.wanted) if self.loss == "mse" and len(self.wanted) > 4 else 0
+        if not -1 < self.skill <= least:
+            return self.skill > least
+        outputs, wanted = (each - each.mean(axis=0) for each in self._finite_rows)
+        correlation = (outputs * wanted).mean() / (outputs.std() * wanted.std())
+        return bool(correlation * np.sqrt(wanted.size) > 2.5)
+
+    def scene(self, loss: str | None = None) -> Scene:
+        """With another `loss`, the targets are converted where it needs that."""
+        predictions, targets = self.predictions.as_sheet(), self.targets.as_sheet()
+        values = self._target_values(np.s_[:])
+        texts = None if targets.texts is None else np.where(np.isnan(values), targets.texts, "")
+        tables = {
+            PREDICTIONS: Table.of_cells(predictions.values / self._scale, predictions.texts),
+            TARGETS: Table.of_cells(values, texts),
+        }
+        scene = Scene(self.loss, tables, class_names=self._class_names())
+        return (switch_loss(scene, loss) if loss and loss != self.loss else scene).as_origin()
+
+    @property
+    def _finite_rows(self) -> tuple[Array, Array]:
+        kept = np.isfinite(self.outputs).all(axis=1) & np.isfinite(self.wanted).all(axis=1)
+        return self.outputs[kept], self.wanted[kept]
+
+    @property
+    def _scale(self) -> float:
+        takes_probabilities = loss_named(self.loss).roles[0].kind.domain == (0, 1)
+        return 100 if takes_probabilities and self.predictions.is_in_percent else 1
+
+    def _target_values(self, rows: slice) -> Array:
+        values = self.targets.sheet.values[rows][:, self.targets.columns]
+        if self.coding.classes and (categories := self.targets.categories):
+            classes = [self.coding.classes.get(name, np.nan) for name in categories.names]
+            coded = np.array([*classes, np.nan])[categories.places[rows], None]
+            return np.where(np.isnan(coded), values, coded)
+        return values
+
+    def _class_names(self) -> tuple[str, ...]:
+        if self.coding.is_assumed and self.predictions.width > 1:
+            return tuple(self.coding.classes)
+        return class_names(self.predictions.headers)

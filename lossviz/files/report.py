@@ -1,0 +1,141 @@
+"""What the command makes of a file with nobody to ask, and the text of `--report`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lossviz.analysis.advice.adviser import all_advice
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.switching import switch_loss
+from lossviz.files import SUFFIX
+from lossviz.files.guess.candidates import aligned
+from lossviz.files.guess.choosing import Guess, guess
+from lossviz.files.guess.naming import block_named, option_for
+from lossviz.files.guess.pairing import Pairing
+from lossviz.files.tables.reading import sheets_in_file
+from lossviz.files.tables.sheet import Sheet
+from lossviz.scene.lesson import Lesson
+from lossviz.scene.scene import Scene
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message, tr
+from lossviz.text.numbers import fixed
+
+_MOST_UNUSED = 12
+
+
+@dataclass(frozen=True)
+class Request:
+    """A file, and what the command's options say about it."""
+
+    path: Path
+    predictions: str | None = None
+    targets: str | None = None
+    loss: str | None = None
+
+    @property
+    def is_scene(self) -> bool:
+        return self.path.suffix.lower() == SUFFIX
+
+    def guess(self, sheets: Sequence[Sheet]) -> Guess:
+        predictions, targets = (
+            block_named(sheets, name) if name else None for name in (self.predictions, self.targets)
+        )
+        if predictions and targets and predictions.overlaps(targets):
+            raise InputError(Message("A column cannot be both a prediction and a target."))
+        found = guess(sheets, predictions, targets)
+        # Where the names leave only the loss in doubt, the option settles it.
+        is_settled = self.loss and len(found.pairings) == 1 and found.pairings[0].is_named
+        return Guess(found.pairings) if is_settled else found
+
+    def with_loss(self, content: Scene | Lesson) -> Scene | Lesson:
+        if isinstance(content, Lesson) or not self.loss:
+            return content
+        return switch_loss(content, self.loss).as_origin()
+
+
+def content_of(request: Request) -> Scene | Lesson:
+    """The one scene or lesson that a request stands for."""
+    if request.is_scene:
+        from lossviz.files.scene_file import open_file
+
+        return request.with_loss(open_file(request.path))
+    sheets, models = _models(request)
+    if len(models) > 1:
+        raise _refusal(request, sheets, Guess(models, Message("It holds several models.")))
+    return models[0].scene(request.loss)
+
+
+def report(request: Request) -> str:
+    if request.is_scene:
+        if isinstance(scene := content_of(request), Lesson):
+            raise InputError(Message("A lesson has no one loss to report. Open it, or export it."))
+        return "\n".join([request.path.name, *_results(scene, {})])
+    sheets, models = _models(request)
+    lines = [request.path.name, *map(str, remarks(sheets, models))]
+    for model in models:
+        scene = model.scene(request.loss)
+        sources = dict(
+            zip(scene.tables, (model.predictions.title, model.targets.title), strict=False)
+        )
+        lines += ["", *map(str, model.remarks), *_results(scene, sources)]
+    return "\n".join(lines)
+
+
+def remarks(sheets: Sequence[Sheet], models: Sequence[Pairing]) -> list[Message]:
+    """What is in the file and has no part in the loss."""
+    blocks = [block for model in models for block in (model.predictions, model.targets)]
+    unused: list[str] = []
+    for sheet in sheets:
+        used = {column for block in blocks if block.sheet is sheet for column in block.columns}
+        names = sheet.columns or [tr("column {index}", index=c) for c in range(len(sheet.values.T))]
+        is_passed_over = sheet.name and not used and (blocks or sheet.axes is not None)
+        left = [name for column, name in enumerate(names) if name and column not in used]
+        unused += [sheet.name] if is_passed_over else left
+    shown = ", ".join([*unused[:_MOST_UNUSED], *["…"] * (len(unused) > _MOST_UNUSED)])
+    said = [remark for sheet in sheets for remark in sheet.remarks]
+    return [*said, Message("These are not used: {names}.", names=shown)] if unused else said
+
+
+def _models(request: Request) -> tuple[list[Sheet], list[Pairing]]:
+    sheets = aligned(sheets_in_file(request.path))
+    found = request.guess(sheets)
+    if found.question:
+        raise _refusal(request, sheets, found)
+    return sheets, found.pairings
+
+
+def _refusal(request: Request, sheets: Sequence[Sheet], found: Guess) -> InputError:
+    readings = "".join(
+        f"\n  --predictions {option_for(each.predictions, sheets)}"
+        f" --targets {option_for(each.targets, sheets)} --loss {request.loss or each.loss}"
+        for each in found.pairings
+    )
+    message = Message("{name}: {question} Choose one of these:{readings}", readings=readings)
+    if not readings:
+        message = Message(
+            "{name}: {question} Name them with --predictions and --targets. {unused}",
+            unused=remarks(sheets, [])[-1],
+        )
+    return InputError(message.filled(name=request.path.name, question=found.question))
+
+
+def _results(scene: Scene, sources: dict[str, str]) -> Iterator[str]:
+    evaluation = Evaluation(scene)
+    for key, role in scene.roles.items():
+        rows, columns = scene.tables[key].shape
+        size = tr(
+            "{kind}, {rows:,} × {columns:,}",
+            kind=scene.kind(key).plural,
+            rows=rows,
+            columns=columns,
+        )
+        yield tr(
+            "{place}: {cause}",
+            place=role.title,
+            cause=f"{sources[key]} ({size})" if key in sources else size,
+        )
+    title = str(scene.loss_type.title)
+    if scene.activation:
+        title = f"{scene.activation_function.title} → {title}"
+    yield tr("{place}: {cause}", place=title, cause=fixed(evaluation.value))
+    yield from (tr("Advice: {advice}", advice=advice) for advice in all_advice(evaluation))
