@@ -88,7 +88,11 @@ def _as_classes(predictions: Block, targets: Block) -> Pairing | None:
     sample = np.nan_to_num(predictions.sample, posinf=0, neginf=0)
     are_alike = sample.mean(axis=0).std() <= 1.5 * np.sqrt(sample.var(axis=0).mean())
     if predictions.is_run and predictions.width > count:
-        is_likely = pairing.skill > 0 and predictions.rows < 5 * predictions.width
+        reaches_far = (
+            predictions.width >= 10 and 2 * targets.numbers.max(initial=0) > predictions.width
+        )
+        is_likely = pairing.skill > 0 or (are_alike and reaches_far)
+        is_likely &= predictions.rows < 5 * predictions.width
         is_likely |= coding.is_by_name and count == 1 and are_alike
     else:
         is_likely = pairing.follows or are_alike or predictions.rows < 3
