@@ -5,10 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
-from lossviz.losses.numerics import Mask, quietly
 from lossviz.scene import structure
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.pages import Model, Models
@@ -64,18 +62,3 @@ def with_rows(models: Models, change: int) -> Models:
     for side in (0, 1):
         edited = with_side(edited, side, edit(side_scene(models, side)))
     return edited
-
-
-@quietly
-def wrong_rows(evaluation: Evaluation, rows: slice = slice(None)) -> Mask | None:
-    """Which rows are misclassified; None where the targets are no classes."""
-    problem = evaluation.problem.part(rows)
-    true = problem.loss.cell_targets(problem.tables)
-    if problem.loss.taken[1].kind is kinds.SIGN:
-        true = (true + 1) / 2
-    if not np.isin(true, (0, 1)).all() and not evaluation.scene.labels.are_classes:
-        return None
-    if true.shape[1] > 1 and (evaluation.scene.labels.are_classes or (true.sum(axis=1) == 1).all()):
-        return true[np.arange(len(true)), problem.inputs.argmax(axis=1)] < true.max(axis=1)
-    threshold = 0 if problem.loss.taken[1].kind is kinds.SIGN else 0.5
-    return ((problem.loss.meaning(problem.activated()[0]) > threshold) != (true == 1)).any(axis=1)

@@ -1,12 +1,7 @@
-"""Remarks beside a table's rows: the predicted class, and the sum of probabilities."""
-
-from enum import Enum, auto
-from typing import NamedTuple
+"""Remarks beside a table's rows: which tables get them, and the sum of probabilities."""
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.losses import kinds
 from lossviz.losses.kinds import TARGETS
 from lossviz.losses.numerics import Array, quietly
 from lossviz.scene.scene import Scene
@@ -17,17 +12,6 @@ def rounding(classes: int) -> float:
     return min(max(5.1e-5 * classes, 0.004), 0.05)
 
 
-class Outcome(Enum):
-    RIGHT = auto()
-    WRONG = auto()
-    IGNORED = auto()
-
-
-class Verdict(NamedTuple):
-    predicted: int
-    outcome: Outcome
-
-
 def has_verdicts(scene: Scene, key: str) -> bool:
     has_classes = scene.labels.are_classes and scene.predictions.shape[1] > 1
     return has_classes and key == TARGETS == list(scene.roles)[1]
@@ -35,22 +19,6 @@ def has_verdicts(scene: Scene, key: str) -> bool:
 
 def has_sums(scene: Scene, key: str) -> bool:
     return key in scene.roles and scene.kind(key).sums_to_one
-
-
-def verdict(evaluation: Evaluation, row: int) -> Verdict:
-    scene = evaluation.scene
-    predicted = int(evaluation.problem.inputs[row].argmax())
-    target = scene.tables[TARGETS].values[row]
-    if scene.kind(TARGETS) is not kinds.CLASS:
-        part = evaluation.problem.part(np.s_[row : row + 1])
-        is_coded = scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.LOG_SHARE)
-        target = part.loss.cell_targets(part.tables)[0] if is_coded else target
-        right = target[predicted] == target.max() > 0
-    elif target[0] == evaluation.loss.spare_class():
-        return Verdict(predicted, Outcome.IGNORED)
-    else:
-        right = target[0] == predicted
-    return Verdict(predicted, Outcome.RIGHT if right else Outcome.WRONG)
 
 
 @quietly

@@ -8,10 +8,11 @@ from string import Template
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.models import side_scene, wrong_rows
+from lossviz.analysis.models import side_scene
 from lossviz.analysis.problem import Problem
 from lossviz.analysis.simplex import has_distribution, split
 from lossviz.analysis.training.race import Entrant
+from lossviz.analysis.verdicts import row_outcomes, tally
 from lossviz.files.presets import models_of, training_of
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
@@ -47,7 +48,8 @@ class Facts:
         return self._evaluation.value
 
     def row_loss(self) -> float:
-        return self._evaluation.row_sums[0, self._cell[0]]
+        losses = self._evaluation.row_losses
+        return np.nan if losses is None else losses[self._cell[0]]
 
     def gradient(self) -> float:
         return self._evaluation.gradient([self._cell[0]])[0, self._cell[1]]
@@ -82,8 +84,8 @@ class Facts:
         return Evaluation(side_scene(models_of(self._scene), place)).value
 
     def model_wrong(self, place: int) -> float:
-        wrong = wrong_rows(Evaluation(side_scene(models_of(self._scene), place)))
-        return np.nan if wrong is None else int(wrong.sum())
+        outcomes = row_outcomes(Evaluation(side_scene(models_of(self._scene), place)))
+        return np.nan if outcomes is None else tally(outcomes).not_right
 
     def right_from(self, place: int) -> float:
         step = self._entrants()[place].first_all_right

@@ -5,11 +5,12 @@ import lossviz
 from lossviz.analysis.chart import AXES, ChartLine, losses_along
 from lossviz.analysis.descent import Descent
 from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.models import side_scene, with_rows, wrong_rows
+from lossviz.analysis.models import side_scene, with_rows
 from lossviz.analysis.sampling import last
 from lossviz.analysis.simplex import Triangle, move_prediction, move_target, point_of, split
 from lossviz.analysis.training.neuron import Neuron, can_train
 from lossviz.analysis.training.race import Course, race, ranks
+from lossviz.analysis.verdicts import Outcome, row_outcomes, tally
 from lossviz.files.examples import examples
 from lossviz.files.presets import model_presets, training_presets
 from lossviz.losses.catalogue import LOSSES
@@ -123,11 +124,12 @@ def test_each_charted_gradient_is_the_slope_of_its_curve(axis):
 def test_two_models_with_one_error_rate():
     sides = [Evaluation(side_scene(model_presets()["hesitant"][1], side)) for side in (0, 1)]
     assert [round(each.value, 3) for each in sides] == [1.378, 0.639]
-    assert [wrong_rows(each).sum() for each in sides] == [1, 1]
+    assert [tally(row_outcomes(each)).not_right for each in sides] == [1, 1]
 
 
 def test_one_sigmoid_output_equals_two_softmax_outputs():
     models = with_rows(model_presets()["one-or-two"][1], 1)
     one, two = (Evaluation(side_scene(models, side)) for side in (0, 1))
     assert_close(one.row_losses, two.row_losses)
-    assert wrong_rows(one).tolist() == wrong_rows(two).tolist() == [False, False, True, False]
+    expected = [Outcome.RIGHT, Outcome.RIGHT, Outcome.WRONG, Outcome.TIE]
+    assert row_outcomes(one).tolist() == row_outcomes(two).tolist() == expected

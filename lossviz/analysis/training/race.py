@@ -8,6 +8,7 @@ import numpy as np
 from lossviz.analysis.sampling import in_strips
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.runs import Fit, run_together
+from lossviz.analysis.verdicts import Outcome, label_outcomes
 from lossviz.losses import kinds
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
@@ -139,9 +140,9 @@ def ranks(course: Course, entrants: list[Entrant], step: int) -> list[int]:
 
 def _measures(course: Course, neuron: Neuron, path: Array) -> Generator[None, None, Array]:
     def measure(parameters: Array) -> Array:
-        outputs = course.outputs(neuron, neuron.logits(parameters))[:, :, 0]
-        misses = np.abs(outputs - course.targets[:, 0])
-        right = np.where(course.targets[:, 0] == 1, outputs > 0.5, outputs < 0.5)
+        outputs = course.outputs(neuron, neuron.logits(parameters))
+        misses = np.abs(outputs - course.targets)[:, :, 0]
+        right = label_outcomes(outputs, course.targets == 1, 0.5) == Outcome.RIGHT
         sizes = np.hypot(*neuron.gradients(parameters).T)
         return np.stack([misses.mean(axis=1), right.mean(axis=1), sizes], axis=1)
 

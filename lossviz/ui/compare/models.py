@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
+import numpy as np
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -12,14 +14,14 @@ from lossviz.analysis.models import (
     with_rows,
     with_side,
     with_targets,
-    wrong_rows,
 )
+from lossviz.analysis.verdicts import Outcome, Tally, row_outcomes, tally
 from lossviz.files.presets import model_presets, models_of
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.scene.pages import Models
 from lossviz.scene.scene import Scene
 from lossviz.scene.structure import COLUMNS
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import STRETCH, Line, Selector, button, column, row
 from lossviz.ui.document import Document, Edit
@@ -30,7 +32,7 @@ from lossviz.ui.panels.setup import LossValue, Selectors
 from lossviz.ui.panels.status import StatusLine
 from lossviz.ui.plots.rows import RowBars
 from lossviz.ui.tables.models import PlainModel
-from lossviz.ui.tables.notes import RowNotes
+from lossviz.ui.tables.notes import RowNotes, verdict_note
 from lossviz.ui.tables.section import Section
 from lossviz.ui.theme import Theme
 
@@ -53,21 +55,35 @@ def _facet(
     )
 
 
+def _error_rate(counts: Tally) -> Message:
+    message = (
+        Message("Wrong or tied: {wrong} of {rows}, {rate:.0%}")
+        if counts.tied
+        else Message("Wrong: {wrong} of {rows}, {rate:.0%}")
+    )
+    return message.filled(
+        wrong=counts.not_right, rows=counts.judged, rate=counts.not_right / counts.judged
+    )
+
+
 class _RowLosses(RowNotes):
+    # Of every row, as the card counted them.
+    outcomes: np.ndarray | None = None
+
     def wanted_width(self) -> int:
-        return self.theme.px(5.4)
+        return self.theme.px(6.2)
 
     def notes(self, row: int) -> list[tuple[str, QColor]]:
         evaluation, palette = self.view.document.evaluation, self.theme.palette
-        if evaluation is None or evaluation.row_losses is None or row >= len(evaluation.row_losses):
+        if evaluation is None or row >= len(evaluation.problem.inputs):
             return []
         if self.view.document.is_hidden:
             return [("?", palette.muted)]
-        wrong = wrong_rows(evaluation, slice(row, row + 1))
-        verdict = (
-            [] if wrong is None else [("✗", palette.error) if wrong[0] else ("✓", palette.target)]
-        )
-        return [*verdict, (typeset(evaluation.row_losses[row]), palette.text)]
+        outcome = None if self.outcomes is None else Outcome(self.outcomes[row])
+        notes = [verdict_note(outcome, "", palette)] if outcome else []
+        if evaluation.row_losses is not None and outcome is not Outcome.IGNORED:
+            notes.append((typeset(evaluation.row_losses[row]), palette.text))
+        return notes
 
 
 class _NoNotes(RowNotes):
@@ -91,7 +107,9 @@ class _Table(Section):
 
     def titles(self) -> tuple[str, str]:
         kind = self.document.scene.kind(self.view.table.key).plural
-        is_described = self._is_model and not self.theme.presenting
+        evaluation = self.document.evaluation
+        has_losses = evaluation is None or evaluation.row_losses is not None
+        is_described = self._is_model and has_losses and not self.theme.presenting
         return self._title, tr("{kind}, and each row’s loss", kind=kind) if is_described else ""
 
     def refresh(self) -> None:
@@ -120,6 +138,7 @@ class ModelCard(Panel):
         table = _Table(
             facet, theme, PREDICTIONS, f"model{side}", tr("Model {letter}", letter=letter)
         )
+        self._notes = cast(_RowLosses, table.notes)
         self._buttons = [
             button(text, tip, partial(self._resize, change), "link")
             for text, tip, change in (
@@ -156,18 +175,10 @@ class ModelCard(Panel):
             if scene.activation
             else scene.loss_type.title
         )
-        wrong = wrong_rows(evaluation) if evaluation and not self.document.is_hidden else None
-        text = (
-            ""
-            if wrong is None
-            else tr(
-                "Wrong: {wrong} of {rows}, {rate:.0%}",
-                wrong=wrong.sum(),
-                rows=len(wrong),
-                rate=wrong.mean(),
-            )
-        )
-        self._errors.say(text, tone="")
+        outcomes = row_outcomes(evaluation) if evaluation and not self.document.is_hidden else None
+        self._notes.outcomes = outcomes
+        counts = None if outcomes is None else tally(outcomes)
+        self._errors.say(_error_rate(counts) if counts and counts.judged else "", tone="")
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -6,13 +6,24 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lossviz.analysis.row_notes import Outcome, has_sums, has_verdicts, row_total, verdict
+from lossviz.analysis.row_notes import has_sums, has_verdicts, row_total
+from lossviz.analysis.verdicts import Outcome, row_outcomes
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted
 from lossviz.ui.guard import guarded
+from lossviz.ui.palette import Palette
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.theme import Theme
+
+
+def verdict_note(outcome: Outcome, predicted: str, palette: Palette) -> tuple[str, QColor]:
+    return {
+        Outcome.RIGHT: (f"✓ {predicted}".strip(), palette.target),
+        Outcome.WRONG: (f"✗ {predicted}".strip(), palette.error),
+        Outcome.TIE: (tr("tie"), palette.advice),
+        Outcome.IGNORED: (tr("ignored"), palette.muted),
+    }[outcome]
 
 
 class RowNotes(QWidget):
@@ -41,18 +52,14 @@ class RowNotes(QWidget):
             if not math.isnan(total):
                 shown = brief(round(total, 4))
                 notes.append(("Σ 1", palette.muted) if is_one else (f"Σ {shown}", palette.advice))
-        if document.evaluation and not document.is_hidden and has_verdicts(document.scene, key):
-            predicted, outcome = verdict(document.evaluation, row)
-            name = document.scene.labels.column(predicted)
+        evaluation = None if document.is_hidden else document.evaluation
+        if not evaluation or not has_verdicts(document.scene, key):
+            return notes
+        if (outcomes := row_outcomes(evaluation, slice(row, row + 1))) is not None:
+            name = document.scene.labels.column(int(evaluation.problem.inputs[row].argmax()))
             if not self.view.table.has_columns:
                 name = tr("predicts {name}", name=name)
-            notes.append(
-                {
-                    Outcome.RIGHT: (f"✓ {name}", palette.target),
-                    Outcome.WRONG: (f"✗ {name}", palette.error),
-                    Outcome.IGNORED: (tr("ignored"), palette.muted),
-                }[outcome]
-            )
+            notes.append(verdict_note(Outcome(outcomes[0]), name, palette))
         return notes
 
     @guarded
