@@ -20,7 +20,7 @@ _ACTIVATIONS = {
 }
 
 
-def snippet(evaluation: Evaluation, most_cells: int | None = None) -> str:
+def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: bool = True) -> str:
     """With `most_cells`, larger tables are left out: that is for looking at, not for running."""
     scene, loss = evaluation.scene, evaluation.loss
 
@@ -54,7 +54,8 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None) -> str:
             keywords[name] = _option_literal(value)
     lines.append(loss.torch_code(names, keywords))
     total = "loss.sum()" if loss.keeps_terms else "loss"
-    lines.append(f"{total}.backward()  # {total} is {fixed(evaluation.value)}")
+    comment = f"  # {total} is {fixed(evaluation.value)}" if tells_value else ""
+    lines.append(f"{total}.backward(){comment}")
     lines.append(f'print(loss, {first}.grad, sep="\\n")')
     return "\n".join(lines) + "\n"
 

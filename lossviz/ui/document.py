@@ -155,7 +155,7 @@ class Document(QObject):
             self.edit(tr("Go to a row"), lambda scene: replace(scene, axes=axes), afresh=True)
 
     def hide_results(self, is_hidden: bool) -> None:
-        self.is_hidden, self.revealed = is_hidden, 0
+        self.is_hidden, self.revealed, self.notice = is_hidden, 0, None
         self._announce()
 
     def reveal_step(self) -> None:

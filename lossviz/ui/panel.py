@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lossviz.losses.numerics import quietly
-from lossviz.ui.controls import Cover
+from lossviz.ui.curtain import Curtain
 from lossviz.ui.document import Document
 from lossviz.ui.guard import guarded
 from lossviz.ui.theme import Theme
@@ -14,15 +14,16 @@ from lossviz.ui.theme import Theme
 class Panel(QWidget):
     """Calls `restyle` and `refresh` as the theme and document change, but not while hidden."""
 
-    # Whether a curtain covers it while the class guesses.
-    shows_results = False
+    # While the results are hidden, a curtain replaces it. A panel may say False only if it shows
+    # just inputs and other panels, or masks its own results.
+    needs_curtain = True
 
     def __init__(self, document: Document, theme: Theme, look: str = "") -> None:
         super().__init__()
         self.document = document
         self.theme = theme
         self._is_stale = self._is_unstyled = True
-        self._curtain: Cover | None = None
+        self._curtain: Curtain | None = None
         if look:
             self.setProperty("look", look)
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -53,20 +54,19 @@ class Panel(QWidget):
 
     @quietly
     def catch_up(self) -> None:
+        is_covered = self.needs_curtain and self.document.is_hidden
+        if self._curtain and not is_covered:
+            self._curtain.remove()
+            self._curtain, self._is_unstyled = None, True
         if self._is_unstyled:
             self._is_unstyled, self._is_stale = False, True
             self.restyle()
-        if self._is_stale:
+        if is_covered:
+            self._curtain = self._curtain or Curtain(self)
+            self._curtain.hide_contents()
+        elif self._is_stale:
             self._is_stale = False
             self.refresh()
-            self._draw_curtain()
-
-    def _draw_curtain(self) -> None:
-        is_covered = self.shows_results and self.document.is_hidden
-        if is_covered and self._curtain is None:
-            self._curtain = Cover(self, "curtain", "?")
-        if self._curtain:
-            self._curtain.setVisible(is_covered)
 
     def _theme_changed(self) -> None:
         self._is_unstyled = True
@@ -76,3 +76,12 @@ class Panel(QWidget):
         self._is_stale = True
         if self.isVisible():
             self.catch_up()
+
+
+class Card(Panel):
+    """A frame around other panels and controls."""
+
+    needs_curtain = False
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")

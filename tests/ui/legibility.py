@@ -59,16 +59,26 @@ class _Device(QPaintDevice):
         }.get(which, 96)
 
 
-def faults(window, least_size):
-    device = _Device(window.size())
+def painted(widget):
+    """Each piece of text with its box and its size, whether or not something covers it."""
+    device = _Device(widget.size())
     with QPainter(device) as painter:
-        draw(window, window.theme, painter)
+        draw(widget, widget.window().theme, painter)
+    return device.engine.texts
+
+
+def painted_texts(widget):
+    return [text for text, _, _ in painted(widget)]
+
+
+def faults(window, least_size):
+    texts = painted(window)
     covers = [
         QRectF(c.rect().translated(c.mapTo(window, QPoint())))
         for c in window.findChildren(Cover)
         if c.isVisible()
     ]
-    texts = [each for each in device.engine.texts if not any(c.intersects(each[1]) for c in covers)]
+    texts = [each for each in texts if not any(c.intersects(each[1]) for c in covers)]
     assert texts
     found = [f"too small: {text}" for text, _, size in texts if size < least_size - 0.01]
     found += [f"cut short: {text}" for text, _, _ in texts if text.endswith("…") and len(text) > 1]

@@ -29,8 +29,6 @@ def _setting(**fields: Any) -> Edit:
 
 
 class ChartCard(Panel):
-    shows_results = True
-
     probed = Signal()
 
     def __init__(self, document: Document, theme: Theme) -> None:
@@ -119,6 +117,8 @@ class ChartCard(Panel):
 class ChartLegend(Panel):
     """Which losses are shown, and what the probe reads for each."""
 
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, card: ChartCard) -> None:
         super().__init__(document, theme, "card")
         self._card = card
@@ -161,13 +161,18 @@ class ChartLegend(Panel):
                     item.setTextAlignment(
                         place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                     )
-        colours = dict(zip(self._card.readings, palette.series, strict=False))
+        readings = (
+            {name: ["?", "?"] for name in chart.losses}
+            if self.document.is_hidden
+            else {name: list(map(typeset, pair)) for name, pair in self._card.readings.items()}
+        )
+        colours = dict(zip(readings, palette.series, strict=False))
         for item in self._list.findItems("", Qt.MatchFlag.MatchContains):
             name = item.data(0, _NAME)
             item.setText(0, f"{'●' if name in chart.losses else '○'} {LOSSES[name].title}")
             item.setForeground(0, colours.get(name, palette.muted))
-            for place, reading in enumerate(self._card.readings.get(name, (None, None)), 1):
-                item.setText(place, "" if reading is None else typeset(reading))
+            for place, text in enumerate(readings.get(name, ["", ""]), 1):
+                item.setText(place, text)
 
     def _toggle_current(self) -> None:
         if item := self._list.currentItem():

@@ -27,7 +27,7 @@ from lossviz.ui.controls import STRETCH, Line, Selector, button, column, row
 from lossviz.ui.document import Document, Edit
 from lossviz.ui.facet import Facet
 from lossviz.ui.guard import guarded
-from lossviz.ui.panel import Panel
+from lossviz.ui.panel import Card, Panel
 from lossviz.ui.panels.setup import LossValue, Selectors
 from lossviz.ui.panels.status import StatusLine
 from lossviz.ui.plots.rows import RowBars
@@ -92,6 +92,8 @@ class _NoNotes(RowNotes):
 
 
 class _Table(Section):
+    needs_curtain = False
+
     def __init__(self, facet: Facet, theme: Theme, key: str, name: str, title: str) -> None:
         is_model = key == PREDICTIONS
         super().__init__(
@@ -122,6 +124,8 @@ class _Table(Section):
 
 
 class ModelCard(Panel):
+    needs_curtain = False
+
     def __init__(self, whole: Document, theme: Theme, side: int, parent: Panel) -> None:
         facet = _facet(
             whole,
@@ -199,6 +203,8 @@ class ModelCard(Panel):
 
 
 class ModelsPanel(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self._presets = Selector(
@@ -226,7 +232,7 @@ class ModelsPanel(Panel):
                 (tr("− Row"), tr("Remove the last row."), -1),
             )
         ]
-        self._shared = Panel(document, theme, "card")
+        self._shared = Card(document, theme)
         shared = row(column(self._presets, row(*self._buttons, STRETCH), STRETCH))
         shared.insertWidget(0, self._targets, 1)
         self._shared.setLayout(shared)

@@ -9,7 +9,7 @@ from lossviz.text.message import tr
 from lossviz.ui.controls import Line, Selector, button, column, label, row
 from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.pages.page import Page
-from lossviz.ui.panel import Panel
+from lossviz.ui.panel import Card
 from lossviz.ui.teaching.author import Draft, StepEditor
 from lossviz.ui.teaching.caption import Caption
 from lossviz.ui.teaching.player import Player
@@ -52,7 +52,7 @@ class LessonsPage(Page):
         self._caption, self._editor = Caption(theme), StepEditor(player, draft)
         heading = row(self._list, self._count, self._notice, self._copy, self._back, self._next)
         heading.setStretch(2, 1)
-        self._card = Panel(player.document, theme, "card")
+        self._card = Card(player.document, theme)
         self._card.setLayout(column(heading, self._caption, self._editor))
         self._layout = column(self._card)
         self.setLayout(self._layout)

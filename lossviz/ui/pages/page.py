@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 class Page(Panel):
+    needs_curtain = False
     changed_document = Signal()
     # Where a lesson or a presentation shows its few panels.
     stage: "Stage | None" = None

@@ -18,7 +18,8 @@ _MOST_CELLS_SHOWN = 60
 
 def copy_pytorch(document: Document) -> None:
     if document.evaluation:
-        QApplication.clipboard().setText(snippet(document.evaluation))
+        code = snippet(document.evaluation, tells_value=not document.is_hidden)
+        QApplication.clipboard().setText(code)
         document.tell(Message("The PyTorch code is on the clipboard."))
 
 
@@ -28,8 +29,6 @@ def copy_latex(document: Document) -> None:
 
 
 class CodePanel(Panel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Code"))

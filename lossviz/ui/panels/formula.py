@@ -28,6 +28,8 @@ def _svg(latex: str, colour: str) -> bytes:
 
 
 class FormulaView(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setObjectName("typeset_formula")

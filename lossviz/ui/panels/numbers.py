@@ -21,6 +21,8 @@ _MOST_ROWS, _MOST_COLUMNS = 6, 8
 
 
 class NumbersPanel(Panel):
+    needs_curtain = False
+
     def __init__(
         self, document: Document, theme: Theme, extras: Collection[str] = ("gradient", "options")
     ) -> None:

@@ -118,6 +118,8 @@ class _NumberControl(_TextControl):
 class OptionsForm(Panel):
     """The reduction is left out: it has its place beside the loss."""
 
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self._grid = QGridLayout(self)

@@ -27,6 +27,8 @@ from lossviz.ui.theme import Theme
 class Selectors(Panel):
     """With a `prefix` for its names, it serves one of several models, which have no reduction."""
 
+    needs_curtain = False
+
     def __init__(
         self,
         document: Document,
@@ -96,6 +98,8 @@ class Selectors(Panel):
 
 
 class LossValue(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, name: str = "loss_value") -> None:
         super().__init__(document, theme)
         self._caption = label(tone="muted")
@@ -124,6 +128,8 @@ class LossValue(Panel):
 
 
 class SetupBar(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(tr("Formula and loss"))
@@ -157,6 +163,8 @@ class SetupBar(Panel):
 
 class ValueBar(Panel):
     """What is computed and its value, with nothing to choose."""
+
+    needs_curtain = False
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")

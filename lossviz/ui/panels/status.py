@@ -21,6 +21,8 @@ def use_example(document: Document) -> None:
 
 
 class StatusLine(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, offers_example: bool = True) -> None:
         super().__init__(document, theme)
         self._offers_example = offers_example
@@ -58,7 +60,8 @@ class StatusLine(Panel):
         self.setFixedHeight(self.theme.px(1.85))
 
     def refresh(self) -> None:
-        evaluation = self.document.evaluation
+        # Advice speaks of the results, and answers “what is wrong here?” for the class.
+        evaluation = None if self.document.is_hidden else self.document.evaluation
         if evaluation is None:
             self._refiner.stop()
             self._advised, self._advice = None, []

@@ -30,6 +30,8 @@ def _covered(block: Block) -> Block:
 
 
 class StepsBoard(Board):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "working", tr("Working"))
         self.setToolTip(
@@ -95,8 +97,6 @@ class StepsBoard(Board):
 
 
 class ChainBoard(Board):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "chain_rule", tr("Chain rule"))
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
@@ -151,6 +151,8 @@ class ChainBoard(Board):
 
 
 class WorkingPanel(Panel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(tr("Working"))

@@ -17,8 +17,6 @@ from lossviz.ui.theme import Theme
 
 
 class PlotCard(Panel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme, title: str) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(title)

@@ -20,8 +20,6 @@ LEAST_ROWS = 6
 
 
 class RowBars(Panel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setObjectName("row_losses")
@@ -110,8 +108,6 @@ class RowBars(Panel):
 
 
 class RowsCard(Panel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setAccessibleName(tr("Loss by row"))

@@ -85,8 +85,8 @@ class Section(Panel):
         return sum(heights) + self.theme.px(0.2) + 2
 
     def _shown_in(self, bar: QBoxLayout) -> list[QWidget]:
-        widgets = (item.widget() for item in map(bar.itemAt, range(bar.count())) if item)
-        return [each for each in widgets if each and each.isVisibleTo(self)]
+        items = (item for item in map(bar.itemAt, range(bar.count())) if item)
+        return [each for item in items if (each := item.widget()) and not item.isEmpty()]
 
     def fit(self, width: int, most_rows: int, is_whole: bool) -> None:
         """Take no more room than the cells need. A section that `is_whole` gets all of that."""
@@ -111,6 +111,8 @@ class Section(Panel):
 
 
 class SceneSection(Section):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, key: str) -> None:
         tone = "prediction" if key == PREDICTIONS else "target"
         super().__init__(SceneModel(document, key), theme, tone)
@@ -187,8 +189,6 @@ class PredictionSection(SceneSection):
 
 
 class GradientSection(Section):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(GradientModel(document), theme, "gradient")
 

@@ -28,6 +28,8 @@ Maker = Callable[[Document, Theme], Panel]
 
 
 class _Framed(Panel):
+    needs_curtain = False
+
     def __init__(self, make: Maker, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setLayout(row(inner := make(document, theme)))
@@ -65,6 +67,8 @@ _NUMBERS = ("tables", "gradient", "options")
 
 class Stage(Panel):
     """A double click on a panel's edge or title makes it fill the stage, and brings it back."""
+
+    needs_curtain = False
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)

@@ -32,6 +32,8 @@ _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
 
 
 class DataCard(RacePanel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self._presets = Selector(
@@ -143,6 +145,8 @@ class FitPlot(Plot):
 
 
 class FitCard(RacePanel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
         super().__init__(document, theme)
         self.names_runs = names_runs
@@ -192,7 +196,7 @@ class FitCard(RacePanel):
                 plot.set_spans(*spans)
         xs = np.linspace(*plot.spans[0], 120)
         lines = plot.lines = []
-        for place, each in enumerate([] if self.document.is_hidden else self.race.entrants):
+        for place, each in enumerate(self.race.entrants):
             weight, bias = each.fit.path[each.reached(self.race.step)]
             outputs = course.outputs(each.neuron, weight * xs + bias) if course else xs
             lines.append(

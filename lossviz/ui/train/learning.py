@@ -15,8 +15,6 @@ from lossviz.ui.train.state import LETTERS, RacePanel
 
 
 class LearningCard(RacePanel):
-    shows_results = True
-
     def __init__(self, document: Document, theme: Theme, with_gradient: bool = True) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Learning curve"))

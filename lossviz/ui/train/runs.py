@@ -42,6 +42,8 @@ def run_title(run: Run, runs: tuple[Run, ...]) -> str:
 class Standings(RacePanel):
     """One line for each run, at the step that is showing."""
 
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
         super().__init__(document, theme, look="")
         self.setObjectName("standings")
@@ -59,7 +61,7 @@ class Standings(RacePanel):
     def refresh(self) -> None:
         course, entrants, step = self.race.course, self.race.entrants, self.race.step
         self.columns = {}
-        if course and entrants and not self.document.is_hidden:
+        if course and entrants:
             self.columns[tr("rank")] = [str(rank) for rank in ranks(course, entrants, step)]
             if not self._names_runs:
                 self.columns[tr("loss")] = [each.fit.losses[step] for each in entrants]
@@ -177,6 +179,8 @@ class _RunControls:
 
 
 class RunsCard(RacePanel):
+    needs_curtain = False
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Standings"))
@@ -215,6 +219,8 @@ class RunsCard(RacePanel):
 
 class RaceBar(RacePanel):
     """Playback, and the line that says what is wrong."""
+
+    needs_curtain = False
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)

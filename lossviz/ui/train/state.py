@@ -33,8 +33,12 @@ class RaceState(QObject):
         self._step: int | None = None
         self.course: Course | None = None
         self.error: InputError | None = None
-        # Empty while they are being worked out.
-        self.entrants: list[Entrant] = []
+        self._entrants: list[Entrant] = []
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        """Empty while they are being worked out, and while the results are hidden."""
+        return [] if self._document.is_hidden else self._entrants
 
     @property
     def training(self) -> Training:
@@ -54,7 +58,7 @@ class RaceState(QObject):
         training, options = self.training, self._document.scene.shared_options
         if (training, options) == self._given:
             return
-        self._given, self.entrants = (training, options), []
+        self._given, self._entrants = (training, options), []
         self._refiner.stop()
         ground = (training.points, options, [(run.loss, run.activation) for run in training.runs])
         if ground != self._course_given:
@@ -70,7 +74,7 @@ class RaceState(QObject):
             self._is_syncing = False
 
     def _finished(self, entrants: list[Entrant]) -> None:
-        self.entrants = entrants
+        self._entrants = entrants
         if not self._is_syncing:
             self.changed.emit()
 
