@@ -1,54 +1,82 @@
 """Every intermediate of the loss, as the formula itself records them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
+from lossviz.losses.base import bracketed
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.notes import Recorder, Step
-from lossviz.losses.numerics import Array
+from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief, operand
 
-_MOST_ADDENDS = 4
+_MOST_ADDENDS = 5
+
+
+class Total(NamedTuple):
+    """The last step, written out."""
+
+    expression: str
+    # Names the addend that stands for the terms which are not shown, if there are any.
+    remark: Message | None
 
 
 @dataclass(frozen=True)
 class Working:
+    evaluation: Evaluation
     rows: range
     # The inputs first, the terms last.
     steps: list[Step]
+    terms: tuple[Array, ...]
     # Where the columns are classes, each one's share of the target.
     picked: Array | None
-    title: Message
-    expression: str
-    value: float
+
+    @property
+    def value(self) -> float:
+        return self.evaluation.value
+
+    @quietly
+    def total(self, columns: range) -> Total:
+        """The terms that show in `columns`, and one addend for all the others."""
+        evaluation = self.evaluation
+        lacks_columns = self.terms[0].shape[1] > len(columns)
+        is_partial = lacks_columns or len(self.rows) < len(evaluation.problem.inputs)
+        sums, rests = [], []
+        for term, by_row in zip(self.terms, evaluation.row_sums, strict=True):
+            own = columns if lacks_columns else range(term.shape[1])
+            shown = term[:, own.start : own.stop]
+            is_short = len(self.terms) == 1 and shown.size <= _MOST_ADDENDS
+            addends = shown.ravel().tolist() if is_short else [shown.sum()]
+            if is_partial:
+                rests.append(sum_outside(by_row, self.rows) + sum_outside(term, own))
+                addends.append(rests[-1])
+            text = " + ".join([brief(addends[0]), *map(operand, addends[1:])])
+            sums.append(bracketed(text) if len(self.terms) > 1 else text)
+        remark = (
+            Message("the other cells add {value}")
+            if lacks_columns
+            else Message("the other rows add {value}")
+        )
+        return Total(
+            evaluation.loss.finish_text(sums, evaluation.divisor.value),
+            remark.filled(value=", ".join(map(brief, rests))) if rests else None,
+        )
 
 
 def working(evaluation: Evaluation, rows: range) -> Working:
-    """The steps for some rows, and the last one for the whole table."""
+    """The steps for some rows."""
     part = evaluation.problem.part(np.s_[rows.start : rows.stop])
     note = Recorder()
     note(evaluation.scene.kind(PREDICTIONS).plural, part.inputs)
     terms = part.terms(note)
-    whole = len(rows) == len(evaluation.problem.inputs)
-    sums = [
-        _addition(term)
-        if whole and len(terms) == 1 and term.size <= _MOST_ADDENDS
-        else brief(total)
-        for term, total in zip(terms, map(float, evaluation.sums), strict=True)
-    ]
-    return Working(
-        rows,
-        note.steps,
-        part.loss.cell_targets(part.tables) if part.loss.picks_a_class else None,
-        evaluation.divisor.title,
-        evaluation.loss.finish_text(sums, evaluation.divisor.value),
-        evaluation.value,
-    )
+    picked = part.loss.cell_targets(part.tables) if part.loss.picks_a_class else None
+    return Working(evaluation, rows, note.steps, terms, picked)
 
 
-def _addition(terms: Array) -> str:
-    first, *others = terms.flat
-    return " + ".join([brief(first), *map(operand, others)])
+@quietly
+def sum_outside(values: Array, shown: range) -> float:
+    """Along the last axis. Taking what is shown away from the total fails on one huge term."""
+    return float(values[..., : shown.start].sum() + values[..., shown.stop :].sum())

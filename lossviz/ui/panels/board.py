@@ -31,6 +31,8 @@ ROWS = 3
 _TITLE_HEIGHT = 1.5
 _CELL_WIDTH = 5.2
 _GAP = 1.7
+_DOTS_WIDTH = 1.1
+FOOTER_HEIGHT = 1.1
 LINE_HEIGHT = _TITLE_HEIGHT + HEADER_HEIGHT + ROWS * ROW_HEIGHT + 0.2
 
 
@@ -42,7 +44,10 @@ class Grid(NamedTuple):
     row_labels: Sequence[str] = ()
     # What stands between this block and the one before.
     sign: str = "→"
-    has_more: bool = False
+    # Whether columns are left out on its left, and on its right.
+    has_more: tuple[bool, bool] = (False, False)
+    # Says which rows are left out. It may run on under the blocks that follow.
+    footer: str = ""
 
 
 class Sum(NamedTuple):
@@ -51,6 +56,7 @@ class Sum(NamedTuple):
     result: str
     colour: QColor
     sign: str = "→"
+    remark: str = ""
 
 
 Block = Grid | Sum
@@ -131,7 +137,8 @@ class Board(Panel):
     def _arrange(self, blocks: Sequence[Block], across: float, down: float) -> list[QRect]:
         px = self.theme.px
         rows = max(len(block.cells) if isinstance(block, Grid) else 2.5 for block in blocks)
-        height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT)
+        has_footer = any(isinstance(block, Grid) and block.footer for block in blocks)
+        height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * has_footer)
         pitch = height + px(0.3)
         boxes, x, y = [], 0, 0
         for block in blocks:
@@ -145,11 +152,12 @@ class Board(Panel):
     def _width(self, block: Block) -> int:
         if isinstance(block, Sum):
             # Whole ems, so that the layout holds still while digits change.
-            widths = [self._advance(line) for line in block.lines]
+            widths = [*map(self._advance, block.lines), self._advance(block.remark, SMALL_TEXT)]
             body = max(self._advance(block.result, 1.5, bold=True), *widths)
             body = -(-body // self.theme.em) * self.theme.em
         else:
             body = len(block.headers) * self.theme.px(_CELL_WIDTH) + self._label_width(block) + 1
+            body += self.theme.px(_DOTS_WIDTH) * sum(block.has_more)
         return max(body, self._advance(block.title, bold=True))
 
     def _label_width(self, grid: Grid) -> int:
@@ -175,13 +183,19 @@ class Board(Panel):
             QRect(box.left(), box.top(), box.width(), px(_TITLE_HEIGHT)), LEFT, block.title
         )
         if isinstance(block, Grid):
-            width = (box.right() - left) // len(block.headers)
+            before, after = (px(_DOTS_WIDTH) * each for each in block.has_more)
+            left += before
+            width = (box.right() - after - left) // len(block.headers)
             self._paint_grid(painter, block, QRect(left, top, width, px(ROW_HEIGHT)))
             return
         line = QRect(
             left, top - px(ROW_HEIGHT) * (len(block.lines) > 1), box.width(), px(ROW_HEIGHT)
         )
+        painter.setFont(theme.font(SMALL_TEXT))
+        painter.setPen(theme.palette.muted)
+        painter.drawText(line.translated(0, -px(HEADER_HEIGHT)), LEFT, block.remark)
         painter.setFont(theme.font())
+        painter.setPen(theme.palette.text)
         for text in block.lines:
             painter.drawText(line, LEFT, text)
             line.translate(0, line.height())
@@ -203,10 +217,16 @@ class Board(Panel):
         for text in grid.headers:
             painter.drawText(header, RIGHT, fitted(text, header.width(), metrics))
             header.translate(first.width(), 0)
-        if grid.has_more:
-            painter.drawText(header, LEFT, "…")
+        dots = px(_DOTS_WIDTH)
+        for has_more, x in zip(grid.has_more, (first.left() - dots, header.left()), strict=True):
+            for row in range(len(grid.cells) * has_more):
+                y = first.top() + row * first.height()
+                painter.drawText(QRect(x, y, dots, first.height()), CENTRE, "…")
         width = self._label_width(grid)
-        side = QRect(first.left() - width, first.top(), width - px(0.4), first.height())
+        left = first.left() - width - dots * grid.has_more[0]
+        bottom = first.top() + len(grid.cells) * first.height()
+        painter.drawText(QRect(left, bottom, self.width(), px(HEADER_HEIGHT)), LEFT, grid.footer)
+        side = QRect(left, first.top(), width - px(0.4), first.height())
         for text in grid.row_labels:
             painter.drawText(side, RIGHT, fitted(text, side.width(), metrics))
             side.translate(0, first.height())

@@ -7,16 +7,25 @@ from PySide6.QtWidgets import QStackedWidget
 
 from lossviz.analysis.chain_rule import Factors, chain_rule
 from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.working import Working, working
+from lossviz.analysis.working import Working, sum_outside, working
 from lossviz.losses.numerics import Array
 from lossviz.text.labels import derivative
-from lossviz.text.message import tr
+from lossviz.text.message import Counted, tr
 from lossviz.text.numbers import fixed, operand, with_signs
 from lossviz.ui.controls import STRETCH, Segments, column, row
 from lossviz.ui.document import Document
 from lossviz.ui.grid import CellLook
 from lossviz.ui.panel import Panel
-from lossviz.ui.panels.board import LINE_HEIGHT, ROWS, Block, Board, Grid, Sum, window_around
+from lossviz.ui.panels.board import (
+    FOOTER_HEIGHT,
+    LINE_HEIGHT,
+    ROWS,
+    Block,
+    Board,
+    Grid,
+    Sum,
+    window_around,
+)
 from lossviz.ui.panels.code import CodePanel
 from lossviz.ui.theme import Theme
 
@@ -25,8 +34,17 @@ _MOST_COLUMNS = 5
 
 def _covered(block: Block) -> Block:
     if isinstance(block, Sum):
-        return block._replace(lines=[""], result="= ?")
+        return block._replace(lines=[""], result="= ?", remark="")
     return block._replace(cells=[[CellLook("?") for _ in cells] for cells in block.cells])
+
+
+def _rows_left_out(shown: range, count: int) -> str:
+    above, below = shown.start, count - shown.stop
+    signs = [
+        (above, Counted("… {n:,} more row above", "… {n:,} more rows above", above)),
+        (below, Counted("… {n:,} more row below", "… {n:,} more rows below", below)),
+    ]
+    return "    ".join(str(sign) for rows, sign in signs if rows)
 
 
 class StepsBoard(Board):
@@ -38,9 +56,15 @@ class StepsBoard(Board):
             tr("Every step to the loss, for the rows and columns around the selected cell.")
         )
 
+    def refresh(self) -> None:
+        has_footer = self.document.scene.predictions.shape[0] > ROWS
+        self.setMinimumHeight(self.theme.px(LINE_HEIGHT + FOOTER_HEIGHT * has_footer))
+        super().refresh()
+
     def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
         rows, columns = evaluation.problem.inputs.shape
-        is_tall = self.height() > self.theme.px(LINE_HEIGHT + 3.2)
+        tall = LINE_HEIGHT + 3.2 + FOOTER_HEIGHT * (rows > ROWS + 2)
+        is_tall = self.height() > self.theme.px(tall)
         row, most = self.document.selected[0], min(columns, _MOST_COLUMNS)
         if is_tall and rows > ROWS:
             steps = working(evaluation, window_around(row, rows, ROWS + 2))
@@ -53,7 +77,7 @@ class StepsBoard(Board):
             yield partial(self._blocks, steps, count, first=1)
 
     def _blocks(self, steps: Working, count: int, first: int) -> list[Block]:
-        total = self.document.scene.predictions.shape[1]
+        rows, total = self.document.scene.predictions.shape
         columns = window_around(self.document.selected[1], total, count)
         grids = [
             self._grid(
@@ -64,12 +88,14 @@ class StepsBoard(Board):
             )
             for number, step in list(enumerate(steps.steps))[first:]
         ]
-        grids[0] = grids[0]._replace(row_labels=[str(row + 1) for row in steps.rows])
-        title, result = f"{len(steps.steps)}  {steps.title}", f"= {with_signs(fixed(steps.value))}"
-        blocks: list[Block] = [
-            *grids,
-            Sum(title, [steps.expression], result, self.theme.palette.text),
-        ]
+        grids[0] = grids[0]._replace(
+            row_labels=[str(row + 1) for row in steps.rows], footer=_rows_left_out(steps.rows, rows)
+        )
+        title = f"{len(steps.steps)}  {steps.evaluation.divisor.title}"
+        expression, remark = steps.total(columns)
+        result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
+        last = Sum(title, [expression], result, colour, remark=str(remark or ""))
+        blocks: list[Block] = [*grids, last]
         if self.document.is_hidden:
             shown = self.document.revealed + 1 - first
             blocks[shown:] = map(_covered, blocks[shown:])
@@ -93,7 +119,8 @@ class StepsBoard(Board):
             for r in range(len(values))
         ]
         selected = row - steps.rows.start, column - columns.start
-        return Grid(title, headers, cells, selected, has_more=len(columns) < labels.columns)
+        has_more = columns.start > 0, columns.stop < labels.columns
+        return Grid(title, headers, cells, selected, has_more=has_more)
 
 
 class ChainBoard(Board):
@@ -144,10 +171,13 @@ class ChainBoard(Board):
             [CellLook(float(line[c])) for c in columns]
             for line in (factors.outer, factors.inner, factors.products)
         ]
-        title = tr("through each class")
+        title, headers = tr("through each class"), [labels.column(c) for c in columns]
         if count < total:
             title = tr("through each class ({count} of {total:,} shown)", count=count, total=total)
-        return Grid(title, [labels.column(c) for c in columns], cells, None, row_labels)
+            headers.append(tr("the rest"))
+            rest = [CellLook("…"), CellLook("…"), CellLook(sum_outside(factors.products, columns))]
+            cells = [[*line, last] for line, last in zip(cells, rest, strict=True)]
+        return Grid(title, headers, cells, None, row_labels)
 
 
 class WorkingPanel(Panel):

@@ -66,16 +66,12 @@ class DistributionBars(Panel):
             [(palette.prediction, tr("predicted p")), (palette.target, tr("true y"))],
             down=False,
         )
-        most = max(box.width() // px(5.4), 2)
-        shown = np.sort(np.argsort(-np.maximum(parts.predicted, parts.true), kind="stable")[:most])
+        shown = self._pairs(parts, max(box.width() // px(5.4), 2))
         slot, line = box.width() / len(shown), px(1.3)
         base, tallest = box.bottom() - line, box.height() - 2 * line - px(1.8)
         painter.setFont(theme.font(SMALL_TEXT))
-        for place, column in enumerate(shown.tolist()):
-            pair = [
-                (parts.predicted[column], palette.prediction),
-                (parts.true[column], palette.target),
-            ]
+        for place, (name, predicted, true) in enumerate(shown):
+            pair = [(predicted, palette.prediction), (true, palette.target)]
             for side, (share, colour) in enumerate(pair):
                 height = float(np.clip(share, 0, 1)) * tallest
                 bar = QRectF(
@@ -89,10 +85,19 @@ class DistributionBars(Panel):
                     f"{share:.2f}" if 0 <= share < 10 else "…",
                 )
             painter.setPen(palette.text)
-            name = fitted(
-                self.document.scene.labels.column(column), int(slot), painter.fontMetrics()
-            )
-            painter.drawText(QRectF(place * slot, base + 2, slot, line), CENTRE, name)
+            text = fitted(name, int(slot), painter.fontMetrics())
+            painter.drawText(QRectF(place * slot, base + 2, slot, line), CENTRE, text)
+
+    def _pairs(self, parts: Split, most: int) -> list[tuple[str, float, float]]:
+        """The largest classes by name and, if some do not fit, their sums as the last pair."""
+        order = np.argsort(-np.maximum(parts.predicted, parts.true), kind="stable")
+        shown, rest = np.split(order, [most if len(order) <= most else most - 1])
+        labels = self.document.scene.labels
+        pairs = [(labels.column(c), parts.predicted[c], parts.true[c]) for c in sorted(shown)]
+        if len(rest):
+            name = tr("{count:,} others", count=len(rest))
+            pairs.append((name, parts.predicted[rest].sum(), parts.true[rest].sum()))
+        return pairs
 
     def _draw_split(self, painter: QPainter, parts: Split, top: int) -> None:
         theme, palette, px = self.theme, self.theme.palette, self.theme.px

@@ -10,7 +10,7 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import Line, column, row, toggle
 from lossviz.ui.document import Document
-from lossviz.ui.grid import CENTRE, SMALL_TEXT
+from lossviz.ui.grid import CENTRE, RIGHT, SMALL_TEXT
 from lossviz.ui.guard import guarded
 from lossviz.ui.panel import Panel
 from lossviz.ui.theme import Theme
@@ -77,12 +77,14 @@ class RowBars(Panel):
             finite = scaled[np.isfinite(scaled)]
             low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
             line, width = theme.px(1.2), self.width() / len(losses)
-            tops = (
-                (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * (self.height() - line)
-            )
-            zero = high / (high - low) * (self.height() - line)
+            remark = self._remark(len(losses))
+            head = line * bool(remark)
+            room = self.height() - line - head
+            tops = head + (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * room
+            zero = head + high / (high - low) * room
             painter.setFont(theme.font(SMALL_TEXT))
             painter.setPen(palette.muted)
+            painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
             every = -(-self._label_width() // max(int(width), 1))
             for place, (number, top) in enumerate(
                 zip(self.rows.tolist(), tops.tolist(), strict=True)
@@ -98,6 +100,15 @@ class RowBars(Panel):
                 if place % every == every // 2:
                     box = QRect(round(bar.center().x()) - 100, self.height() - line, 200, line)
                     painter.drawText(box, CENTRE, str(number + 1))
+
+    def _remark(self, bars: int) -> str:
+        """Says so if some rows have no bar."""
+        rows = self.document.scene.predictions.shape[0]
+        if bars == rows:
+            return ""
+        if self.worst_first:
+            return tr("the worst {count} of {rows:,} rows", count=bars, rows=rows)
+        return tr("{rows:,} rows; each bar is the worst of its neighbours", rows=rows)
 
     def _label_width(self) -> int:
         return self.theme.px(0.7 + 0.56 * len(str(self.document.scene.predictions.shape[0])))
@@ -131,7 +142,7 @@ class RowsCard(Panel):
 
     def restyle(self) -> None:
         self.pad(0.7, 0.35, 0.2)
-        self.setFixedHeight(self.theme.px(7.5))
+        self.setFixedHeight(self.theme.px(8.2))
 
     def refresh(self) -> None:
         evaluation, number = self.document.evaluation, self.document.selected[0]

@@ -170,14 +170,15 @@ class FitCard(RacePanel):
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0.3)
-        self._note.say(
-            "" if self.theme.presenting else tr("Click to add a point, right-click to remove.")
-        )
         self.plot.restyle()
 
     @quietly
     def refresh(self) -> None:
         course, plot, points = self.race.course, self.plot, self.race.training.points
+        note = "" if self.theme.presenting else tr("Click to add a point, right-click to remove.")
+        if (count := points.shape[0]) > _MOST_POINTS:
+            note = tr("The first {limit:,} of {count:,} points.", limit=_MOST_POINTS, count=count)
+        self._note.say(note)
         if points is not self._points:
             self._points = points
             plot.points = points.grown(1, 2).values[:, :2]

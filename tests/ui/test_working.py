@@ -1,0 +1,111 @@
+"""Nothing is left out without a sign, and what is visible adds up to what is shown."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lossviz.files.examples import examples
+from lossviz.files.presets import training_of
+from lossviz.losses.catalogue import LOSSES
+from lossviz.scene import structure
+from lossviz.scene.arguments import example_scene
+from lossviz.scene.table import Table
+from tests.ui.legibility import painted_texts
+
+SIZE = (1920, 1080)
+RANDOM = np.random.default_rng(0)
+
+
+def worked_out(expression):
+    python = expression.translate(str.maketrans({"−": "-", "×": "*", "√": "root"}))
+    return eval(python, {"root": np.sqrt})
+
+
+def grown(name, rows, columns):
+    """The loss's example, with more rows and columns of unequal numbers."""
+    scene = example_scene(name, LOSSES[name].example)
+    while scene.predictions.shape[0] < rows:
+        scene = structure.add_row(scene)
+    while scene.predictions.shape[1] < columns:
+        scene = structure.add_column(scene)
+    numbers = np.random.default_rng(1).uniform(0.1, 0.9, (rows, columns))
+    return scene.with_tables({"predictions": Table(numbers)})
+
+
+def test_a_new_row_is_announced_and_added(launch):
+    app = launch(size=SIZE)
+    app.click("add_row")
+    assert {
+        "… 1 more row below",
+        "the other rows add 1.0986",
+        "(0.8539 + 0.9127 + 1.1611 + 1.0986) / 4",
+    } <= set(painted_texts(app["working"]))
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_visible_terms_and_the_rest_make_the_loss(launch, name):
+    app = launch(grown(name, 11, 13), size=SIZE)
+    evaluation = app.document.evaluation
+    for cell in [(0, 0), (4, 6), (10, 12)]:
+        app.document.select(cell)
+        *grids, total = app["working"].blocks
+        texts = painted_texts(app["working"])
+        rests = map(worked_out, total.remark.partition(" add ")[2].split(", "))
+        shown = [
+            sum(each.content for row in grid.cells for each in row)
+            for grid in grids[-len(evaluation.sums) :]
+        ]
+        assert np.add(shown, list(rests)) == pytest.approx(evaluation.sums, abs=1e-4)
+        assert worked_out(total.lines[0]) == pytest.approx(evaluation.value, abs=3e-4)
+        rows = [int(label) for label in grids[0].row_labels]
+        left_out = re.findall(r"(\d+) more rows? (\w+)", " ".join(texts))
+        assert {side: int(count) for count, side in left_out} == {
+            side: count
+            for side, count in [("above", rows[0] - 1), ("below", 11 - rows[-1])]
+            if count
+        }
+        cut_sides = sum(
+            not grid.headers[end].endswith(last)
+            for grid in grids
+            for end, last in [(0, (" 0", "cat")), (-1, " 12")]
+            if grid.headers[0]
+        )
+        assert texts.count("…") == cut_sides * len(rows)
+
+
+def test_a_huge_visible_term_does_not_swallow_the_rest(launch):
+    app = launch("l1", [1e20, 0, 0, 1, 2, 3, 4], [0] * 7, size=SIZE)
+    assert "the other rows add 10" in painted_texts(app["working"])
+
+
+def test_the_chain_rules_products_add_up(launch):
+    app = launch(
+        "mse", RANDOM.normal(size=(1, 30)), [np.eye(30)[25]], activation="softmax", size=SIZE
+    )
+    app.click("working_tabs", "Chain rule")
+    app.document.select((0, 14))
+    grid = app["chain_rule"].blocks[0]
+    assert grid.headers[-1] == "the rest"
+    products = [cell.content for cell in grid.cells[2]]
+    assert sum(products) == pytest.approx(app.document.evaluation.gradient()[0, 14])
+
+
+def test_the_bars_of_many_classes_add_up_to_one(launch):
+    app = launch("cross_entropy", RANDOM.normal(size=(1, 40)), [3], size=SIZE)
+    app.click("show_bars")
+    texts = painted_texts(app["bars"])
+    shares = [float(text) for text in texts if re.fullmatch(r"\d\.\d\d", text)]
+    assert [sum(shares[0::2]), sum(shares[1::2])] == pytest.approx([1, 1], abs=0.03)
+    assert f"{41 - len(shares) // 2} others" in texts
+
+
+def test_a_chart_of_some_rows_or_points_says_so(launch):
+    app = launch("mse", np.arange(500), np.zeros(500), size=SIZE)
+    bars = app["row_losses"]
+    assert f"the worst {len(bars.rows)} of 500 rows" in painted_texts(bars)
+    training = replace(training_of(app.document.scene), points=Table(np.ones((3001, 2))), steps=1)
+    app.document.load("", examples()["mse"].scene.with_pages(training=training))
+    app.trigger("train")
+    assert "The first 3,000 of 3,001 points." in painted_texts(app.window)
