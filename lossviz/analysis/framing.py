@@ -5,14 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY
-from lossviz.losses.kinds import Kind
+from lossviz.losses.kinds import TARGETS, Kind
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.text.labels import Cell
 
 # Beyond this, the width of a plot's range would itself overflow when squared.
 LARGEST = 1e150
+# How far past the minimum a frame reaches at least, so that both sides of the valley show.
+_FAR_SIDE = 2
+# The room under and over a curve, as shares of its height.
+_UNDER, _OVER = 0.19, 0.07
 
 
 def default_axes(evaluation: Evaluation, row: int = 0) -> tuple[Cell, ...]:
@@ -33,27 +38,41 @@ def default_axes(evaluation: Evaluation, row: int = 0) -> tuple[Cell, ...]:
 
 
 @quietly
-def cell_spans(evaluation: Evaluation, cells: Sequence[Cell]) -> list[Interval]:
-    """A range for each cell that holds its value and the place where it should be."""
+def cell_spans(
+    evaluation: Evaluation, cells: Sequence[Cell], trail: Sequence[Evaluation] = ()
+) -> list[Interval]:
+    """A range for each cell that holds its value, its `trail` and the place where it should be."""
     problem = evaluation.problem
-    values = [float(problem.inputs[cell]) for cell in cells]
+    # One column for each cell.
+    visited = np.array([[at.problem.inputs[c] for c in cells] for at in (evaluation, *trail)])
+    rows = [(problem.part(np.s_[row : row + 1]), column) for row, column in cells]
     if problem.kind.span is not None:
+        rivals = [rival for part, column in rows for rival in _rivals(part, column)]
+        values = [*visited.flat, *rivals]
         # Axes of one kind share a range, so that arrows point the way they look.
-        return [span_around(problem.kind, values)] * len(cells)
-    goals = []
-    for row, column in cells:
-        part = problem.part(np.s_[row : row + 1])
-        goals.append(float(part.loss.goals(part.tables)[0, column]))
-    pairs = np.nan_to_num([values, goals], posinf=0, neginf=0).clip(-LARGEST, LARGEST)
-    reach = 1.5 * np.abs(pairs[0] - pairs[1]).max() or max(np.abs(pairs).max() / 2, 1)
-    reach = max(reach, 1e-9 * np.abs(pairs).max(), 1 / LARGEST)
-    # A rate's range stops short of the pole at 0, unless the value is nearer still.
-    least = (
-        problem.kind.domain[0] + min(reach / 30, pairs[0].min() / 2)
-        if problem.kind.domain[0] == 0
-        else -np.inf
-    )
-    return [(max(goal - reach, least), max(goal, least) + reach) for goal in pairs[1]]
+        return [span_around(problem.kind, values, is_relative=bool(rivals))] * len(cells)
+    goals = [part.loss.goals(part.tables)[0, column] for part, column in rows]
+    points = np.nan_to_num([goals, *visited], posinf=0, neginf=0).clip(-LARGEST, LARGEST)
+    gap, size = np.abs(points - points[0]).max(), np.abs(points).max()
+    side = min(gap, _FAR_SIDE) or max(size / 15, 2 / 3)
+    lows = np.minimum(points.min(axis=0), points[0] - side)
+    highs = np.maximum(points.max(axis=0), points[0] + side)
+    # For the same reason, these share a width.
+    reach = max(0.75 * (highs - lows).max(), 1e-9 * size, 1 / LARGEST)
+    # A rate's range stops short of the pole at 0, unless a value or a goal is nearer still.
+    nearest = min(points[1:].min(), points[0][points[0] > 0].min(initial=np.inf))
+    least = min(reach / 30, nearest / 2) if problem.kind.domain[0] == 0 else -np.inf
+    return [(max(mid - reach, least), max(mid, least) + reach) for mid in (lows + highs) / 2]
+
+
+def _rivals(row: Problem, column: int) -> list[float]:
+    """What a cell is measured against, where the loss bends there and not at a fixed place."""
+    if row.loss.taken[1].key != TARGETS and row.activation is IDENTITY:
+        return [float(row.tables[1][0, column])]
+    competes = row.loss.picks_a_class or row.activation.per_row
+    if competes and row.kind in (kinds.LOGIT, kinds.SCORE):
+        return [float(np.delete(row.inputs[0], column).max(initial=-np.inf))]
+    return []
 
 
 def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
@@ -72,10 +91,16 @@ def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     return low - 0.04 * (high - low), high + 0.04 * (high - low)
 
 
-def span_around(kind: Kind, values: Sequence[float]) -> Interval:
-    """The kind's usual range, widened to hold `values` with room to move."""
+def span_around(kind: Kind, values: Sequence[float], is_relative: bool = False) -> Interval:
+    """The kind's usual range, widened to hold `values` with room to move.
+
+    Where only their differences matter, it first moves to values that all lie to one side.
+    """
     finite = np.clip([value for value in values if np.isfinite(value)], -LARGEST, LARGEST)
     low, high = kind.span or (-1, 1)
+    if is_relative and finite.size and (finite.min() > high or finite.max() < low):
+        middle = float(np.round((finite.min() + finite.max()) / 2))
+        low, high = distinct(middle + low, middle + high)
     least, most = finite.min(initial=high), finite.max(initial=low)
     bounded = np.isfinite(kind.limits)
     room = (max(most, high) - min(least, low)) * np.where(bounded, 0.04, 0.25)
@@ -96,13 +121,32 @@ def curve_span(curves: Sequence[Array], marks: Sequence[float]) -> Interval:
         # A pole may leave the frame; a tail that stays near the rest is shown whole.
         ends += [max(least, 2 * low - high), min(most, 2 * high - low)]
     low, high = percentile_span(np.array(ends), 0)
-    return low - 0.19 * (high - low), high + 0.07 * (high - low)
+    return low - _UNDER * (high - low), high + _OVER * (high - low)
+
+
+def next_curve_span(shown: Interval, wanted: Interval) -> Interval:
+    """From `shown`, the least change that cuts off nothing of what `curve_span` framed."""
+    height = (wanted[1] - wanted[0]) / (1 + _UNDER + _OVER)
+    grown = (
+        shown[0] if shown[0] < wanted[0] + _UNDER / 2 * height else wanted[0],
+        shown[1] if shown[1] > wanted[1] - _OVER / 2 * height else wanted[1],
+    )
+    return grown if suits(grown, wanted) else wanted
 
 
 def suits(shown: Interval, wanted: Interval) -> bool:
     """Whether a range still shows most of what is `wanted`, at a useful size."""
     shared = min(shown[1], wanted[1]) - max(shown[0], wanted[0])
     return shared > 0.7 * (wanted[1] - wanted[0]) and shared > 0.35 * (shown[1] - shown[0])
+
+
+@quietly
+def steep_slope(gradients: Array) -> float:
+    """The size of a steep one of (n, 2) gradients; not the steepest, which may be beside a pole."""
+    sizes = np.hypot(*gradients.T)
+    sizes = np.sort(sizes[np.isfinite(sizes) & (sizes > 0)])
+    # On a map that is mostly plateau, the plateau must not pass for steep.
+    return float(max(sizes[int(0.85 * len(sizes))], sizes[-1] / 20)) if len(sizes) else 1.0
 
 
 def percentile_span(values: Array, tail: float) -> Interval:

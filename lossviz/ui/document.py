@@ -61,6 +61,11 @@ class Document(QObject):
         self._is_batching = False
         self._show(self.scene, afresh=True)
 
+    @property
+    def is_dragging(self) -> bool:
+        """A descent is a gesture too, but no mouse holds a point that must stay under it."""
+        return self.gesture is not None and not self.trail
+
     def edit(self, label: str, change: Edit, *, afresh: bool = False) -> None:
         """Apply one undoable change. `afresh` is for data that replaces what was there."""
         self.end_gesture()

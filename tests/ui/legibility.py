@@ -30,9 +30,8 @@ class _Engine(QPaintEngine):
         box = transform.mapRect(
             QRectF(origin.x(), origin.y() - 0.7 * size, item.width(), 0.7 * size)
         )
-        if item.text().strip():
-            scale = (transform.m11() ** 2 + transform.m12() ** 2) ** 0.5
-            self.texts.append((item.text(), box, size * scale))
+        scale = (transform.m11() ** 2 + transform.m12() ** 2) ** 0.5
+        self.texts.append((item.text(), box, size * scale))
 
     def _ignore(self, *_):
         pass
@@ -68,11 +67,18 @@ def painted(widget):
 
 
 def painted_texts(widget):
-    return [text for text, _, _ in painted(widget)]
+    """Whole lines: Qt paints one in pieces where a sign comes from another font."""
+    lines, end = [], None
+    for text, box, _ in painted(widget):
+        if end is not None and (box.bottomLeft() - end).manhattanLength() < 0.1:
+            text = lines.pop() + text
+        lines.append(text)
+        end = box.bottomRight()
+    return lines
 
 
 def faults(window, least_size):
-    texts = painted(window)
+    texts = [each for each in painted(window) if each[0].strip()]
     covers = [
         QRectF(c.rect().translated(c.mapTo(window, QPoint())))
         for c in window.findChildren(Cover)

@@ -83,7 +83,7 @@ class NumbersPanel(Panel):
         forms = [(key, scene.full_shape(key), scene.kind(key)) for key in scene.roles]
         state = (forms, scene.labels, self.theme.em, self._widths, self._is_across, self.height())
         # A new width would move a plot from under the mouse.
-        if state == self._arranged_for or (self.document.gesture and not self.document.trail):
+        if state == self._arranged_for or self.document.is_dragging:
             return
         self._arranged_for = state
         directions = QBoxLayout.Direction

@@ -69,7 +69,7 @@ class PlotCard(Panel):
 
     def has_settled_anew(self, position: object) -> bool:
         """Whether the point has come to rest somewhere else. Nothing refits during a drag."""
-        if self.document.gesture:
+        if self.document.is_dragging:
             return False
         has_moved, self._settled_at = position != self._settled_at, position
         return has_moved

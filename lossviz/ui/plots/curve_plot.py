@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.curves import Floor
 from lossviz.losses.numerics import Array, Interval
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.palette import blend
 from lossviz.ui.plots import ink
@@ -33,6 +33,8 @@ class CurvePlot(Plot):
         self.ghost: Trace | None = None
         self.floors: Sequence[Floor] = ()
         self.slope: float | None = None
+        self.slope_name = Message("slope {value}")
+        self.remark = ""
         self.veil = ""
         self.layer = self.add_layer(self._draw)
 
@@ -69,7 +71,7 @@ class CurvePlot(Plot):
             # Above the curve, on its lower side.
             side = np.array([1.0 if self.slope <= 0 else -1.0, -1.0])
             at = self.pixels(self.trace.point) + side * 0.55 * theme.em
-            text = tr("slope {value}", value=typeset(self.slope))
+            text = str(self.slope_name.filled(value=typeset(self.slope)))
             captions.write(text, at, side, palette.gradient, bold=True)
         for place, (floor, y) in enumerate(floors):
             text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
@@ -80,6 +82,8 @@ class CurvePlot(Plot):
                 (1, -1 if place else 1),
                 palette.muted,
             )
+        if self.remark:
+            captions.write(self.remark, (self.frame.width(), self.frame.height()), (-1, -1), colour)
         if not self._is_gradient:
             for x, limits in self.trace.breaks[:3]:
                 if self.holds(np.array([x, limits[0]])):

@@ -3,10 +3,12 @@
 import numpy as np
 
 from lossviz.analysis.curves import CellSlice, Curves
-from lossviz.analysis.framing import cell_spans, curve_span, suits
+from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.framing import cell_spans, curve_span, next_curve_span
 from lossviz.analysis.moves import drag
 from lossviz.analysis.simplex import has_distribution
-from lossviz.text.message import tr
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import toggle
 from lossviz.ui.document import Document
@@ -78,18 +80,29 @@ class CurvesCard(PlotCard):
             return
         self._slice = along = CellSlice(evaluation, cell)
         is_new = self.is_new_subject([cell])
-        has_left = self.has_settled_anew(along.x) and not self._span[0] <= along.x <= self._span[1]
+        has_left = self.has_settled_anew(along.x) and not all(
+            self._span[0] <= each.problem.inputs[cell] <= self._span[1]
+            for each in (evaluation, *self.document.trail)
+        )
         if is_new or has_left:
             axes = self.document.axes if cell in self.document.axes else (cell,)
-            self._span = cell_spans(evaluation, axes)[axes.index(cell)]
+            self._span = cell_spans(evaluation, axes, self.document.trail)[axes.index(cell)]
             self._needs_heights = True
         self.loss.set_titles("", loss_title(evaluation))
-        self.gradient.set_titles(
-            self.cell_title(cell), tr("slope") if along.rescales else tr("gradient")
-        )
         self.loss.floors, self.loss.slope = along.floors(), along.slope
+        self._name_slope(evaluation, cell, along.rescales)
         self.note.say(" ".join([self._pinned, *caveats(evaluation, along)]).strip())
         self._refiner.start(along.trace(self._span))
+
+    def _name_slope(self, evaluation: Evaluation, cell: Cell, rescales: bool) -> None:
+        """Where the other classes make room for this one, the slope is not the table's gradient."""
+        title, name, remark = tr("gradient"), Message("slope {value}"), ""
+        if rescales:
+            title, name = tr("fixed-sum slope"), Message("fixed-sum slope {value}")
+            alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1])[0, cell[1]]
+            remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
+        self.gradient.set_titles(self.cell_title(cell), title)
+        self.loss.slope_name, self.gradient.remark = name, remark
 
     def _show_curves(self, curves: Curves) -> None:
         along, evaluation = self._slice, self.document.evaluation
@@ -113,7 +126,7 @@ class CurvesCard(PlotCard):
         ):
             point = np.array([along.x, height])
             plot.show_trace(Trace(np.stack([curves.xs, heights], axis=1), breaks, point))
-            if self._needs_heights or not self.document.gesture:
+            if self._needs_heights or not self.document.is_dragging:
                 self._fit_heights(plot, heights, marks)
         self._needs_heights = False
 
@@ -123,8 +136,7 @@ class CurvesCard(PlotCard):
         is_beside = self._span[0] <= x <= self._span[1]
         curves = [heights, *([plot.ghost.points[:, 1]] if plot.ghost else [])]
         span = curve_span(curves, [*marks, height] if is_beside else marks)
-        is_lost = is_beside and not plot.holds(plot.point)
-        if self._needs_heights or is_lost or not suits(plot.spans[1], span):
+        if self._needs_heights or (span := next_curve_span(plot.spans[1], span)) != plot.spans[1]:
             plot.set_spans(self._span, span)
 
     def _zoomed(self) -> None:

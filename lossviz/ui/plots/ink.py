@@ -13,6 +13,8 @@ from lossviz.ui.palette import translucent
 from lossviz.ui.theme import Theme
 
 Point = Sequence[float] | Array
+# A line that turns back more often than this is a zigzag.
+_MOST_REVERSALS = 40
 
 
 def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> None:
@@ -37,13 +39,37 @@ def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> No
 
 def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
     """A line through (n, 2) points, broken at NaN."""
-    points = _simplified(points)
-    ends = np.hstack([points[:-1], points[1:]])
-    # Thick strokes are slow, so a line that zigzags, as a restless run does, is drawn thinner.
-    is_jagged = width > 2 and (
-        len(ends) > 80 or np.nansum(np.abs(np.diff(points, axis=0)).clip(max=1000)) > 9000
-    )
-    segments(painter, ends, colour, 2 if is_jagged else width)
+    # Thick strokes are slow, so the stretch where a restless run zigzags is drawn thinner.
+    start, stop = _zigzag(points) if width > 2 else (0, 0)
+    stretches = [(points, width)]
+    if stop:
+        stretches = [
+            (points[: start + 1], width),
+            (points[start : stop + 1], 2),
+            (points[stop:], width),
+        ]
+    for stretch, thickness in stretches:
+        kept = _simplified(_spaced(stretch) if thickness > 2 else stretch)
+        segments(painter, np.hstack([kept[:-1], kept[1:]]), colour, thickness)
+
+
+def _zigzag(points: Array) -> tuple[int, int]:
+    """The first and last point at which a line visibly turns back, if it often does."""
+    reversals: list[int] = []
+    for steps in np.diff(points, axis=0).T:
+        visible = np.flatnonzero(np.abs(steps) > 1)
+        reversals += visible[1:][np.diff(steps[visible] > 0)].tolist()
+    return (min(reversals), max(reversals)) if len(reversals) > _MOST_REVERSALS else (0, 0)
+
+
+def _spaced(points: Array) -> Array:
+    """About one point for each pixel travelled, where a run creeps or trembles on the spot."""
+    if len(points) < 3:
+        return points
+    lengths = np.hypot(*np.diff(points, axis=0).T)
+    is_kept = np.diff(np.floor(np.cumsum(np.fmin(lengths, 1))), prepend=0) > 0
+    # A point stays if a long step or a break follows it.
+    return points[np.concatenate([[True], is_kept[:-1] | ~(lengths[1:] < 1), [True]])]
 
 
 @quietly
@@ -88,7 +114,7 @@ def arrow_field(
 def bold_arrow(
     painter: QPainter, start: Array, vector: Array, colour: QColor, width: float
 ) -> None:
-    head = vector / np.hypot(*vector) * 4.2 * width
+    head = vector * min(4.2 * width / np.hypot(*vector), 0.7)
     side, tip = head[::-1] * (0.5, -0.5), start + vector
     rule(painter, start, tip - 0.8 * head, colour, width)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -120,8 +146,12 @@ class Captions:
         """`side` is the preferred direction from `at`, such as (1, −1) for up and right."""
         theme, painter, frame = self._theme, self._painter, self._frame
         metrics, pad = theme.metrics(0.9, bold), theme.em * 0.25
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(frame.width() - 2 * pad))
-        width, height = metrics.horizontalAdvance(text) + 2 * pad, metrics.height() + 2
+        room, lines = int(frame.width() - 2 * pad), [text]
+        if metrics.horizontalAdvance(text) > room and len(words := text.split(" ")) > 1:
+            lines = [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
+        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+        width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
+        height = metrics.height() * len(lines) + 2
         across, down = side
         options = [(across, down), (across, -down), (-across, down), (-across, -down)]
         boxes = []
@@ -137,7 +167,7 @@ class Captions:
             painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
         painter.setFont(theme.font(0.9, bold))
         painter.setPen(colour)
-        painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), text)
+        painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), "\n".join(lines))
 
 
 def trail(

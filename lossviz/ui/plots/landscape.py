@@ -124,7 +124,12 @@ class LandscapeCard(PlotCard):
         plot.hint = "" if document.trail else plot.hint
         plot.set_titles(*self._titles(evaluation.scene))
         is_new = self.is_new_subject(axes)
-        if (self.has_settled_anew(position) and not plot.holds(plot.point)) or is_new:
+        steps = np.array([self._position(each) for each in document.trail]).reshape(-1, 2)
+        seen = np.vstack([steps, position])
+        has_left = self.has_settled_anew(position) and not (
+            plot.holds(seen.min(axis=0)) and plot.holds(seen.max(axis=0))
+        )
+        if has_left or is_new:
             plot.set_spans(*self._fitting_spans(evaluation))
             self._needs_colours = True
         # Moving the point changes where it stands, and not the ground under it.
@@ -149,7 +154,7 @@ class LandscapeCard(PlotCard):
         )
         plot.cut = axes.index(document.selected) if is_cut else None
         plot.slope = np.ravel(self._plane.slopes(*plot.point[:, None]))
-        steps = np.array([self._position(each) for each in document.trail]).reshape(-1, 2)
+        plot.arrow_name = tr("fixed-sum downhill") if self._plane.rescales else "−∇L"
         plot.trails = [Series(steps, self.theme.palette.prediction)]
         plot.redraw()
         self._say()
@@ -167,7 +172,7 @@ class LandscapeCard(PlotCard):
         return [f"{mark} {title}" for mark, title in zip(AXIS_MARKS, titles, strict=True)]
 
     def _fitting_spans(self, evaluation: Evaluation) -> list[Interval]:
-        spans = cell_spans(evaluation, self.document.axes)
+        spans = cell_spans(evaluation, self.document.axes, self.document.trail)
         if len(spans) == 1:
             spans.append(target_span(evaluation, spans[0]))
         return spans
@@ -180,7 +185,7 @@ class LandscapeCard(PlotCard):
         evaluation, colours = self.document.evaluation, self.plot.colours
         if evaluation is None:
             return
-        if self._needs_colours or not self.document.gesture:
+        if self._needs_colours or not self.document.is_dragging:
             fitted = ColourScale.fitted(new.heights, self._log.isChecked())
             was_coarse = self.plot.map is not None and len(self.plot.map.xs) < len(new.xs)
             if self._needs_colours or was_coarse or not colours.suits(fitted):

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
+from lossviz.analysis.framing import steep_slope
 from lossviz.analysis.maps import ARROWS, Map
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
@@ -13,7 +14,7 @@ from lossviz.ui.palette import translucent
 from lossviz.ui.plots import ink
 from lossviz.ui.plots.colour_scale import ColourBar, ColourScale, heat_image
 from lossviz.ui.plots.lines_plot import Series
-from lossviz.ui.plots.plot import Plot
+from lossviz.ui.plots.plot import POINT_RADIUS, Plot
 from lossviz.ui.theme import Theme
 
 
@@ -27,6 +28,9 @@ class MapPlot(Plot):
         self.bar = ColourBar(self)
         # The gradient at the point.
         self.slope = np.zeros(2)
+        self.arrow_name = "−∇L"
+        # The size of gradient that every arrow is measured against.
+        self._steep = 1.0
         # The axis along which the curves beside this map run, if they do.
         self.cut: int | None = None
         self.trails: Sequence[Series] = ()
@@ -40,6 +44,9 @@ class MapPlot(Plot):
         self.bar.restyle()
 
     def show_map(self, new: Map, colours: ColourScale, title: str) -> None:
+        """The arrows keep their scale for as long as the colours keep theirs."""
+        if colours is not self.colours:
+            self._steep = steep_slope(new.arrow_slopes)
         self.map, self.colours = new, colours
         self.bar.show_scale(colours, title)
         self._ground.update()
@@ -73,29 +80,30 @@ class MapPlot(Plot):
             ink.curve(painter, self.pixels(shown.best), palette.target, self.theme.line)
 
     def _draw_arrows(self, painter: QPainter, shown: Map) -> None:
-        vectors = self._downhill(shown.arrow_slopes)
-        lengths = np.hypot(*vectors.T)
-        sloping = np.isfinite(lengths) & (lengths > 0)
-        if not sloping.any():
-            return
-        vectors, lengths = vectors[sloping], lengths[sloping]
-        # Measured against a steep arrow and not the steepest, which may stand beside a pole.
-        shares = np.minimum(lengths / np.sort(lengths)[int(0.85 * len(lengths))], 1) ** 0.7
+        directions, sizes = self._downhill(shown.arrow_slopes)
+        shares = np.minimum(sizes, 1) ** 0.7
         longest = 0.72 * min(self.frame.width(), self.frame.height()) / ARROWS
         ink.arrow_field(
             painter,
-            self.pixels(shown.arrow_points[sloping]),
-            vectors / lengths[:, None] * (longest * shares[:, None]),
+            self.pixels(shown.arrow_points),
+            directions * (longest * shares[:, None]),
             translucent(self.theme.palette.text, 0.5),
             2 if self.theme.presenting else 1.5,
         )
 
     @quietly
-    def _downhill(self, slopes: Array) -> Array:
-        """The way that descent moves on screen, at a length that cannot overflow."""
-        scale = self.scale()
-        largest = np.abs(slopes[np.isfinite(slopes)]).max(initial=1e-300)
-        return -slopes / largest * (scale / np.abs(scale).max().clip(1e-300))
+    def _downhill(self, slopes: Array) -> tuple[Array, Array]:
+        """For (n, 2) gradients: the way down on screen, or NaN, and how steep it is."""
+        sizes, scale = np.hypot(*slopes.T), self.scale()
+        ways = -slopes / sizes[:, None] * (scale / np.abs(scale).max())
+        return ways / np.hypot(*ways.T)[:, None], sizes / self._steep
+
+    @quietly
+    def _arrow(self) -> Array:
+        """In pixels: in proportion to a small gradient, and growing ever more slowly."""
+        (direction,), (size,) = self._downhill(self.slope[None])
+        longest = min(11 * self.theme.em, 0.45 * min(self.frame.width(), self.frame.height()))
+        return direction * longest / (1 + 1 / size)
 
     def _draw_marks(self, painter: QPainter) -> None:
         if self.veil:
@@ -114,20 +122,16 @@ class MapPlot(Plot):
             start = (0, y) if self.cut == 0 else (x, 0)
             end = (frame.width(), y) if self.cut == 0 else (x, frame.height())
             ink.rule(painter, start, end, palette.prediction, theme.line / 2, Qt.PenStyle.DashLine)
-        downhill = self._downhill(self.slope)
-        length = np.hypot(*downhill)
-        has_arrow = self.holds(self.point) and 0 < length < np.inf
-        direction = downhill / length if has_arrow else np.array([1.0, 1.0])
-        if has_arrow:
-            ink.bold_arrow(
-                painter, centre, direction * 4 * theme.em, palette.gradient, 1.2 * theme.line
-            )
+        arrow = self._arrow()
+        length = np.hypot(*arrow)
+        if has_arrow := self.holds(self.point) and length > 2:
+            # From the point's rim, so that a short arrow shows too.
+            tail = centre + arrow / length * POINT_RADIUS * theme.em
+            ink.bold_arrow(painter, tail, arrow, palette.gradient, 1.2 * theme.line)
         self.draw_point(painter)
-        side = np.where(direction < 0, -1.0, 1.0)
+        side = np.where(arrow < 0, -1.0, 1.0)
         if has_arrow:
-            captions.write(
-                "−∇L", centre + direction * 4 * theme.em, side, palette.gradient, bold=True
-            )
+            captions.write(self.arrow_name, tail + arrow, side, palette.gradient, bold=True)
         if self.hint and self.holds(self.point):
             captions.write(
                 self.hint, centre - side * 0.6 * theme.em, -side, palette.prediction, bold=True

@@ -60,7 +60,7 @@ class TrianglePlot(MapPlot):
 
     def _show_map(self, new: Map) -> None:
         if evaluation := self._document.evaluation:
-            holds_still = self._document.gesture and self.map
+            holds_still = self._document.is_dragging and self.map
             colours = (
                 self.colours if holds_still else ColourScale.fitted(_inside(new), self.wants_log)
             )
