@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from lossviz.analysis.framing import cell_spans, default_axes
 from lossviz.ui.plots import ink
 from tests.cases import evaluation_of
-from tests.driver import Key
 from tests.ui.legibility import painted_texts
+from tests.ui.test_lessons import present
 
 SIZE = (1920, 1080)
 
@@ -108,10 +108,8 @@ def test_a_slope_that_is_not_the_gradient_has_another_name(launch, is_presenting
     app = launch("model-1", size=SIZE)
     app.document.select((0, 0))
     if is_presenting:
-        app.press(Key.Key_F5)
-        app.window.showNormal()
-        app.window.setGeometry(0, 0, *SIZE)
-        app.settle()
+        present(app, SIZE)
+        app.window.pages.current.turn(0)
     texts = " ".join(painted_texts(app.window))
     assert "fixed-sum slope 0.4762" in texts
     assert "gradient, this cell alone: 0.0000" in texts
@@ -125,10 +123,7 @@ def test_a_slope_that_is_the_gradient_keeps_its_name(launch):
 
 def test_compares_curves_are_equally_thick_when_presenting(app, monkeypatch):
     app.trigger("compare")
-    app.press(Key.Key_F5)
-    app.window.showNormal()
-    app.window.setGeometry(0, 0, *SIZE)
-    app.settle()
+    present(app, SIZE)
     strokes = calls_of(monkeypatch, "segments")
     painted_texts(app["chart_values"].parent())
     assert [width for _, _, width in strokes] == [app.window.theme.line] * 6

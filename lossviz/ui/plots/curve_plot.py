@@ -83,7 +83,7 @@ class CurvePlot(Plot):
                 palette.muted,
             )
         if self.remark:
-            captions.write(self.remark, (self.frame.width(), self.frame.height()), (-1, -1), colour)
+            captions.write(self.remark, (0, 0), (1, 1), colour)
         if not self._is_gradient:
             for x, limits in self.trace.breaks[:3]:
                 if self.holds(np.array([x, limits[0]])):

@@ -64,7 +64,7 @@ def _zigzag(points: Array) -> tuple[int, int]:
 
 def _spaced(points: Array) -> Array:
     """About one point for each pixel travelled, where a run creeps or trembles on the spot."""
-    if len(points) < 3:
+    if len(points) < 500:  # too few to repay the work
         return points
     lengths = np.hypot(*np.diff(points, axis=0).T)
     is_kept = np.diff(np.floor(np.cumsum(np.fmin(lengths, 1))), prepend=0) > 0
