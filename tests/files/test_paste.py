@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 import lossviz
+from lossviz.files.tables.reading import sheets_in_text
 from tests.cases import assert_close, case_id, reference
 
 TABLE = [[0.5, -1.25], [2, 3]]
 
 
-@pytest.mark.parametrize("case", reference("pastes"), ids=case_id)
+@pytest.mark.parametrize("case", reference("pastes") + reference("more_pastes"), ids=case_id)
 def test_reference_pastes(case):
     if "error" in case:
         with pytest.raises(lossviz.InputError):
@@ -18,6 +19,9 @@ def test_reference_pastes(case):
     else:
         expected = np.array(case["values"], dtype=float).squeeze()
         assert_close(lossviz.parse_table(case["text"]).values.squeeze(), expected)
+    if "arrays" in case:
+        for sheet, array in zip(sheets_in_text(case["text"]), case["arrays"], strict=True):
+            assert_close(sheet.values.squeeze(), array)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +159,7 @@ def test_what_is_printed_is_pasted(seed):
 
 def test_mangled_text_only_ever_raises_input_error():
     random, refused = np.random.default_rng(0), 0
-    for case in reference("pastes"):
+    for case in reference("pastes") + reference("more_pastes"):
         for _ in range(100):
             text = list(case["text"][: random.integers(len(case["text"]) + 5)])
             for _ in range(random.integers(3)):

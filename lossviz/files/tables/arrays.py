@@ -1,152 +1,277 @@
 """Arrays in brackets, as libraries print them and as source code spells them.
 
-Three rules: keyword arguments and comments are not data; a call that only builds an array is as
-good as its argument; and whatever stands outside the brackets must be a mere label.
+One rule finds them: an array is a bracket of numbers, and all other text is passed over, unless it
+acts on the array, as an operator, a method, an index or a function does.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-import numpy as np
-
-from lossviz.files.tables.sheet import Progress, Sheet, no_numbers, ragged, read_cells, shortened
+from lossviz.files.tables.brackets import BUILDER, Group, parse_brackets
+from lossviz.files.tables.marks import comma_question
+from lossviz.files.tables.sheet import (
+    Comma,
+    Progress,
+    Reading,
+    Sheet,
+    array_left_out,
+    no_numbers,
+    ragged,
+    read_cell,
+    read_cells,
+    shortened,
+)
 from lossviz.scene.arguments import too_many_axes
-from lossviz.scene.table import MAX_CELLS, check_size
+from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-_BUILDER = (
-    r"(?:\w*tensor|(?!nd)\w*array|constant|variable|matrix|parameter|(?:b?float|u?int|bool_?)\d*)"
-)
-_NOT_DATA = re.compile(
-    r"""(?mx)
-    \#.* | \b(?:np|numpy|math|torch)\.(?=inf|nan|True_|False_) | (?<=True)_ | (?<=False)_
-    | ^\s*(?:>>>(?=.*\[)|In\ ?\[\d+\]:|Out\ ?\[\d+\]:)
-    | ^>>>[^\[\n]*$ | <tf\.Variable\ '[^'\n]*' | (?<=\]),\s*\w+\.(?:b?float|u?int|bool)\w*(?=\s*\))
-    | \.(?:float|double|half|long|int|cpu|cuda|detach|requires_grad_|numpy|tolist)\(\)
-    | \b(?:shape|size)\s*=\s*[(\[][\w\s,]{0,80}[)\]]
-    | \b(?:dtype|device|grad_fn|requires_grad|weak_type|name)\s*=\s*
-      (?:<\w+>|[\w.]+\([^()\n]*\)|'[^'\n]*'|"[^"\n]*"|[\w.]+)
+# Comments, and the spellings and methods that leave a number as it is.
+_NO_EFFECT = re.compile(
+    r"""(?x)
+    \#(?!\d).* | \b(?:np|numpy|math|torch)\.(?=inf|nan|True_|False_) | (?<=True)_ | (?<=False)_
+    | \.(?:float|double|half|long|int|cpu|cuda|detach|clone|requires_grad_|numpy|tolist)\(\)
     """
 )
-_CALLEE = re.compile(r"[A-Za-z_][\w.]*$")
-_LABEL = re.compile(
-    r"[\w .'\"-]*[A-Za-z_\u4e00-\u9fff][\w .'\"\[\]-]*[:=]|[^\W\d][\w.]*(?=\s|$)|[\s,;<>{}]"
-)
-_MOST_DEPTH = 12
+_TENSORFLOW = re.compile(r"<tf\.\w+[^<>]{0,200}?numpy=([^<>]*)>")
+_DECIMAL_COMMAS = re.compile(r"\[ *(-?\d+,\d+)(?: *; *-?\d+,\d+)+ *\]")
+_BUILDER = re.compile(rf"(?i)(?:.*\.)?{BUILDER}")
+_CONTAINER = re.compile(r"|print|\w*[dD]ict|list|tuple")
+# A class prints its fields as keywords.
+_RECORD = re.compile(r"(?:.*\.)?[A-Z]\w*|.*return_types.*|namespace")
+_KEYWORD = re.compile(r"(\w+)\s*=\s*$")
+_SHAPE = re.compile(r"(?i)(?:shape|size|形状|维度)\W*$")
+_OPERATOR = r"(?:[-+*/@^%~\\]|[=!<>]=|(?<=\s)[<>])"
+_ACTS_BEFORE = re.compile(rf"(?:\S+ *)?(?<![-=*<]){_OPERATOR}\*? *$")
+_ACTS_AFTER = re.compile(rf"\s*\.[^\W\d]\w*| *\.?(?:{_OPERATOR}|[<>&])[*/]? *(?:-?[\w.]+|$)|\.?'")
+# In a log line, a spaced dash parts the fields.
+_LOG_LEVEL = re.compile(r"\b(?:DEBUG|INFO|WARNING|ERROR)\b")
+_LOG_LINE = re.compile(rf"(?m)^.{{0,40}}(?:\d:\d\d:\d\d|{_LOG_LEVEL.pattern}|[a-z\[] ?\d+/\d).*")
+_LABEL = re.compile(r"((?:\b[^\W\d][\w.]* ){0,2}\b[^\W\d][\w.]*)[\s'\":=>,-]*$")
+_GAPS = " \t\r\n,;"
 # NumPy wraps a line only when one more number would take it near 75 characters.
 _FULL_LINE = 64
 
 
-@dataclass
-class _Group:
-    bracket: str
-    is_call: bool = False
-    groups: list["_Array"] = field(default_factory=list)
-    # The text around the groups: one more piece than there are groups.
-    pieces: list[str] = field(default_factory=list)
+class _Kind(Enum):
+    """What a bracket holds. Only the brackets of the first kind that a text has are read."""
+
+    ARRAY = auto()
+    SCALAR = auto()
+    SHAPE = auto()
+    WORDS = auto()
 
 
-@dataclass
+@dataclass(slots=True)
 class _Array:
     shape: tuple[int, ...]
     cells: list[str]
+    kind: _Kind = _Kind.ARRAY
+    name: str = ""
+    # The text that acts on it, if any does.
+    operation: str = ""
 
 
-def looks_like_arrays(text: str) -> bool:
-    start, end = text[:2000].lstrip(), re.sub(r"#.*", "", text[-2000:]).rstrip(" \r\n;,")
-    if re.search(r"rows x \d+ columns\]$", end):
-        return False
-    is_bracketed = start.startswith(("[", "(")) and not re.match(r".[^\W\d]+[\])]", start)
-    is_closed = (
-        re.search(r"([\d.\])eEfN'\"]\s*,?\s*[\]}]|[\d\]]\s*,?\)>?)$", end) and "\t" not in end
-    )
-    return bool(
-        is_bracketed
-        or is_closed
-        or start.startswith("<tf.")
-        or re.search(rf"(?i)\b{_BUILDER}\(", start)
-    )
-
-
-def read_arrays(text: str, progress: Progress) -> list[Sheet]:
-    if "..." in text:
-        raise shortened()
-    _refuse_too_many(text)
-    if re.fullmatch(r"\s*(\w+\.)*\w*(Size|Shape)\(\[[\d, ]*\]\)\s*", text[:200]):
-        raise _only_a_shape()
+def read_arrays(text: str, reading: Reading, progress: Progress) -> list[Sheet]:
     if re.search(r"[=#:>]|\.[a-zA-Z]{3}", text):
-        text = re.sub(r"numpy=([-\w.+]+)>", r"tensor(\1)", text)
-        text = _NOT_DATA.sub("", text)
-    top = _parse(text, progress)
-    for piece in top.pieces:
-        if len(piece) > 300 or _LABEL.sub("", piece):
-            raise _not_plain(piece)
-    if not top.groups:
+        text = _TENSORFLOW.sub(r"tensor(\1)", _NO_EFFECT.sub("", text))
+    if " - " in text:
+        text = _LOG_LINE.sub(lambda line: re.sub(r" - (?![\d.]+\s*$)", " | ", line[0]), text)
+    if ";" in text:
+        text = _DECIMAL_COMMAS.sub(lambda found: _with_commas_settled(found, reading), text)
+    top = parse_brackets(text, progress)
+    arrays = _chosen(_arrays_among(top))
+    for array in arrays:
+        if array.operation:
+            raise _not_plain(array.operation)
+        _refuse_later_change(array.name, text)
+    first, *others = arrays
+    if len(others) > 1 and all(not each.name and each.shape == first.shape for each in others):
+        arrays = [replace(_stacked(arrays), name=first.name)]  # rows that a loop printed
+    tables = [array for array in arrays if len(array.shape) < 3]
+    if len(tables) < 2:
+        return [_sheet(array) for array in arrays]
+    remarks = tuple(array_left_out(each.name, each.shape) for each in arrays if len(each.shape) > 2)
+    return [replace(_sheet(array), remarks=remarks) for array in tables]
+
+
+def _with_commas_settled(found: re.Match[str], reading: Reading) -> str:
+    """[1,2;3,4] is MATLAB's, but [0,5; 0,3] may as well be two decimals."""
+    if reading.comma is Comma.DECIMAL:
+        return found[0].replace(",", ".").replace(";", ",")
+    if reading.comma is None and re.search(r"; |,0\d|-0,|\b0,[2-9]", found[0]):
+        raise comma_question(found[1], reading, may_separate=True, may_group=False)
+    return found[0]
+
+
+def _chosen(found: list[_Array]) -> list[_Array]:
+    if not found:
         raise no_numbers()
-    if "[" not in text and re.search(r"(?<![\w(])\([\d, ]+\)(?!\s*[,)])", text):
-        raise _only_a_shape()
-    if len(top.groups) > 2 and all(piece.isspace() for piece in top.pieces[1:-1]):
-        top.groups = [_stacked(top.groups)]  # rows that a loop printed
-    names = (re.findall(r"\w+", piece) for piece in top.pieces)
-    return [
-        _sheet(array, "".join(words[-1:])) for array, words in zip(top.groups, names, strict=False)
-    ]
+    kind = min((array.kind for array in found), key=lambda kind: kind.value)
+    if kind is _Kind.SHAPE:
+        raise InputError(Message("This is a shape, not the numbers. Print the tensor itself."))
+    chosen = [array for array in found if array.kind is kind]
+    row, last = chosen[0], found[-1]
+    # One row of scores may be followed by its class.
+    is_one_row = len(chosen) == 1 and row.shape in ((len(row.cells),), (1, len(row.cells)))
+    if is_one_row and kind is _Kind.ARRAY and last.kind is _Kind.SCALAR:
+        classes = map(str, range(max(len(row.cells), 2)))
+        return [row, last] if last.cells[0].strip() in classes else chosen
+    return chosen
 
 
-def _parse(text: str, progress: Progress) -> _Group:
-    stack, start = [_Group("")], 0
-    for count, bracket in enumerate(re.finditer(r"[\[\]()]", text)):
-        if not count % 20_000:
-            progress(start / len(text))
-        piece, sign, start = text[start : bracket.start()], bracket[0], bracket.end()
-        if sign in "[(":
-            callee = _CALLEE.search(piece[-60:])
-            if callee and (sign == "[" or not re.search(rf"(?i)(^|\.){_BUILDER}$", callee[0])):
-                raise _not_plain(callee[0] + sign)
-            stack[-1].pieces.append(piece.removesuffix(callee[0]) if callee else piece)
-            stack.append(_Group(sign, is_call=bool(callee)))
-            if len(stack) > _MOST_DEPTH:
-                raise InputError(Message("The brackets are nested too deeply."))
+def _refuse_later_change(name: str, text: str) -> None:
+    """Source code may go on to change an array that it has named."""
+    name = re.escape(name)
+    change = rf"(?m)^[ \t]*{name}(?:\[.*\] *=| *[-+*/]=| *=.*\b{name}\b|\.\w+_\().*"
+    if (
+        name
+        and (found := re.search(change, text))
+        and re.search(rf"\b{name} *=", text[: found.start()])
+    ):
+        raise _not_plain(found[0])
+
+
+def _arrays_among(parent: Group) -> list[_Array]:
+    """The arrays in the groups of `parent`, with their labels and what acts on them."""
+    found, label = [], ""
+    is_call = not _CONTAINER.fullmatch(parent.callee)
+    for place, group in enumerate(parent.groups):
+        before, after = parent.pieces[place][-200:], parent.pieces[place + 1][:200]
+        following = parent.groups[place + 1 : place + 2]
+        after += "".join(each.callee for each in following)
+        if re.match(r":|\s*=(?!=)", after):  # part of a label, as in In [3]: or x[0] =
+            label += before + group.callee
             continue
-        group = stack.pop()
-        if group.bracket + sign not in ("[]", "()"):
-            raise _unbalanced()
-        group.pieces.append(piece)
-        # A tuple of tensors, as a notebook prints `p, y`, is those tensors.
-        if (
-            len(stack) == 1
-            and sign == ")"
-            and not group.is_call
-            and "[" in text
-            and len(group.groups) > 1
-        ):
-            stack[0].groups += group.groups
-            stack[0].pieces += group.pieces[1:-1]
+        arrays = _arrays_in(group, before)
+        if place and not before and not group.callee and group.bracket == "(":
+            operation = parent.groups[place - 1].callee + "(…)("
+        elif following and not after:
+            operation = "]" + following[0].bracket + following[0].pieces[0]
+        elif is_call and not (_RECORD.fullmatch(parent.callee) and _KEYWORD.search(before)):
+            operation = parent.callee + parent.bracket
         else:
-            stack[-1].groups.append(_closed(group))
-    if len(stack) > 1:
-        raise _unbalanced()
-    stack[0].pieces.append(text[start:])
-    return stack[0]
+            operation = _operation(before, after, bool(following))
+        label = label[-200:] + before
+        for array in arrays:
+            array.operation = array.operation or operation
+        if len(arrays) == 1 and not arrays[0].name:
+            arrays[0].name = _name(label)
+        if any(array.kind in (_Kind.ARRAY, _Kind.SCALAR) for array in arrays):
+            label = ""
+        found += arrays
+    return found
 
 
-def _closed(group: _Group) -> _Array:
+def _operation(before: str, after: str, is_followed: bool) -> str:
+    if before.endswith("'") and after.startswith("'"):  # in quotes, and not transposed
+        return ""
+    acts = _ACTS_BEFORE.search(before) or _ACTS_AFTER.match(
+        after if is_followed else after + "\n\n"
+    )
+    return acts[0] if acts else ""
+
+
+def _name(label: str) -> str:
+    found = _LABEL.search(_SHAPE.sub("", _LOG_LEVEL.sub("|", label[-100:])))
+    return found[1] if found else ""
+
+
+def _arrays_in(group: Group, before: str) -> list[_Array]:
+    is_builder = bool(group.callee and _BUILDER.fullmatch(group.callee))
+    if is_builder and group.bracket == "(":
+        return [_built(group)]
     if not group.groups:
         array = _flat(group.pieces[0])
-        if group.is_call and len(array.cells) != 1:  # torch.Tensor(2, 3) gives a shape
-            raise _not_plain(group.pieces[0])
-        return _Array((), array.cells) if group.is_call else array
-    parts = list(group.groups)
-    if stray := next((piece for piece in group.pieces if piece.strip(" \t\r\n,;")), None):
-        if any(part.shape for part in parts):
-            raise _not_plain(stray)
+        array.kind = _Kind.ARRAY if is_builder else _kind(array, group, before)
+        if group.callee and not is_builder and array.kind is not _Kind.ARRAY:
+            array.operation = group.callee + group.bracket
+        return [array]
+    if _SHAPE.search(group.callee):
+        return [_Array((), [], _Kind.SHAPE)]
+    if group.callee or re.search(r"[:'\"=]", "".join(group.pieces)):
+        return _arrays_among(group)
+    is_tuple = group.bracket == "("
+    is_bare = not "".join(group.pieces).strip(_GAPS)
+    has_plain_rows = is_bare and not any(part.groups or part.callee for part in group.groups)
+    if has_plain_rows and (not is_tuple or group.groups[0].bracket == "("):
+        return [_stacked([_flat(part.pieces[0]) for part in group.groups])]
+    return _listed(group, is_bare)
+
+
+def _listed(group: Group, is_bare: bool) -> list[_Array]:
+    """A list or a tuple that has more in it than plain rows."""
+    parts = _arrays_among(group)
+    if len(parts) == len(group.groups) and all(
+        not part.shape or part.kind is _Kind.WORDS for part in parts
+    ):
         # Plain numbers beside wrapped ones, as in [1.0, float("inf")].
-        cells = ["".join(part.cells) for part in parts]
-        return _flat("".join(a + b for a, b in zip(group.pieces, [*cells, ""], strict=True)))
-    if group.is_call and len(parts) == 1:
-        return parts[0]
-    return _stacked(parts)
+        cells = [part.cells[0] if part.kind is _Kind.SCALAR else "(…)" for part in parts]
+        text = "".join(a + b for a, b in zip(group.pieces, [*cells, ""], strict=True))
+        array = _flat(text)
+        array.operation = next((part.operation for part in parts if part.operation), "")
+        if group.bracket == "(" or not (is_bare or "," in text):
+            array.kind = _kind(array, Group(group.bracket, pieces=[text]), "")
+        return [array]
+    if group.bracket == "(":
+        return parts
+    if not is_bare:
+        stray = next(piece for piece in group.pieces if piece.strip(_GAPS))
+        if "..." in stray:
+            raise shortened()
+        return [replace(part, operation=stray) for part in parts]
+    # A batch, as a data loader gives it, is a list of tensors that are no rows of one table.
+    is_batch = any(part.callee for part in group.groups) and len({len(p.shape) for p in parts}) > 1
+    are_rows = len(parts) == len(group.groups) and not any(part.name for part in parts)
+    return [_stacked(parts)] if are_rows and not is_batch else parts
+
+
+def _built(call: Group) -> _Array:
+    """The one argument of tensor(…) that is data; the other keywords only describe it."""
+    arguments = [
+        (place, group)
+        for place, group in enumerate(call.groups)
+        if not (keyword := _KEYWORD.search(call.pieces[place][-60:]))
+        or keyword[1] in ("data", "value")
+    ]
+    if not arguments:
+        plain = re.sub(r"\b(?:data|value)\s*=", "", "_".join(call.pieces)).split(",")
+        cells = [cell.strip().strip("'\"") for cell in plain if "=" not in cell and cell.strip()]
+        if len(cells) == 1:
+            return _Array((), cells, _Kind.SCALAR)
+    elif len(arguments) == 1:
+        place, group = arguments[0]
+        before, after = call.pieces[place], call.pieces[place + 1]
+        if len(arrays := _arrays_in(group, "=")) == 1:
+            (array,) = arrays
+            stray = re.sub(r".*,|\w+\s*=", "", before, flags=re.S) + after.partition(",")[0]
+            array.operation = array.operation or stray.strip()
+            array.kind = _Kind.ARRAY if array.shape else array.kind
+            return array
+    # torch.Tensor(2, 3) is given a shape.
+    kind = _Kind.ARRAY if call.groups else _Kind.WORDS
+    return _Array((), [], kind, operation=f"{call.callee}({call.pieces[0]}")
+
+
+def _kind(array: _Array, group: Group, before: str) -> _Kind:
+    """Tells an array from an index, a shape, a time or a progress mark."""
+    text, cells = group.pieces[0], [cell.strip() for cell in array.cells[:50]]
+    is_whole, is_list = all(map(str.isdigit, cells)), group.bracket == "["
+    numbers = sum(read_cell(cell) is not None for cell in cells)
+    if group.callee and not (is_list and numbers == len(cells) and "." in text):
+        return _Kind.WORDS
+    is_assigned = before.rstrip().endswith("=")
+    is_bare_tuple = not is_list and not is_assigned and "," in text
+    if is_whole and len(array.shape) == 1 and (is_bare_tuple or _SHAPE.search(before)):
+        return _Kind.SHAPE
+    if len(cells) == 1 and numbers and is_list and "/" not in text:
+        return _Kind.SCALAR if is_whole and not is_assigned else _Kind.ARRAY
+    has_names = all(re.fullmatch(r"\w+", cell) for cell in cells)
+    is_listed = re.match(r"\s*['\"]", text) or ("," in text and (numbers or has_names))
+    if len(cells) > 1 and (2 * numbers > len(cells) or (is_list and is_listed and ":" not in text)):
+        return _Kind.ARRAY
+    return _Kind.WORDS
 
 
 def _flat(text: str) -> _Array:
@@ -172,33 +297,25 @@ def _flat(text: str) -> _Array:
 
 def _stacked(parts: list[_Array]) -> _Array:
     for place, part in enumerate(parts):
+        if part.operation:
+            return replace(part, kind=_Kind.ARRAY)
         if part.shape != parts[0].shape:
+            if any("..." in cell for each in parts for cell in each.cells):
+                raise shortened()
             raise ragged(place + 1, len(part.cells), len(parts[0].cells))
     return _Array((len(parts), *parts[0].shape), [cell for part in parts for cell in part.cells])
 
 
-def _sheet(array: _Array, name: str) -> Sheet:
+def _sheet(array: _Array) -> Sheet:
     if len(array.shape) > 2:
         raise InputError(too_many_axes(array.shape))
     if not array.cells:
         raise no_numbers()
     check_size(len(array.cells))
-    width = array.shape[1] if len(array.shape) == 2 else 1
-    return Sheet(*read_cells(array.cells, width), name=name, axes=len(array.shape))
-
-
-def _refuse_too_many(text: str) -> None:
-    """Counts the starts of words, without making any."""
-    if len(text) < 2 * MAX_CELLS:
-        return
-    count, step = 0, 1 << 22
-    is_gap = np.isin(np.arange(256), list(b" \t\r\n,;[]"))
-    for start in range(0, len(text), step):
-        gaps = is_gap[
-            np.frombuffer(text[start : start + step + 1].encode(errors="replace"), np.uint8)
-        ]
-        count += int(np.count_nonzero(gaps[:-1] & ~gaps[1:]))
-        check_size(count - 100)  # the rest may be labels and keyword arguments
+    values, texts = read_cells(array.cells, array.shape[1] if len(array.shape) == 2 else 1)
+    if texts is not None and any("..." in text for text in set(texts.flat)):
+        raise shortened()
+    return Sheet(values, texts, name=array.name, axes=len(array.shape))
 
 
 def _not_plain(text: str) -> InputError:
@@ -209,11 +326,3 @@ def _not_plain(text: str) -> InputError:
             text=text.strip()[:40],
         )
     )
-
-
-def _only_a_shape() -> InputError:
-    return InputError(Message("This is a shape, not the numbers. Print the tensor itself."))
-
-
-def _unbalanced() -> InputError:
-    return InputError(Message("The brackets do not match. Was all of it copied?"))

@@ -1,7 +1,6 @@
-"""Workbooks and NumPy's files. Sizes are checked before anything is unpacked."""
+"""NumPy's files, and zip archives. Sizes are checked before anything is unpacked."""
 
 import math
-import re
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,22 +9,14 @@ from typing import IO
 
 import numpy as np
 
-from lossviz.files.tables.layout import sheet_from_rows
-from lossviz.files.tables.sheet import (
-    Progress,
-    Reading,
-    Sheet,
-    no_numbers,
-    read_cells,
-)
+from lossviz.files.tables.sheet import Reading, Sheet, array_left_out, no_numbers, read_cells
 from lossviz.scene.arguments import too_many_axes
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.text.numbers import exact
 
 MOST_UNPACKED = 600_000_000
-_REFERENCE = re.compile(rb"""(?:\br=["']|\bref=["'][A-Z0-9]+:)([A-Z]{1,7})(\d{1,10})""")
+_READABLE_KINDS = "biufUS"
 
 
 def read_npy(path: Path) -> list[Sheet]:
@@ -33,40 +24,37 @@ def read_npy(path: Path) -> list[Sheet]:
         return [_stored_array(file, "")]
 
 
-def read_npz(path: Path) -> list[Sheet]:
-    with _archive(path) as archive:
+def read_npz(path: Path, reading: Reading) -> list[Sheet]:
+    with open_archive(path) as archive:
+        members = {member.removesuffix(".npy"): member for member in archive.namelist()}
+        remarks = {}
+        for name, member in members.items():
+            with archive.open(member) as file:
+                shape, dtype = _header(file)
+            if dtype.kind not in _READABLE_KINDS:
+                remarks[name] = Message(
+                    "The array “{name}” holds {kind} data, so it is left out.",
+                    name=name,
+                    kind=dtype.name,
+                )
+            elif len(shape) not in (1, 2):
+                remarks[name] = array_left_out(name, shape)
+        if len(remarks) == len(members) or reading.sheet in members:
+            remarks = {}
 
-        def member(name: str) -> Sheet:
-            with archive.open(name) as file:
-                return _stored_array(file, name.removesuffix(".npy"))
+        def read(name: str) -> Sheet:
+            with archive.open(members[name]) as file:
+                return replace(_stored_array(file, name), remarks=tuple(remarks.values()))
 
-        return _those_with_numbers(archive.namelist(), member)
-
-
-def read_workbook(path: Path, reading: Reading, progress: Progress) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook
-
-    with _archive(path) as archive:
-        for member in archive.namelist():
-            if member.lower().endswith(".xml") and "sheet" in member.lower():
-                with archive.open(member) as file:
-                    _check_extent(file, progress)
-
-    with CalamineWorkbook.from_path(path) as workbook:
-
-        def sheet(name: str) -> Sheet:
-            cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
-            rows = ([exact(c) if isinstance(c, float) else str(c) for c in row] for row in cells)
-            # In a sheet of one column, an empty or faulty cell is kept: it is no blank row.
-            return replace(sheet_from_rows(rows, len(cells), reading, progress), name=name)
-
-        return _those_with_numbers(workbook.sheet_names, sheet)
+        return those_with_numbers([name for name in members if name not in remarks], read, reading)
 
 
-def _those_with_numbers(names: Sequence[str], read: Callable[[str], Sheet]) -> list[Sheet]:
+def those_with_numbers(
+    names: Sequence[str], read: Callable[[str], Sheet], reading: Reading
+) -> list[Sheet]:
     """Empty sheets are passed over. Any other fault stops the read, or data would go missing."""
     sheets = []
-    for name in names:
+    for name in [name for name in names if name == reading.sheet] or names:
         try:
             sheets.append(read(name))
         except InputError as error:
@@ -77,7 +65,7 @@ def _those_with_numbers(names: Sequence[str], read: Callable[[str], Sheet]) -> l
     return sheets
 
 
-def _archive(path: Path) -> zipfile.ZipFile:
+def open_archive(path: Path) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(path)
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
         archive.close()
@@ -87,23 +75,7 @@ def _archive(path: Path) -> zipfile.ZipFile:
     return archive
 
 
-def _check_extent(file: IO[bytes], progress: Progress) -> None:
-    """One far-off cell would make the library allocate the whole rectangle up to it."""
-    rows = columns = 0
-    tail = b""
-    while chunk := file.read(1 << 20):
-        progress(0)
-        if references := _REFERENCE.findall(tail + chunk):
-            letters, numbers = map(set, zip(*references, strict=True))
-            last = max(letters, key=lambda name: (len(name), name))
-            columns = max(columns, sum((c - 64) * 26**p for p, c in enumerate(reversed(last))))
-            rows = max(rows, *map(int, numbers))
-        # A header row and an index column are not cells of the table.
-        check_size(max(rows - 1, 0) * max(columns - 1, 1))
-        tail = chunk[-40:]
-
-
-def _stored_array(file: IO[bytes], name: str) -> Sheet:
+def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
     is_first_version = np.lib.format.read_magic(file) == (1, 0)
     read_header = (
         np.lib.format.read_array_header_1_0
@@ -111,7 +83,12 @@ def _stored_array(file: IO[bytes], name: str) -> Sheet:
         else np.lib.format.read_array_header_2_0
     )
     shape, _, dtype = read_header(file)
-    if dtype.kind not in "biufU":
+    return shape, dtype
+
+
+def _stored_array(file: IO[bytes], name: str) -> Sheet:
+    shape, dtype = _header(file)
+    if dtype.kind not in _READABLE_KINDS:
         raise InputError(
             Message("It holds {kind} data, not numbers. Pickles are never opened.", kind=dtype.name)
         )
@@ -123,6 +100,7 @@ def _stored_array(file: IO[bytes], name: str) -> Sheet:
     if not array.size:
         raise no_numbers()
     table = array if array.ndim == 2 else array.reshape(-1, 1)
-    if dtype.kind != "U":
+    if dtype.kind not in "US":
         return Sheet(table.astype(np.float64, order="C"), name=name, axes=array.ndim)
-    return Sheet(*read_cells(table.ravel().tolist(), table.shape[1]), name=name, axes=array.ndim)
+    words = np.strings.decode(table, "utf-8", "replace") if dtype.kind == "S" else table
+    return Sheet(*read_cells(words.ravel().tolist(), table.shape[1]), name=name, axes=array.ndim)

@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from lossviz.files.tables.layout import Row, comma_question, sheet_from_rows
+from lossviz.files.tables.layout import Row, sheet_from_rows
+from lossviz.files.tables.marks import comma_question
 from lossviz.files.tables.sheet import Comma, Progress, Reading, Sheet, read_cell
 from lossviz.scene.table import MAX_CELLS, check_size
 from lossviz.text.errors import InputError
@@ -32,17 +33,19 @@ def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely:
         raise InputError(
             Message("pandas has wrapped this over several blocks. Print df.to_csv() instead.")
         )
-    # pandas prints nothing above its index, so the header starts with spaces and is one short.
-    top = [_split_at_spaces(line) for line in lines[:2]] if separator == _SPACES else []
-    has_index = bool(footer) or (
-        len(top) == 2 and lines[0].startswith("  ") and len(top[0]) + 1 == len(top[1])
-    )
+    # pandas and R write nothing above an index, so the header, indented or quoted, is one short.
+    top = [row for line in lines[:2] for row in _rows(line, separator)]
+    is_marked = separator == _SPACES and lines[0].startswith("  ")
+    is_marked |= all(line.startswith('"') for line in lines[:2])
+    has_index = bool(footer) or (len(top) == 2 and is_marked and len(top[0]) + 1 == len(top[1]))
     count = text.count("\n") + (not text.endswith("\n"))
     if len(text) > MAX_CELLS:  # only here can blank rows decide whether it is too large
         count -= len(re.findall(r"\n(?=[\r,;\t]*\n)", text))
         check_size(text.count(separator) // 2 if separator not in ("", _SPACES) else 0)
     try:
-        return sheet_from_rows(_rows(text, separator), count, reading, progress, has_index)
+        return sheet_from_rows(
+            _rows(text, separator), count, reading, progress, has_index, separator
+        )
     except csv.Error as error:
         raise InputError(Message("This is not a table: {cause}.", cause=error)) from None
 
@@ -56,11 +59,11 @@ def _separator(lines: list[str], reading: Reading, asks_freely: bool) -> str:
     for sign in "|;":
         if 2 * sum(sign in line for line in data) > len(data):
             return sign
-    numeric = [line.strip() for line in unquoted if re.match(r"\s*[-+.\d]", line)]
+    numeric = [line.strip() for line in lines if re.match(r'\s*"?[-+.\d]', line)]
     if numeric and all(
         re.fullmatch(r"[-+]?\d+(,\d+(e[-+]?\d+|%)?|,\d{3}\.\d+)?", n, re.I) for n in numeric
     ):
-        comma = reading.comma or _lone_comma(unquoted, numeric, reading, asks_freely)
+        comma = reading.comma or _lone_comma(lines, numeric, reading, asks_freely)
         return "," if comma is Comma.SEPARATES else ""
     candidates = [sign for sign in (",", _SPACES) if any(sign in line.strip() for line in data)]
     return max([*candidates, ""], key=lambda sign: _share_of_numbers(data, sign))
@@ -102,7 +105,9 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             if line.strip() and not _MARKDOWN_RULE.fullmatch(line)
         )
     return csv.reader(
-        (line for line in lines if line.strip()), delimiter=separator or "\t", skipinitialspace=True
+        (line for line in lines if line.strip(" \n")),
+        delimiter=separator or "\t",
+        skipinitialspace=True,
     )
 
 
@@ -117,6 +122,13 @@ def _lines(text: str) -> Iterator[str]:
 
 def _split_at_spaces(line: str) -> Row:
     # In an aligned header, two spaces part the names and one belongs to a name.
-    if re.search(r"[^\W\d] \w", line) and re.search(r"\S  +\S", line) and "." not in line:
+    if (
+        '"' not in line
+        and re.search(r"[^\W\d] \w", line)
+        and re.search(r"\S  +\S", line)
+        and "." not in line
+    ):
         return re.split(r"  +", line.strip())
-    return [cell.strip('"') for cell in line.split()] if '"' in line else line.split()
+    if '"' in line:
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)]
+    return line.split()

@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from lossviz.files.tables.marks import column_rewrites, is_grouped
 from lossviz.files.tables.sheet import (
     AmbiguousError,
-    Comma,
     Progress,
     Reading,
     Sheet,
@@ -21,40 +22,48 @@ from lossviz.files.tables.sheet import (
     read_cells,
     shortened,
 )
+from lossviz.files.tables.totals import without_totals
 from lossviz.scene.table import check_size
-from lossviz.text.message import Message
-from lossviz.text.numbers import plain_punctuation
+from lossviz.text.message import Counted, Message
 
 Row = list[str]
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _CHUNK_CELLS = 200, 4000, 100_000
-_INDEX_NAME = re.compile(r"|Unnamed: 0|index|#")
+_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)*|index|level_0|#")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
-_GROUPED = re.compile(r"\s*[+-]?[1-9]\d{0,2}([,. ']\d{3})+([.,]\d+)?\s*")
+_TRUTH = ("true", "false")
 
 
 class _Layout(NamedTuple):
     first_row: int
     width: int
     header: Row
-    has_index: bool
+    index_columns: int
 
 
 def sheet_from_rows(
-    rows: Iterable[Row], count: int, reading: Reading, progress: Progress, has_index: bool = False
+    rows: Iterable[Row],
+    count: int,
+    reading: Reading,
+    progress: Progress,
+    has_index: bool = False,
+    separator: str = "",
 ) -> Sheet:
     """`count` is how many rows there are, so that too large a table is refused unread."""
-    filled = (row for row in rows if row == [""] or any(map(str.strip, row)))
+    gaps: list[int] = []
+    filled = _filled(rows, gaps)
     sample = list(_take(filled, _SAMPLE_CELLS, _SAMPLE_ROWS))
     if not sample:
         raise no_numbers()
     layout = _find_layout(sample, reading, has_index)
-    width, first = layout.width, int((has_index or layout.has_index) and layout.width > 1)
-    check_size((count - layout.first_row) * (width - first))
-    plain = _plain_numbers(sample[layout.first_row :], reading)
+    width, sample = layout.width, sample[layout.first_row :]
+    index = min(max(layout.index_columns, has_index), width - 1)
+    check_size((count - layout.first_row) * (width - index))
+    whole_rows = [row[:width] for row in sample if len(row) >= width]
+    rewrites = column_rewrites(whole_rows, reading, separator)
 
     chunks, done = [], 0
-    body = chain(sample[layout.first_row :], filled)
+    body = chain(sample, filled)
     while chunk := list(islice(body, max(_CHUNK_CELLS // width, 1))):
         for place, row in enumerate(chunk):
             if len(row) != width:
@@ -62,19 +71,48 @@ def sheet_from_rows(
                     raise shortened() if "..." in row else ragged(done + place + 1, len(row), width)
                 del row[width:]
         cells = list(chain.from_iterable(chunk))
-        if first:
-            del cells[::width]
-        chunks.append(read_cells(cells, width - first, plain))
+        plain = [rewrite(cell) for rewrite, cell in zip(cycle(rewrites), cells)]
+        chunks.append(read_cells(cells, width, plain))
         done += len(chunk)
-        check_size(done * (width - first))
+        check_size(done * (width - index))
         progress(done / count)
     if not chunks:
         raise no_numbers()
     values, texts = joined(chunks)
-    if texts is not None and (texts == "...").any():
+    if texts is not None and (texts[:, index:] == "...").any():
         raise shortened()
-    names = tuple(" ".join(name.split()) for name in layout.header[first:])
-    return _without_empty_edges(Sheet(values, texts, names))
+    names = tuple(" ".join(name.split()) for name in layout.header)
+    sheet = without_totals(Sheet(values, texts, names), reading)
+    gaps = [at for gap in gaps if 0 < (at := gap - layout.first_row) < len(sheet.values)]
+    # Under an index even an empty sample has its label, and a file's header keeps rows paired.
+    are_spacers = bool(index or (names and reading.is_file))
+    return _with_gaps(_without_empty_edges(sheet, index), gaps, are_spacers)
+
+
+def _filled(rows: Iterable[Row], gaps: list[int]) -> Iterator[Row]:
+    """Notes in `gaps` where rows of empty cells were. In a single column they stay in place."""
+    count = 0
+    for row in rows:
+        if row == [""] or any(map(str.strip, row)):
+            count += 1
+            yield row
+        elif row:
+            gaps.append(count)
+
+
+def _with_gaps(sheet: Sheet, gaps: list[int], are_spacers: bool) -> Sheet:
+    """Rows of empty cells among the samples: without them, the rest may pair with wrong rows."""
+    if not gaps:
+        return sheet
+    if are_spacers:
+        remark = Counted("{n} empty row is left out.", "{n} empty rows are left out.", len(gaps))
+        return replace(sheet, remarks=(*sheet.remarks, remark))
+    check_size(sheet.values.size + len(gaps) * sheet.values.shape[1])
+    return replace(
+        sheet,
+        values=np.insert(sheet.values, gaps, np.nan, axis=0),
+        texts=None if sheet.texts is None else np.insert(sheet.texts, gaps, "", axis=0),
+    )
 
 
 def _take(rows: Iterator[Row], cells: int, most: int) -> Iterator[Row]:
@@ -86,7 +124,7 @@ def _take(rows: Iterator[Row], cells: int, most: int) -> Iterator[Row]:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(cell.strip()) and (read_cell(cell) is not None or bool(_GROUPED.fullmatch(cell)))
+    return bool(cell.strip()) and (read_cell(cell) is not None or is_grouped(cell))
 
 
 def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layout:
@@ -100,11 +138,24 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
     ]
     if not numeric:
         header = sample[0] if reading.has_header and len(sample[0]) == width else []
-        return _Layout(int(bool(reading.has_header)), width, header, False)
+        return _Layout(int(bool(reading.has_header)), width, header, 0)
+
+    truths = {
+        c for row in lower for c, cell in enumerate(row[:40]) if cell.strip().lower() in _TRUTH
+    }
 
     def is_data(row: Row) -> bool:
-        cells = [row[column] for column in numeric if column < len(row)]
-        return any(_is_number(cell) or _SPREADSHEET_ERROR.fullmatch(cell) for cell in cells)
+        cells = {c: cell for c in numeric if c < len(row) and (cell := row[c].strip())}
+        fits = {
+            c for c, cell in cells.items() if _is_number(cell) or _SPREADSHEET_ERROR.match(cell)
+        }
+        if any(not cells[column].isalpha() for column in fits):
+            return True
+        # True and None are names too: beside other words, or over numbers that are no truths.
+        return bool(fits) and all(
+            column in fits and (cell.lower() not in _TRUTH or column in truths)
+            for column, cell in cells.items()
+        )
 
     def is_title(row: Row) -> bool:
         """Words first, where the table has a number."""
@@ -113,17 +164,17 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
         )
 
     first = next(
-        place
-        for place, row in enumerate(sample)
-        if is_data(row)
-        and (
-            not is_title(row)
-            or row is sample[-1]
-            or _only_data_follows(sample, place, width, is_data)
-        )
+        (
+            place
+            for place, row in enumerate(sample)
+            if is_data(row)
+            and (not is_title(row) or _only_data_follows(sample, place, width, is_data))
+        ),
+        len(sample) - 1,
     )
     is_known_header = not first and (reading.has_header or (has_index and len(sample[0]) < width))
     is_named = first and len(sample[first - 1]) == width and _names_in(sample[first - 1]) > 1
+    is_named = is_named and not _has_groups(sample[first - 1])
     if is_known_header or (
         not is_named
         and first + 1 < len(sample)
@@ -133,6 +184,9 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
     # The nearest of the fullest rows above; a row of units has fewer names than the header.
     above = [row for row in reversed(sample[:first]) if len(row) in (width, width - 1)]
     header = max(above, key=_names_in, default=[])
+    levels = [row for row in reversed(above) if len(row) == width and _names_in(row) > 1]
+    if any(map(_has_groups, levels[-3:])):
+        header = [" ".join(dict.fromkeys(names)) for names in zip(*levels[-3:], strict=True)]
     if _names_in(header) < min(2, len(header), len(numeric) - 1):
         header = []
     if header and len(header) < width:
@@ -141,8 +195,18 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
         is_index = len(set(labels)) == len(labels) and not any("." in label for label in labels)
         is_index = has_index or (is_index and (width > 2 or labels[0].strip() == "0"))
         header = ["", *header] if is_index else []
-    has_index = width > 1 and bool(header) and bool(_INDEX_NAME.fullmatch(header[0].strip()))
-    return _Layout(first, width, header, has_index)
+    index = 0
+    for name, cell in zip(header, sample[-1], strict=False):
+        if not _INDEX_NAME.fullmatch(name.strip()) or (index and "." in cell):
+            break
+        index += 1
+    return _Layout(first, width, header, index)
+
+
+def _has_groups(row: Row) -> bool:
+    """Whether it is one level of a header that has several, where names repeat."""
+    names = [name for cell in row if _names_in([name := cell.strip()])]
+    return len(set(names)) < len(names)
 
 
 def _only_data_follows(
@@ -196,76 +260,23 @@ def _is_numbered_header(rows: list[Row], width: int, numeric: list[int], reading
     return reading.has_header
 
 
-def _plain_numbers(rows: list[Row], reading: Reading) -> Callable[[str], str] | None:
-    """How to rewrite cells, by what commas and points mean in the table as a whole."""
-    cells = [
-        plain_punctuation(cell)
-        for row in rows
-        for cell in row[:200]
-        if _is_number(plain_punctuation(cell))
-    ]
-    with_comma = [cell for cell in cells if "," in cell]
-    with_point = [cell for cell in cells if "." in cell]
-    comma = reading.comma
-    if comma in (None, Comma.SEPARATES) and with_comma:
-        if any(
-            not re.fullmatch(r"\s*[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*", c) for c in with_comma
-        ):
-            comma = Comma.DECIMAL
-        elif with_point or any(cell.count(",") > 1 for cell in with_comma):
-            comma = Comma.THOUSANDS
-        else:
-            raise comma_question(with_comma[0], reading, may_separate=False)
-    marks = " '"
-    if comma is Comma.THOUSANDS:
-        marks += ","
-    elif comma is Comma.DECIMAL and all(map(_GROUPED.fullmatch, with_point)):
-        marks += "."
-    if comma is not Comma.DECIMAL and not any(
-        _GROUPED.fullmatch(c) and set(c.strip()) & set(marks) for c in cells
-    ):
-        return None
-    ungroup = str.maketrans("", "", marks)
-
-    def plain(cell: str) -> str:
-        if not cell.isascii():
-            cell = plain_punctuation(cell)
-        if (" " in cell or "'" in cell or marks[-1] in cell) and _GROUPED.fullmatch(cell):
-            cell = cell.translate(ungroup)
-        return cell.replace(",", ".") if comma is Comma.DECIMAL else cell
-
-    return plain
-
-
-def comma_question(
-    example: str, reading: Reading, may_separate: bool, may_group: bool = True
-) -> AmbiguousError:
-    meanings = {Comma.SEPARATES: Message("It separates columns")} if may_separate else {}
-    meanings[Comma.DECIMAL] = Message("It is a decimal comma")
-    if may_group:
-        meanings[Comma.THOUSANDS] = Message("It separates thousands")
-    return AmbiguousError(
-        Message(
-            "The comma in “{text}” may separate columns, decimals or thousands. "
-            "Write decimals with a point and columns with tabs.",
-            text=example.strip()[:30],
-        ),
-        {label: reading._replace(comma=comma) for comma, label in meanings.items()},
-    )
-
-
-def _without_empty_edges(sheet: Sheet) -> Sheet:
-    """A table that starts in column B, or whose lines end with a separator."""
+def _without_empty_edges(sheet: Sheet, start: int) -> Sheet:
+    """From column `start` on. A table may begin in column B, or end its lines with a separator."""
 
     def is_empty(column: int) -> bool:
         is_named = bool(sheet.columns and sheet.columns[column])
         has_text = sheet.texts is not None and sheet.texts[:, column].any()
         return not is_named and not has_text and bool(np.isnan(sheet.values[:, column]).all())
 
-    start, stop = 0, sheet.values.shape[1]
-    while stop > 1 and is_empty(stop - 1):
+    stop = sheet.values.shape[1]
+    while stop > start + 1 and is_empty(stop - 1):
         stop -= 1
     while start < stop - 1 and is_empty(start):
         start += 1
     texts = None if sheet.texts is None else sheet.texts[:, start:stop]
-    return Sheet(sheet.values[:, start:stop], texts, sheet.columns[start:stop])
+    return replace(
+        sheet,
+        values=np.ascontiguousarray(sheet.values[:, start:stop]),
+        texts=texts if texts is not None and texts.any() else None,
+        columns=sheet.columns[start:stop],
+    )

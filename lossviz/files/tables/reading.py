@@ -2,18 +2,23 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from lossviz.files.disk import reading_from
-from lossviz.files.tables import binary
-from lossviz.files.tables.arrays import looks_like_arrays, read_arrays
+from lossviz.files.tables import binary, printouts
+from lossviz.files.tables.arrays import read_arrays
+from lossviz.files.tables.brackets import has_list, looks_like_arrays
 from lossviz.files.tables.columns import class_names, matched_classes
 from lossviz.files.tables.delimited import read_delimited
-from lossviz.files.tables.layout import comma_question
+from lossviz.files.tables.encoding import decoded
+from lossviz.files.tables.json_records import read_records
+from lossviz.files.tables.marks import comma_question
 from lossviz.files.tables.sheet import Progress, Reading, Sheet, no_numbers
+from lossviz.files.tables.totals import without_totals
+from lossviz.files.tables.workbook import read_workbook
 from lossviz.losses.numerics import Array
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -30,6 +35,8 @@ class Numbers:
     values: Array
     # The names in the header; empty without one.
     columns: list[str]
+    # A sentence for each thing that was left out, such as a row of totals.
+    remarks: list[str]
 
 
 def parse_table(text: str) -> Numbers:
@@ -44,10 +51,11 @@ def parse_table(text: str) -> Numbers:
 
 def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Numbers:
     """Read a text, xlsx, npy or npz file. `sheet` names one of several sheets or arrays."""
-    sheets = sheets_in_file(Path(path))
+    sheets = sheets_in_file(Path(path), Reading(sheet=sheet))
     numeric = [each for each in sheets if not np.isnan(each.values).all()] or sheets
     chosen = numeric if sheet is None else [each for each in sheets if each.name == sheet]
-    if len(chosen) != 1:
+    # An array that was left out may be the one that is wanted.
+    if len(chosen) != 1 or (sheet is None and chosen[0].axes and chosen[0].remarks):
         names = ", ".join(repr(each.name) for each in sheets)
         raise InputError(Message("This file holds {names}. Choose one with sheet=.", names=names))
     return _numbers(chosen[0])
@@ -68,14 +76,16 @@ def sheets_in_text(
     asks_freely: bool = False,
 ) -> list[Sheet]:
     _check_length(len(text))
+    if "```" in text[:200]:  # copied from a chat or a README
+        text = re.sub(r"(?m)^```.*", "", text)
+    if records := read_records(text.removeprefix("\ufeff"), progress):
+        return [without_totals(records, reading)]
     if not text.isascii():
         if "[" not in text and not re.search(
             r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d", text
         ):
             text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "", text)  # 1 234 is one number
         text = plain_punctuation(text).translate(_MARKS)
-    if "```" in text[:200]:  # copied from a chat or a README
-        text = re.sub(r"(?m)^```.*", "", text)
     if len(text) < 10_000 and "\n" not in text.strip():
         if doubtful := re.search(r"(?:^|\[)(-?\d+,\d+)(, -?\d+,\d+)+(?:\]|$)", text.strip()):
             raise InputError(comma_question(doubtful[1], reading, may_separate=False).question)
@@ -83,9 +93,21 @@ def sheets_in_text(
         typed = re.fullmatch(r"([^\W\d]+\s*[:=]\s*)?([-+\d.e,; ]+)", text.strip())
         if typed and (typed[1] or re.search(r"\.\d+,.*;", text)):
             text = f"[{typed[2]}]"
-    if looks_like_arrays(text):
-        return read_arrays(text, progress)
+    if printouts.has_prompts(text):
+        text = _wanted_from_console(text)
+    if looks_like_arrays(bracketed := printouts.with_brackets(text)):
+        return read_arrays(bracketed, reading, progress)
     return [read_delimited(text, reading, progress, asks_freely)]
+
+
+def _wanted_from_console(text: str) -> str:
+    """What a console printed. The commands count only if it printed no array and they hold one."""
+    output = printouts.printed(text, with_labels=True)
+    bracketed = printouts.with_brackets(output)
+    whole = printouts.typed_and_printed(text)
+    if not has_list(bracketed) and has_list(whole) and not re.search(r"\d\s+-?\d", output):
+        return whole
+    return output if looks_like_arrays(bracketed) else printouts.printed(text, with_labels=False)
 
 
 def sheets_in_file(
@@ -99,32 +121,16 @@ def sheets_in_file(
         _check_length(path.stat().st_size)
         match path.suffix.lower():
             case ".xlsx" | ".xlsm":
-                return binary.read_workbook(path, reading, progress)
+                return read_workbook(path, reading, progress)
             case ".npy":
                 return binary.read_npy(path)
             case ".npz":
-                return binary.read_npz(path)
+                return binary.read_npz(path, reading)
             case suffix if suffix in _PICKLES:
                 raise InputError(
                     Message("Pickles are never opened. Save the tensor with numpy.save.")
                 )
-        return sheets_in_text(_decoded(path.read_bytes()), reading, progress, asks_freely)
-
-
-def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    encodings = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
-    # Few files are valid UTF-8 by chance, and short GBK is as tidy when read as cp1252.
-    handicaps = {"utf_8": -100, "cp1252": 0.2}
-    best = min(
-        from_bytes(data, cp_isolation=encodings, threshold=100),
-        key=lambda match: ("\0" in str(match), match.chaos + handicaps.get(match.encoding, 0)),
-        default=None,
-    )
-    if best is None or "\0" in (text := str(best)):
-        raise InputError(Message("It is not text, xlsx, npy or npz."))
-    return text
+        return sheets_in_text(decoded(path.read_bytes(), reading), reading, progress, asks_freely)
 
 
 def _check_length(size: int) -> None:
@@ -140,9 +146,9 @@ def _numbers(sheet: Sheet) -> Numbers:
         names = class_names([n for c, n in enumerate(sheet.columns) if c not in worded])
         for column in worded:
             values[:, column], texts[:, column] = matched_classes(sheet, column, names)
-        sheet = Sheet(values, texts, sheet.columns)
+        sheet = replace(sheet, values=values, texts=texts)
     sheet.refuse_text()
     if np.isnan(sheet.values).all() and sheet.axes is None:
         raise no_numbers()
     shape = {0: (), 1: (-1,)}.get(2 if sheet.axes is None else sheet.axes, sheet.values.shape)
-    return Numbers(sheet.values.reshape(shape), list(sheet.columns))
+    return Numbers(sheet.values.reshape(shape), list(sheet.columns), list(map(str, sheet.remarks)))

@@ -15,7 +15,7 @@ from lossviz.text.numbers import exact, read_number
 
 # Told the share that is done; it may raise to cancel.
 Progress = Callable[[float], None]
-_MISSING = {"na", "n/a", "#n/a", "<na>", "null", "none", "nat", "--"}
+_MISSING = {"na", "n/a", "#n/a", "<na>", "null", "none", "nat", "--", "missing"}
 
 
 class Comma(Enum):
@@ -31,6 +31,12 @@ class Reading(NamedTuple):
     has_header: bool | None = None
     # A lone 0 above a column of decimals is pandas' header in a file, and a number in a paste.
     is_file: bool = False
+    # Whether the point in 1.250 separates thousands.
+    point_groups: bool | None = None
+    has_totals: bool | None = None
+    encoding: str | None = None
+    # The one sheet or array that is wanted, of a file that has several.
+    sheet: str | None = None
 
 
 class AmbiguousError(InputError):
@@ -87,6 +93,16 @@ def shortened() -> InputError:
     )
 
 
+def too_deep() -> InputError:
+    return InputError(Message("The brackets are nested too deeply."))
+
+
+def array_left_out(name: str, shape: tuple[int, ...]) -> Message:
+    return Message(
+        "The array “{name}” has the shape {shape}, so it is left out.", name=name, shape=shape
+    )
+
+
 def ragged(row: int, count: int, usual: int) -> InputError:
     message = Message(
         "Row {row} has a different length: {count}, where the others have {usual}.",
@@ -102,9 +118,9 @@ def read_cell(text: str) -> float | None:
 
 
 def read_cells(
-    cells: list[str], width: int, plain: Callable[[str], str] | None = None
+    cells: list[str], width: int, plain: list[str] | None = None
 ) -> tuple[Array, np.ndarray | None]:
-    """Rows of `width` cells as values and texts. `plain` rewrites decimal and thousands marks."""
+    """Rows of `width` cells as values and texts. `plain` has them as Python writes numbers."""
     values, texts = np.empty(len(cells)), None
     # In parts, so that one column of words does not slow down all the numbers.
     parts = (
@@ -113,7 +129,7 @@ def read_cells(
         else [np.s_[start : start + 500] for start in range(0, len(cells), 500)]
     )
     for part in parts:
-        written = cells[part] if plain is None else list(map(plain, cells[part]))
+        written = (plain or cells)[part]
         with suppress(ValueError):
             if "_" not in "".join(written):  # float() would read the name 2024_01 as a number
                 values[part] = np.fromiter(map(float, written), np.float64, len(written))
