@@ -18,7 +18,7 @@ ROWS = " 0.5  -1.25\n 2.0   3.0\n"
         ">>> torch.randn(2, 2)\n@\n>>> ",
         ">>> x = torch.tensor([[1., 2.],\n...   [3., 4.]])\n>>> x.log() * 2\n@",
         ">>> x.shape\ntorch.Size([2, 2])\n>>> x\n@",
-        ">>> x = @\n>>> x.sum()\ntensor(4.25)",
+        ">>> x = @\n>>> f(x, y)\ntensor(4.25)",
         "> /app/train.py(42)step()\n-> loss = f(out[0], y)\n(Pdb) out[:2]\n@\n(Pdb) ",
         "ipdb> p x\n@",
         "2024-03-01 12:00:00,123 - train - INFO - @",
@@ -88,6 +88,8 @@ def test_text_around_an_array_is_passed_over(form):
             TABLE,
         ),
         ("Scores in [0, 5] (run 2)\na,b\n0.5,-1.25\n2,3", TABLE),
+        ("     a     b\n0  0.5 -1.25\n1  2.0  3.00\nloss 2.67", TABLE),
+        ("a,b\n0.5,-1.25\n2,3\n(2, 2)\n", TABLE),
         ("p [0-1],y (1)\n0.5,2", [ROW]),
     ],
 )
@@ -157,6 +159,8 @@ def test_each_array_has_its_label(text, names):
         "p = @\ny = [1] * 2",
         "p = @\np = p * 2",
         "p = @\np /= 2",
+        "p = @\nnp.log(p)",
+        "p = @\nq = p.softmax(1)",
         "p = @\np[0] = 1",
         "[x * 2 for x in [1, 2]]",
         "[[1, 2], -[3, 4]]",
@@ -184,6 +188,12 @@ def test_what_would_have_to_be_computed_is_refused(form):
 )
 def test_shortened_output_is_refused(text):
     with pytest.raises(lossviz.InputError, match="shortened"):
+        sheets_in_text(text)
+
+
+@pytest.mark.parametrize("text", ["Epoch [1/10], Loss: 0.53", "Epoch [3] loss 0.5"])
+def test_a_progress_mark_is_no_array(text):
+    with pytest.raises(lossviz.InputError, match="no array"):
         sheets_in_text(text)
 
 

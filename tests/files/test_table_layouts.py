@@ -41,6 +41,7 @@ def every_reading(read, source):
         (",,a\nx,0,0.5\nx,1,2", ["a"], [[0.5], [2]]),
         (",p,p,y\n,0,1,\n0,0.5,2,1\n1,1.5,3,0", ["p 0", "p 1", "y"], [[0.5, 2, 1], [1.5, 3, 0]]),
         ("a,b\np,p\n0.5,-1.25\n2,3", ["a p", "b p"], TABLE),
+        ("a,b\n%,%\n0.5,-1.25\n2,3", ["a", "b"], TABLE),
         ("a,b\nkg,kg\n0.5,-1.25\n2,3", ["a kg", "b kg"], TABLE),
     ],
 )
@@ -91,6 +92,7 @@ def test_doubtful_totals_are_a_question(text):
     [
         "grade,p\naverage,0.2\ngood,0.4\naverage,0.3",
         "y,p\n1,0.25\n0,0.5\n1,0.75",
+        "income,p\n< 50K,0.2\n> 50K,0.4\n> all,0.1",
         "y,p\n1,1\n2,2\n3,3",
         "y,p\n0.5,1\n0.5,1\n0.5,1",
     ],
@@ -135,6 +137,11 @@ def test_marks_that_stay_in_doubt_are_a_question(text):
     assert [s.values[0, 0] for s in every_reading(sheets_in_text, text)] == [36.873, 36873]
 
 
+def test_a_season_is_no_fraction():
+    (sheet,) = sheets_in_text("winter,p\n2018/19,1/4\n03/2020,3/4")
+    assert_close(sheet.values, [[np.nan, 0.25], [np.nan, 0.75]])
+
+
 def test_a_doubtful_cell_far_down_is_marked():
     (sheet,) = sheets_in_text("0,5;2\n" * 300 + "0,5;1.250")
     assert sheet.texts[-1, 1] == "1.250"
@@ -144,10 +151,10 @@ WESTERN = """Käse,Müll Größe,Maß Öl,Äpfel Höhe,Länge Schätzung,Wert F�
 Größe,y Temperatur_°C,Fläche Gebühr,Prüfung prédit,réel Prévision,Année Élève,Résultat été,hiver
 coût,créée Français,Garçon cœur,âge Prédiction,Vérité año,niño predicción,número Señal,Tamaño
 categoría,índice Área,Éxito Previsão,Ação µg,y Preis_€,Müll Tür,Bär är,på réel,y Nº,año"""
-CHINESE = """预测,标签 猫,狗 真实值,预测值 y,预测 p,标签 值,y 类别,概率 目标,输出 得分,y 实际,预测 是,否
+CHINESE = """预测,标签 猫,狗 真实值,预测值 y,预测 p,标签 类别,概率 目标,输出 得分,y 实际,预测 是,否
 年,月 男,女
-id,分数 y值,p值 A类,B类 模型A,模型B 温度℃,湿度
-鸢尾,玫瑰 預測,標籤 鸟,鱼 预测（%）,y
+id,分数 y值,p值 A类,B类 模型A,模型B 温度℃,湿度 鸢尾,玫瑰
+ 預測,標籤 鸟,鱼 预测（%）,y
 身高cm,体重kg 对,错 正,负 高,低 第1类,第2类 中,y 损失,梯度"""
 
 

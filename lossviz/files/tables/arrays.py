@@ -85,8 +85,12 @@ def read_arrays(text: str, reading: Reading, progress: Progress) -> list[Sheet]:
     for array in arrays:
         if array.operation:
             raise _not_plain(array.operation)
-        _refuse_later_change(array.name, text)
+    for name in list(dict.fromkeys(array.name for array in arrays if array.name))[:20]:
+        _refuse_later_change(name, text)
     first, *others = arrays
+    is_mark = first.kind is not _Kind.ARRAY and not any(group.callee for group in top.groups)
+    if is_mark and re.search(r"\d" if first.kind is _Kind.SCALAR else r"\w", "".join(top.pieces)):
+        raise InputError(Message("There is no array or table in this."))
     if len(others) > 1 and all(not each.name and each.shape == first.shape for each in others):
         arrays = [replace(_stacked(arrays), name=first.name)]  # rows that a loop printed
     tables = [array for array in arrays if len(array.shape) < 3]
@@ -122,14 +126,14 @@ def _chosen(found: list[_Array]) -> list[_Array]:
 
 
 def _refuse_later_change(name: str, text: str) -> None:
-    """Source code may go on to change an array that it has named."""
-    name = re.escape(name)
-    change = rf"(?m)^[ \t]*{name}(?:\[.*\] *=| *[-+*/]=| *=.*\b{name}\b|\.\w+_\().*"
-    if (
-        name
-        and (found := re.search(change, text))
-        and re.search(rf"\b{name} *=", text[: found.start()])
-    ):
+    """Source code may go on to compute with an array that it has named."""
+    name = rf"(?<![\w.]){re.escape(name)}\b"
+    use = (
+        rf"{name}(?: *[-+*/@]|\[|\.(?!shape|size|dtype)\w+)"
+        rf"|\b(?!print|len)\w+\({name}(?:\)|, *(?:dim|axis|-?\d))"
+    )
+    assigned = re.search(rf"{name} *=", text)
+    if assigned and (found := re.compile(use).search(text, assigned.end())):
         raise _not_plain(found[0])
 
 
@@ -156,7 +160,7 @@ def _arrays_among(parent: Group) -> list[_Array]:
         label = label[-200:] + before
         for array in arrays:
             array.operation = array.operation or operation
-        if len(arrays) == 1 and not arrays[0].name:
+        if len(arrays) == 1 and not arrays[0].name and label.strip(_GAPS):
             arrays[0].name = _name(label)
         if any(array.kind in (_Kind.ARRAY, _Kind.SCALAR) for array in arrays):
             label = ""
@@ -167,6 +171,8 @@ def _arrays_among(parent: Group) -> list[_Array]:
 def _operation(before: str, after: str, is_followed: bool) -> str:
     if before.endswith("'") and after.startswith("'"):  # in quotes, and not transposed
         return ""
+    if not (before + after).strip(_GAPS):
+        return ""
     acts = _ACTS_BEFORE.search(before) or _ACTS_AFTER.match(
         after if is_followed else after + "\n\n"
     )
@@ -174,17 +180,24 @@ def _operation(before: str, after: str, is_followed: bool) -> str:
 
 
 def _name(label: str) -> str:
-    found = _LABEL.search(_SHAPE.sub("", _LOG_LEVEL.sub("|", label[-100:])))
+    label = _SHAPE.sub("", _LOG_LEVEL.sub("|", label[-100:]))
+    # A line above is a label if it is one word, or says that something follows.
+    label = re.sub(r"(?m)^.*\S .*[^:=\s] *\r?\n", "|", label)
+    found = _LABEL.search(label)
     return found[1] if found else ""
 
 
-def _arrays_in(group: Group, before: str) -> list[_Array]:
+def _arrays_in(group: Group, before: str, is_data: bool = False) -> list[_Array]:
     is_builder = bool(group.callee and _BUILDER.fullmatch(group.callee))
     if is_builder and group.bracket == "(":
         return [_built(group)]
     if not group.groups:
         array = _flat(group.pieces[0])
-        array.kind = _Kind.ARRAY if is_builder else _kind(array, group, before)
+        array.kind = (
+            _Kind.ARRAY
+            if is_builder or (is_data and not group.callee)
+            else _kind(array, group, before)
+        )
         if group.callee and not is_builder and array.kind is not _Kind.ARRAY:
             array.operation = group.callee + group.bracket
         return [array]
@@ -243,9 +256,9 @@ def _built(call: Group) -> _Array:
     elif len(arguments) == 1:
         place, group = arguments[0]
         before, after = call.pieces[place], call.pieces[place + 1]
-        if len(arrays := _arrays_in(group, "=")) == 1:
+        if len(arrays := _arrays_in(group, "", is_data=True)) == 1:
             (array,) = arrays
-            stray = re.sub(r".*,|\w+\s*=", "", before, flags=re.S) + after.partition(",")[0]
+            stray = _KEYWORD.sub("", before.rpartition(",")[2]) + after.partition(",")[0]
             array.operation = array.operation or stray.strip()
             array.kind = _Kind.ARRAY if array.shape else array.kind
             return array
@@ -256,7 +269,7 @@ def _built(call: Group) -> _Array:
 
 def _kind(array: _Array, group: Group, before: str) -> _Kind:
     """Tells an array from an index, a shape, a time or a progress mark."""
-    text, cells = group.pieces[0], [cell.strip() for cell in array.cells[:50]]
+    text, cells = group.pieces[0], [cell.strip() for cell in array.cells[:20]]
     is_whole, is_list = all(map(str.isdigit, cells)), group.bracket == "["
     numbers = sum(read_cell(cell) is not None for cell in cells)
     if group.callee and not (is_list and numbers == len(cells) and "." in text):

@@ -27,6 +27,10 @@ _SURELY_ARRAY = re.compile(
 _LIST = re.compile(
     rf"(?i)\b{BUILDER}(?:\(\s*)?\[|(?<!\w)(?<!size\()\[\s*(?:{_NUMBER}|true|false|'\w+')[,;\s]+[^\s\]]"
 )
+_BRACKET_OF_DATA = re.compile(
+    r"(?i)\[(?:[^\[\]]*[\d,'\"]|\s*(?:nan|true|false|\]|$))|[a-z\d]\([-\d.(]|\([-\d.]+,|^\s*\(\W*\d"
+    rf"|<tf\.|\b{BUILDER}\("
+)
 _MOST_DEPTH = 12
 
 
@@ -64,7 +68,7 @@ def looks_like_arrays(text: str) -> bool:
         return False  # a word's bracket that was never closed
     if len(rows) == 1:
         return has_list(sample)
-    return not rows and bool(re.search(r"[(\[][\s(\[]*([^()]*[\d\]'\"]|$)|<tf\.", sample))
+    return not rows and bool(_BRACKET_OF_DATA.search(sample))
 
 
 def has_list(text: str) -> bool:
@@ -79,7 +83,7 @@ def parse_brackets(text: str, progress: Progress) -> Group:
             progress(start / len(text))
         piece, sign = text[start : bracket.start()], bracket[0]
         if sign in "[(":
-            callee = found[0] if (found := _CALLEE.search(piece[-60:])) else ""
+            callee = found[0] if piece and (found := _CALLEE.search(piece[-60:])) else ""
             stack[-1].pieces.append(piece.removesuffix(callee))
             stack[-1].groups.append(group := Group(sign, callee))
             stack.append(group)

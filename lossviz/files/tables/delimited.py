@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lossviz.files.tables.layout import Row, sheet_from_rows
 from lossviz.files.tables.marks import comma_question
@@ -14,12 +15,19 @@ from lossviz.text.message import Message
 
 _SAMPLE = 64_000
 _PANDAS_FOOTER = re.compile(r"\n(\[\d+ rows x \d+ columns\]|[^\n]*\bdtype: \w+)\s*$")
+# A loss or a shape, printed under rows that are not words with a number each themselves.
+_LINE_BELOW = re.compile(
+    r"\n(?![^\W\d]\S*(?: [^\W\d]+)* +\S+\r?\n).*\d.*\n\s*"
+    r"([^\W\d]+(?: [^\W\d]+)*(?: ?[:=] *| )-?\d+\.\d+|(?:\w+:? )?\(\d+,[\d, ]*\))\s*$"
+)
 _MARKDOWN_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _SPACES = " "
 
 
 def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely: bool) -> Sheet:
     """With `asks_freely`, one comma a line is a question even where two columns are likelier."""
+    if below := _LINE_BELOW.search(text, max(len(text) - 2000, 0)):
+        text = text[: below.start(1)]
     footer = _PANDAS_FOOTER.search(text[-300:])
     text = text[: len(text) - len(footer[0])] if footer else text
     lines = [
@@ -43,11 +51,15 @@ def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely:
         count -= len(re.findall(r"\n(?=[\r,;\t]*\n)", text))
         check_size(text.count(separator) // 2 if separator not in ("", _SPACES) else 0)
     try:
-        return sheet_from_rows(
+        sheet = sheet_from_rows(
             _rows(text, separator), count, reading, progress, has_index, separator
         )
     except csv.Error as error:
         raise InputError(Message("This is not a table: {cause}.", cause=error)) from None
+    if not below:
+        return sheet
+    remark = Message("The last line, “{text}”, is left out.", text=below[1])
+    return replace(sheet, remarks=(*sheet.remarks, remark))
 
 
 def _separator(lines: list[str], reading: Reading, asks_freely: bool) -> str:

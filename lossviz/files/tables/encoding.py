@@ -24,12 +24,12 @@ def decoded(data: bytes, reading: Reading) -> str:
     texts = {
         match.encoding: text
         for match in from_bytes(data, cp_isolation=encodings, threshold=100)
+        # Any even number of bytes is UTF-16, but a table has digits.
         if "\0" not in (text := str(match))
+        and ("16" not in match.encoding or re.search("[0-9\n]", text))
     }
     if not texts:
         raise InputError(Message("It is not text, xlsx, npy or npz."))
-    if len(texts) == 1:
-        return texts.popitem()[1]
     oddness = {encoding: _oddness(text, encoding) for encoding, text in texts.items()}
     best, *rivals = (name for name in texts if oddness[name] == min(oddness.values()))
     if rivals and {best, *rivals} == set(_LEGACY):
@@ -49,8 +49,8 @@ def _oddness(text: str, encoding: str) -> int:
     runs = [run.groups() for run in islice(_RUN.finditer(text), 200)]
     if encoding == "utf_8":
         return 1 if all(_CHANCE_UTF_8.fullmatch(run) for _, run, _ in runs) else -2
-    if encoding in _UNICODE:  # any even number of bytes is UTF-16, but a table has digits
-        return -1 if re.search(r"[0-9\n]", text) else 10**9
+    if encoding in _UNICODE:
+        return -1
     judge = _odd_as_chinese if encoding == "gb18030" else _odd_as_western
     return sum(judge(*run) for run in runs)
 

@@ -31,6 +31,8 @@ Row = list[str]
 _SAMPLE_ROWS, _SAMPLE_CELLS, _CHUNK_CELLS = 200, 4000, 100_000
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)*|index|level_0|#")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+# Unlike a unit, such as (kg) or %.
+_NAME = re.compile(r"(?!\s*[(\[])\W*\w")
 _TRUTH = ("true", "false")
 
 
@@ -159,6 +161,8 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
 
     def is_title(row: Row) -> bool:
         """Words first, where the table has a number."""
+        if len(row) > width > 1 and "." in row[-1] and all(map(_is_number, row[-width:])):
+            return False
         return (
             (len(row) != width or 0 in numeric) and bool(row[0].strip()) and not _is_number(row[0])
         )
@@ -205,7 +209,7 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
 
 def _has_groups(row: Row) -> bool:
     """Whether it is one level of a header that has several, where names repeat."""
-    names = [name for cell in row if _names_in([name := cell.strip()])]
+    names = [cell.strip() for cell in row if _NAME.match(cell)]
     return len(set(names)) < len(names)
 
 
@@ -217,7 +221,7 @@ def _only_data_follows(
 
 
 def _names_in(row: Row) -> int:
-    return sum(cell.strip()[:1] not in ("", "(", "[") for cell in row)
+    return sum(bool(_NAME.match(cell)) for cell in row)
 
 
 def _is_numbered_header(rows: list[Row], width: int, numeric: list[int], reading: Reading) -> bool:

@@ -6,22 +6,23 @@ from lossviz.files.tables.sheet import shortened
 
 _SAMPLE = 20_000
 _PROMPT = re.compile(
-    r"(?m)^[ \t]*(?:>{1,3}(?= |\r?$)|In ?\[[\d ]*\]:|\(Pdb\+*\)|\(gdb\)|(?:i?pdb|julia)>)"
-    r"(.*(?:\n[ \t]*(?:\.\.\.:?|\+)(?= ).*|(?<=[,\[(])\n[ \t]+.*)*)\n?"
+    r"(?m)^[ \t]*+(?:>{1,3}(?= |\r?$)|In ?\[[\d ]*\]:|\(Pdb\+*\)|\(gdb\)|(?:i?pdb|julia)>)"
+    r"(?! *\d|.*[,;\t] *-?[\d.]+\r?$)"  # "> 50K" may start a row of a table
+    r"(.*(?:\n[ \t]*+(?:\.\.\.:?|\+)(?= ).*|(?<=[,\[(])\n[ \t]+.*)*)\n?"
 )
-_CONTINUATION = re.compile(r"(?m)^[ \t]*(?:\.\.\.:?|\+)")
-_DECORATION = re.compile(r"(?m)^[ \t]*Out ?\[\d+\]:[ \t]*(?:\r?\n)?|\x1b\[[\d;]*m")
+_CONTINUATION = re.compile(r"(?m)^[ \t]*+(?:\.\.\.:?|\+)")
+_DECORATION = re.compile(r"(?m)^[ \t]*+Out ?\[\d+\]:[ \t]*+(?:\r?\n)?|\x1b\[[\d;]*m")
 
 _CELL = r"(?:[-+]?(?:\d[\d.]*+(?:[ef][-+]?\d+)?|inf|nan)|NA|true|false|missing|\.\.\.|[⋮⋱])"
-_ROW = rf"[ \t]*{_CELL}(?:[ \t]+{_CELL})*+[ \t]*\n"
+_ROW = rf"[ \t]*+{_CELL}(?:[ \t]+{_CELL})*+[ \t]*+\n"
 # Rows of numbers, perhaps wrapped into blocks of columns, under a common factor.
-_WRAP = r"[ \t]*Columns? \d+(?: (?:through|to|and) \d+)?:?"
-_FACTOR = r"[ \t]*[\d.e+-]+ \*\n"
-_ROWS = rf"(?:{_FACTOR}\n*)?(?:\n*{_WRAP}\n*)?(?:{_ROW}|\n*{_WRAP}\n*)++"
+_WRAP = r"[ \t]*+Columns? \d+(?: (?:through|to|and) \d+)?:?"
+_FACTOR = r"[ \t]*+[\d.e+-]+ \*\n"
+_ROWS = rf"(?:{_FACTOR}\n?)?(?:{_ROW}|\n?{_WRAP}\n*+)++"
 _MATLAB_CLASS = r"(?: *\d+[×x]\d+ [a-z][\w ]*\n+)?"
 _JULIA_TYPE = r"\d+(?:-element|(?:×\d+)+) .*:\n"
 _TORCH_TYPE = r"\[ \w+Type\{[\d,]*\} \]"
-_UNDER_HEADING = re.compile(rf"(?mi)^(?:(\S+ =\n+){_MATLAB_CLASS}|({_JULIA_TYPE}))({_ROWS})")
+_UNDER_HEADING = re.compile(rf"(?mi)^(?:(\S+ = ?\n++){_MATLAB_CLASS}|({_JULIA_TYPE}))({_ROWS})")
 # The footer is optional so that rows without one are passed over once, not once for each row.
 _OVER_FOOTER = re.compile(rf"(?mi)(?:^|(?<=[:=]))({_ROWS})({_TORCH_TYPE})?")
 _R_CELLS = rf'(?: +(?:{_CELL}|"[^"\n]*"))++ *\n'
@@ -29,7 +30,7 @@ _R_VECTOR = re.compile(rf"(?mi)^ *\[\d+\]{_R_CELLS}(?: *\[(?!1\])\d+\]{_R_CELLS}
 _R_FACTOR = re.compile(r"(?m)^( *\[1\] .*\n(?: *\[(?!1\])\d+\] .*\n)*+)(?:\d+ )?Levels:.*")
 _R_HEADING = r"(?: +\[,\d+\])+ *\n"
 _R_MATRIX = re.compile(rf"(?mi)^{_R_HEADING}(?: *\S+{_R_CELLS}|(?! +\[,1\]){_R_HEADING})++")
-_ANY_FORM = re.compile(rf"(?m)^ *\[\d+\] |\[,\d+\]| =\r?$|^{_JULIA_TYPE[:-2]}|{_TORCH_TYPE}")
+_ANY_FORM = re.compile(rf"(?m)^ *\[\d+\] |\[,\d+\]| = ?\r?$|^{_JULIA_TYPE[:-2]}|{_TORCH_TYPE}")
 
 
 def has_prompts(text: str) -> bool:
@@ -59,6 +60,7 @@ def with_brackets(text: str) -> str:
     if re.search(r"\[ reached .*max", text):
         raise shortened()
     text = text.replace("\r\n", "\n") + "\n"
+    text = re.sub(r"(?m)^\[\[\d+\]\]\n(?= *\[[1,])", "", text)  # numbers the items of R's lists
     text = _R_FACTOR.sub(lambda found: _r_vector(found[1]), text)
     text = _R_VECTOR.sub(lambda found: _r_vector(found[0]), text)
     text = _R_MATRIX.sub(_r_matrix, text)

@@ -1,5 +1,6 @@
 """A table as it was read, before anyone has said which columns are what."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from lossviz.text.numbers import exact, read_number
 # Told the share that is done; it may raise to cancel.
 Progress = Callable[[float], None]
 _MISSING = {"na", "n/a", "#n/a", "<na>", "null", "none", "nat", "--", "missing"}
+# A season or a month is no fraction.
+_DATE = re.compile(r"\b(19|20)\d\d/\d\d|\b0\d/|/0\d|/(19|20)(?!00)\d\d\b")
 
 
 class Comma(Enum):
@@ -114,6 +117,8 @@ def ragged(row: int, count: int, usual: int) -> InputError:
 
 
 def read_cell(text: str) -> float | None:
+    if "/" in text and _DATE.search(text):
+        return None
     return np.nan if text.strip().lower() in _MISSING else read_number(text)
 
 

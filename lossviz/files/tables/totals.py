@@ -31,6 +31,7 @@ _HINT = re.compile(r"tota|gesamt|计|計|总|和")
 _MOST_ROWS, _MOST_COLUMNS = 8, 30
 # How likely a sample is to match by chance: below the first it is none, below the second in doubt.
 _SURE, _DOUBTFUL = 1e-5, 2e-3
+_CLOSE = 0.05
 
 
 @quietly
@@ -95,9 +96,10 @@ def _named_rows(sheet: Sheet) -> tuple[list[int], bool]:
     samples = values[is_sample]
 
     def adds_up(row: int, others: Array) -> bool:
-        """One column in two will do: the others may hold ratios."""
-        matches = ~np.isnan(_chances(values[row], others))
-        return len(others) > 0 and 2 * matches.sum() >= len(matches)
+        chances = _chances(values[row], others)
+        # Among the samples, "total" may be a word like any other, so the match must be close.
+        is_close = row in bottom or np.nanprod(chances) < _CLOSE
+        return len(others) > 0 and _mostly_match(chances) and bool(is_close)
 
     # A mean vouches for the deviation beside it. A subtotal sums the rows since the last one.
     sums = [row for row in bottom if any(map(_SUM.fullmatch, texts[row]))]
@@ -125,17 +127,25 @@ def _unnamed_rows(sheet: Sheet) -> tuple[list[int], bool]:
     count = len(values)
     for first in range(max(count - 2, 2), count):
         chances = [_chances(row, values[:first]) for row in values[first:]]
-        if not all(len(each) and each.prod() < 1 for each in chances):
+        if not all(len(each) and _mostly_match(each) for each in chances):
             continue
         is_filled = ~np.isnan(values)
         has_words = sheet.texts is not None and sheet.texts[first:].any()
         if sheet.texts is not None:
             is_filled |= sheet.texts[:, :_MOST_COLUMNS] != ""
         lacks_id = (is_filled[:first].all(axis=0) & ~is_filled[first:].any(axis=0)).any()
-        chance = max(each.prod() for each in chances) * (_DOUBTFUL if lacks_id else 1)
+        chance = max(np.nan_to_num(each, nan=10).prod() for each in chances) * (
+            _DOUBTFUL if lacks_id else 1
+        )
         if chance < _DOUBTFUL:
-            return list(range(first, count)), chance < _SURE and not has_words and first > 2
+            is_clean = first > 2 and not has_words and not np.isnan(np.hstack(chances)).any()
+            return list(range(first, count)), chance < _SURE and is_clean
     return [], False
+
+
+def _mostly_match(chances: Array) -> bool:
+    """One column in two will do: the others may hold ratios."""
+    return bool(2 * np.isnan(chances).sum() <= len(chances))
 
 
 def _chances(row: Array, samples: Array) -> Array:
