@@ -33,7 +33,7 @@ def side_scene(models: Models, side: int) -> Scene:
 
 
 def with_side(models: Models, side: int, scene: Scene) -> Models:
-    model = Model(scene.loss, scene.activation, scene.predictions)
+    model = Model(scene.loss, scene.activation, scene.predictions, models.sides[side].name)
     sides = (model, models.sides[1]) if side == 0 else (models.sides[0], model)
     names = scene.class_names if scene.predictions.shape[1] > 1 else models.class_names
     return replace(models, sides=sides, class_names=names)

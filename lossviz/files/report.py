@@ -13,7 +13,7 @@ from lossviz.files.guess.choosing import Guess, guess
 from lossviz.files.guess.naming import block_named, option_for
 from lossviz.files.guess.pairing import Pairing
 from lossviz.files.tables.reading import sheets_in_file
-from lossviz.files.tables.sheet import Sheet
+from lossviz.files.tables.sheet import AmbiguousError, Sheet
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
@@ -91,13 +91,19 @@ def remarks(sheets: Sequence[Sheet], models: Sequence[Pairing]) -> list[Message]
         is_passed_over = sheet.name and not used and (blocks or sheet.axes is not None)
         left = [name for column, name in enumerate(names) if name and column not in used]
         unused += [sheet.name] if is_passed_over else left
+    unused = list(dict.fromkeys(unused))
     shown = ", ".join([*unused[:_MOST_UNUSED], *["…"] * (len(unused) > _MOST_UNUSED)])
-    said = [remark for sheet in sheets for remark in sheet.remarks]
+    said = list({str(remark): remark for sheet in sheets for remark in sheet.remarks}.values())
     return [*said, Message("These are not used: {names}.", names=shown)] if unused else said
 
 
 def _models(request: Request) -> tuple[list[Sheet], list[Pairing]]:
-    sheets = aligned(sheets_in_file(request.path))
+    try:
+        sheets = aligned(sheets_in_file(request.path, asks_freely=True))
+    except AmbiguousError as doubt:
+        readings = "".join(f"\n  {reading}" for reading in doubt.readings)
+        message = Message("{question} The window asks which is right:{readings}")
+        raise InputError(message.filled(question=doubt, readings=readings)) from None
     found = request.guess(sheets)
     if found.question:
         raise _refusal(request, sheets, found)
@@ -114,7 +120,7 @@ def _refusal(request: Request, sheets: Sequence[Sheet], found: Guess) -> InputEr
     if not readings:
         message = Message(
             "{name}: {question} Name them with --predictions and --targets. {unused}",
-            unused=remarks(sheets, [])[-1],
+            unused=" ".join(map(str, remarks(sheets, []))),
         )
     return InputError(message.filled(name=request.path.name, question=found.question))
 

@@ -21,7 +21,8 @@ def test_svg_and_pdf_hold_text_and_lines_as_vectors(app, tmp_path):
         export(app.window, app.window.theme, tmp_path / name)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     texts = [each.text for each in root.iter() if each.tag.endswith("text")]
-    assert {"0.9759", "−4", "the other rows: 0.6913"} <= set(texts)
+    assert {"0.9759", "the other rows: 0.6913"} <= set(texts)
+    assert "−4" in "".join(texts)  # the sign may come from another font, and so stand apart
     assert "Sans Serif" not in {each.get("font-family") for each in root.iter()}
     assert b"/FontFile" in (tmp_path / "a.pdf").read_bytes()
 

@@ -5,7 +5,6 @@ import numpy as np
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.numerics import Array
 from lossviz.scene.entry import read_class
-from lossviz.text.headers import class_names as class_names
 
 
 def matched_classes(sheet: Sheet, column: int, names: tuple[str, ...]) -> tuple[Array, np.ndarray]:

@@ -11,7 +11,7 @@ from lossviz.files.disk import reading_from
 from lossviz.files.tables import binary, printouts
 from lossviz.files.tables.arrays import read_arrays
 from lossviz.files.tables.brackets import has_list, looks_like_arrays
-from lossviz.files.tables.columns import class_names, matched_classes
+from lossviz.files.tables.columns import matched_classes
 from lossviz.files.tables.delimited import read_delimited
 from lossviz.files.tables.encoding import decoded
 from lossviz.files.tables.json_records import read_records
@@ -21,6 +21,7 @@ from lossviz.files.tables.totals import without_totals
 from lossviz.files.tables.workbook import read_workbook
 from lossviz.losses.numerics import Array
 from lossviz.text.errors import InputError
+from lossviz.text.headers import class_names
 from lossviz.text.message import Message
 from lossviz.text.numbers import plain_punctuation
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -102,7 +103,7 @@ class _Table(Section):
             "prediction" if is_model else "target",
             _RowLosses if is_model else _NoNotes,
         )
-        self._title = title
+        self.name = title
         self.view.setObjectName(name)
         self.notes.setObjectName(f"{name}_notes")
         self._is_model = is_model
@@ -112,7 +113,7 @@ class _Table(Section):
         evaluation = self.document.evaluation
         has_losses = evaluation is None or evaluation.row_losses is not None
         is_described = self._is_model and has_losses and not self.theme.presenting
-        return self._title, tr("{kind}, and each row’s loss", kind=kind) if is_described else ""
+        return self.name, tr("{kind}, and each row’s loss", kind=kind) if is_described else ""
 
     def refresh(self) -> None:
         super().refresh()
@@ -142,6 +143,7 @@ class ModelCard(Panel):
         table = _Table(
             facet, theme, PREDICTIONS, f"model{side}", tr("Model {letter}", letter=letter)
         )
+        self._whole, self._side, self._table = whole, side, table
         self._notes = cast(_RowLosses, table.notes)
         self._buttons = [
             button(text, tip, partial(self._resize, change), "link")
@@ -174,6 +176,9 @@ class ModelCard(Panel):
 
     def refresh(self) -> None:
         scene, evaluation = self.document.scene, self.document.evaluation
+        letter, name = "AB"[self._side], models_of(self._whole.scene).sides[self._side].name
+        name = self.theme.metrics().elidedText(name, Qt.TextElideMode.ElideRight, self.theme.px(20))
+        self._table.name = f"{letter}: {name}" if name else tr("Model {letter}", letter=letter)
         self._name.say(
             f"{scene.activation_function.title} → {scene.loss_type.title}"
             if scene.activation

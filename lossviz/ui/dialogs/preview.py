@@ -187,7 +187,7 @@ class PreviewDialog(QDialog):
     def _summarise(self) -> None:
         pairing, self._scene = self._pairing, None
         lone = next(iter(self._marked)) if len(self._marked) == 1 else None
-        said = [remark for sheet in self._sheets for remark in sheet.remarks]
+        said = list(self._sheets[self._sheet.currentIndex()].remarks)
         text, tone = tr("Choose the columns that hold predictions and targets."), "muted"
         if pairing:
             self._scene = pairing.scene(self._chosen_loss)
