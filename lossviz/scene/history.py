@@ -1,68 +1,37 @@
-"""The difference between two scenes, small enough to keep thousands of for undo."""
+"""The steps that can be undone and redone, within a bound on the memory that they hold."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import Counter, deque
+from itertools import count
 from typing import NamedTuple
 
-import numpy as np
-
-from lossviz.losses.numerics import Array
+from lossviz.scene.patch import Memory, Patch, memory_of
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
-from lossviz.text.labels import Cell
 
-
-class _Cells(NamedTuple):
-    indices: np.ndarray
-    values: Array
-    texts: Mapping[Cell, str]
-
-    def applied_to(self, table: Table) -> Table:
-        values = table.values.copy()
-        values.flat[self.indices] = self.values
-        return Table(values, self.texts)
-
-
-class Patch:
-    """Turns `source` into `goal`. A table that keeps its shape is held as its changed cells."""
-
-    def __init__(self, source: Scene, goal: Scene) -> None:
-        self._rest = replace(goal, tables={})
-        self._tables = {key: _change(source.tables.get(key), t) for key, t in goal.tables.items()}
-
-    def applied_to(self, source: Scene) -> Scene:
-        tables = {}
-        for key, change in self._tables.items():
-            if isinstance(change, _Cells):
-                tables[key] = change.applied_to(source.tables[key])
-            else:
-                tables[key] = change or source.tables[key]
-        return replace(self._rest, tables=tables)
-
-
-def _change(source: Table | None, goal: Table) -> Table | _Cells | None:
-    if source is goal:
-        return None
-    if source is None or source.shape != goal.shape:
-        return goal
-    indices = goal.changed_cells(source)
-    if 2 * len(indices) > goal.values.size:
-        return goal
-    return _Cells(indices, goal.values.flat[indices], goal.texts)
+MOST_BYTES = 200_000_000
 
 
 class _Step(NamedTuple):
     label: str
     back: Patch
     forth: Patch
+    # The history's position before and after it.
+    start: int
+    end: int
+    memory: Memory
 
 
 class History:
-    """The steps that can be undone and redone."""
+    """Beyond `most_bytes`, the oldest steps are forgotten, but never the last."""
 
-    def __init__(self) -> None:
-        self._done: list[_Step] = []
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._most_bytes = most_bytes
+        self._done: deque[_Step] = deque()
         self._undone: list[_Step] = []
+        # Names the last step that was done. It only falls with an undo, and no two steps share one.
+        self.position = 0
+        self._positions = count(1)
+        self._holders: Counter[int] = Counter()
+        self._bytes = 0
 
     @property
     def can_undo(self) -> bool:
@@ -83,13 +52,35 @@ class History:
         return len(self._done) + len(self._undone)
 
     def record(self, label: str, before: Scene, after: Scene) -> None:
-        self._done.append(_Step(label, Patch(after, before), Patch(before, after)))
-        self._undone.clear()
+        while self._undone:
+            self._forget(self._undone.pop())
+        back, forth = Patch(after, before), Patch(before, after)
+        memory = back.memory() | forth.memory()
+        start, self.position = self.position, next(self._positions)
+        self._done.append(_Step(label, back, forth, start, self.position, memory))
+        self._bytes += sum(size for key, size in memory.items() if key not in self._holders)
+        self._holders.update(memory.keys())
+        in_use = memory_of(after)
+        while len(self._done) > 1 and self._bytes_beside(in_use) > self._most_bytes:
+            self._forget(self._done.popleft())
 
     def undo(self, scene: Scene) -> Scene:
-        self._undone.append(self._done.pop())
-        return self._undone[-1].back.applied_to(scene)
+        self._undone.append(step := self._done.pop())
+        self.position = step.start
+        return step.back.applied_to(scene)
 
     def redo(self, scene: Scene) -> Scene:
-        self._done.append(self._undone.pop())
-        return self._done[-1].forth.applied_to(scene)
+        self._done.append(step := self._undone.pop())
+        self.position = step.end
+        return step.forth.applied_to(scene)
+
+    def _bytes_beside(self, in_use: Memory) -> int:
+        """What the open scene holds too would not be freed by forgetting a step."""
+        return self._bytes - sum(size for key, size in in_use.items() if key in self._holders)
+
+    def _forget(self, step: _Step) -> None:
+        for key, size in step.memory.items():
+            self._holders[key] -= 1
+            if not self._holders[key]:
+                del self._holders[key]
+                self._bytes -= size

@@ -10,7 +10,7 @@ from lossviz.losses.options import CELL_WEIGHTS, CLASS_WEIGHTS
 from lossviz.scene import structure
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.entry import name_class, option_text, type_cells, type_option
-from lossviz.scene.history import Patch
+from lossviz.scene.patch import Patch
 from lossviz.text.errors import InputError
 from tests.cases import scene_of
 
