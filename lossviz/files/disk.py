@@ -4,17 +4,80 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
+T = TypeVar("T")
+
 
 class CancelledError(Exception):
     """Raised by a progress callback to stop the work."""
+
+
+class Stamp(NamedTuple):
+    """Changes when a file is written or replaced."""
+
+    modified: int
+    size: int
+    inode: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+class HeldWrites:
+    """Files that `run` writes replace nothing until `commit`.
+
+    The thread that hears Cancel is the one that commits, so the two cannot race.
+    """
+
+    def __init__(self) -> None:
+        self.is_cancelled = False
+        self._held: list[tuple[Path, Path, Stamp | None]] = []
+
+    def run(self, work: Callable[[], T]) -> T:
+        token = _holder.set(self)
+        try:
+            return work()
+        finally:
+            _holder.reset(token)
+
+    def hold(self, draft: Path, path: Path, stamp: Stamp | None) -> None:
+        self._held.append((draft, path, stamp))
+
+    def commit(self) -> None:
+        for draft, path, stamp in self._held:
+            if stamp_of(path) not in (stamp, None):
+                cause = Message("another program changed it in the meantime")
+                raise _not_written(path, cause)
+            try:
+                draft.replace(path)
+            except OSError as error:
+                raise _not_written(path, error.strerror or error) from error
+
+    def clean_up(self) -> None:
+        for draft, _, _ in self._held:
+            with suppress(OSError):
+                draft.unlink()
+
+
+_holder: ContextVar[HeldWrites | None] = ContextVar("holder", default=None)
+
+
+def stop_if_cancelled() -> None:
+    if (holder := _holder.get()) and holder.is_cancelled:
+        raise CancelledError
 
 
 @contextmanager
@@ -45,6 +108,7 @@ def writing_to(path: Path) -> Iterator[BinaryIO]:
     """What is at `path` stays until the new file is whole."""
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    stamp, is_held = stamp_of(path), False
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
@@ -54,12 +118,18 @@ def writing_to(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
-        draft.replace(path)
+        if holder := _holder.get():
+            holder.hold(draft, path, stamp)
+            is_held = True
+        else:
+            draft.replace(path)
     except OSError as error:
-        cause = error.strerror or error
-        raise InputError(
-            Message("Could not write {path}: {cause}.", path=path, cause=cause)
-        ) from error
+        raise _not_written(path, error.strerror or error) from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        if not is_held:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _not_written(path: Path, cause: object) -> InputError:
+    return InputError(Message("Could not write {path}: {cause}.", path=path, cause=cause))

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from lossviz.files.disk import CancelledError
+from lossviz.files.disk import HeldWrites, stop_if_cancelled
 from lossviz.files.tables.sheet import Progress
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
@@ -24,6 +24,7 @@ class ProgressDialog(QProgressDialog):
         self.setWindowTitle("lossviz")
         self.setAutoReset(False)
         self.setMinimumDuration(2**30)
+        self.rejected.connect(self.canceled)
 
 
 def run_task(
@@ -33,25 +34,30 @@ def run_task(
     done: Callable[[Any], object],
     failed: Callable[[InputError], object],
 ) -> None:
-    """`work` must not touch Qt. `done` or `failed` follows on the interface's thread."""
-    share, is_cancelled = 0.0, False
+    """`work` must not touch Qt. `done` or `failed` follows on the interface's thread.
+
+    After Cancel neither does, and no file that `work` wrote replaces anything.
+    """
+    share, writes = 0.0, HeldWrites()
 
     def report(now: float) -> None:
         nonlocal share
         share = now
-        if is_cancelled:
-            raise CancelledError
+        stop_if_cancelled()
 
     def finish(future: Future[Any]) -> None:
         try:
             result = future.result()
+            writes.commit()
         except InputError as error:
             failed(error)
         else:
             done(result)
+        finally:
+            writes.clean_up()
 
     worker = ThreadPoolExecutor(1)
-    future = worker.submit(work, report)
+    future = worker.submit(writes.run, lambda: work(report))
     worker.shutdown(wait=False)
     if wait([future], _PATIENCE).done:
         finish(future)
@@ -60,21 +66,24 @@ def run_task(
     dialog = ProgressDialog(parent, title)
     timer = QTimer(dialog, interval=30)
 
-    def end(cancel: bool) -> None:
-        nonlocal is_cancelled
-        is_cancelled = cancel
+    def end() -> None:
         timer.stop()
         dialog.hide()
         dialog.deleteLater()
 
+    def cancel() -> None:
+        writes.is_cancelled = True
+        future.add_done_callback(lambda _: writes.clean_up())
+        end()
+
     def poll() -> None:
         if future.done():
-            end(cancel=False)
+            end()
             finish(future)
         else:
             dialog.setValue(round(99 * min(share, 1)))
 
-    dialog.canceled.connect(lambda: end(cancel=True))
+    dialog.canceled.connect(cancel)
     timer.timeout.connect(poll)
     timer.start()
     dialog.setWindowModality(Qt.WindowModality.WindowModal)

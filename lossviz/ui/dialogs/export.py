@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QPushButton, QWidget
 
+from lossviz.files.disk import HeldWrites
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 from lossviz.ui.controls import STRETCH, Selector, row
@@ -12,6 +13,9 @@ from lossviz.ui.dialogs.simple import choose_file, present, tell
 from lossviz.ui.pictures import film, picture, save_picture, transport_of
 from lossviz.ui.tasks import ProgressDialog
 from lossviz.ui.theme import Theme
+
+# Long enough for a click that came while the frames were encoded to be heard.
+_LAST_CALL_MS = 50
 
 
 class ExportDialog(QDialog):
@@ -86,20 +90,35 @@ def export(subject: QWidget, theme: Theme, path: Path, width: int | None = None)
         film(subject, theme, path),
         ProgressDialog(window, tr("Saving {name}…", name=path.name)),
     )
-    timer = QTimer(dialog, singleShot=True)
+    timer, writes = QTimer(dialog, singleShot=True), HeldWrites()
+    is_encoded = False
 
     def advance() -> None:
+        nonlocal is_encoded
+        if writes.is_cancelled:
+            return
         try:
-            share = next(frames)
-        except (StopIteration, InputError) as end:
+            if is_encoded:
+                writes.commit()
+                dialog.accept()
+            elif (share := writes.run(lambda: next(frames, None))) is None:
+                is_encoded = True
+                timer.start(_LAST_CALL_MS)
+            else:
+                dialog.setValue(round(99 * share))
+                timer.start(0)
+        except InputError as error:
+            writes.clean_up()
             dialog.accept()
-            if isinstance(end, InputError):
-                tell(window, end)
-        else:
-            dialog.setValue(round(99 * share))
-            timer.start(0)
+            tell(window, error)
+
+    def cancel() -> None:
+        writes.is_cancelled = True
+        frames.close()
+        writes.clean_up()
+        dialog.deleteLater()
 
     timer.timeout.connect(advance)
-    dialog.canceled.connect(frames.close)
+    dialog.canceled.connect(cancel)
     present(dialog)
     timer.start(0)
