@@ -193,6 +193,8 @@ class ModelCard(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The same on both sides, or equal losses would get unequal bars.
         self.bars.setFixedHeight(round(self.height() * (0.16 if self.theme.presenting else 0.28)))
+        # In a short window the table needs the room, and it lists the same losses.
+        self.bars.setVisible(self.theme.presenting or self.window().height() >= self.theme.px(44))
 
     def _resize(self, change: int) -> None:
         table = self.document.scene.predictions
