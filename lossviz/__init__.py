@@ -17,6 +17,9 @@ __all__ = ["InputError", "evaluate", "fit", "landscape", "parse_table", "read_ta
 def show(loss: str, /, *tables: Any, block: bool = True, **options: Any) -> "MainWindow":
     """Open the window on these numbers and return it. Takes the arguments of `evaluate`."""
     scene = read_arguments(loss, tables, options)
+    from lossviz.ui.display import DisplayTrial
+
+    trial = DisplayTrial()
     from lossviz.ui.application import open_window
 
-    return open_window(scene, block=block)
+    return open_window(scene, block, trial)

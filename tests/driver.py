@@ -168,6 +168,7 @@ class Driver:
 
     def close(self):
         if not self.window.close():
-            self.answer("Don’t save")
+            while self.window.isVisible():
+                self.answer("Don’t save")
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

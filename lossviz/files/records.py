@@ -12,7 +12,7 @@ from lossviz.analysis.training.neuron import can_train
 from lossviz.analysis.training.optimisers import optimiser_named
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import loss_named
-from lossviz.scene.lesson import MOST_LESSON_STEPS, PANELS, Change, Lesson, Step
+from lossviz.scene.lesson import PANELS, Change, Lesson, Step
 from lossviz.scene.pages import (
     MOST_RUNS,
     MOST_STEPS,
@@ -110,7 +110,7 @@ class StepRecord(Record):
 
 class LessonRecord(Record):
     title: str
-    steps: Annotated[list[StepRecord], Meta(min_length=1, max_length=MOST_LESSON_STEPS)]
+    steps: Annotated[list[StepRecord], Meta(min_length=1)]
 
 
 def lesson_record(lesson: Lesson, store: Store) -> LessonRecord:

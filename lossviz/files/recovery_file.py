@@ -31,11 +31,17 @@ def write_recovery(scene: Scene, path: Path) -> None:
         np.savez(file, allow_pickle=False, scene=np.frombuffer(record, np.uint8), **arrays)
 
 
-def read_recovery(path: Path) -> Scene:
+def read_recovery(path: Path, shapes_only: bool = False) -> Scene:
+    """With `shapes_only` it is quick at any size, and every cell is 1."""
     with reading_from(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
 
         def fetch(raw: Raw) -> Table:
             record = msgspec.json.decode(raw, type=_TableRecord)
+            if shapes_only:
+                with arrays.zip.open(f"{record.array}.npy") as member:
+                    np.lib.format.read_magic(member)
+                    shape, *_ = np.lib.format.read_array_header_1_0(member)
+                return Table(np.broadcast_to(1.0, shape))
             return Table(arrays[record.array], {(r, c): text for r, c, text in record.texts})
 
         record = msgspec.json.decode(arrays["scene"].tobytes(), type=SceneRecord)

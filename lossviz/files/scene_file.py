@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from lossviz.files.disk import reading_from, writing_to
+from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
 from lossviz.files.records import (
     LessonRecord,
     Record,
@@ -19,7 +19,7 @@ from lossviz.files.records import (
     to_record,
 )
 from lossviz.files.tables.sheet import ragged
-from lossviz.scene.lesson import Lesson
+from lossviz.scene.lesson import Lesson, check_length
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS, Table, check_size
 from lossviz.text.errors import InputError
@@ -43,20 +43,26 @@ class _File(Record):
 
 
 def save_file(content: Scene | Lesson, path: Path) -> None:
-    if isinstance(content, Scene):
-        record = _File("lossviz", VERSION, scene=to_record(content, _store))
-    else:
-        record = _File("lossviz", VERSION, lesson=lesson_record(content, _store))
+    _check_limits(content)
     with writing_to(path) as file:
-        file.writelines(_lines(record, b"\n"))
-        file.write(b"\n")
+        file.writelines(encoded(content))
 
 
 def open_file(path: Path) -> Scene | Lesson:
     with reading_from(path):
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(Message("it is larger than any file that lossviz saves."))
-        return decoded(path.read_bytes())
+        _check_limits(content := decoded(path.read_bytes()))
+        return content
+
+
+def encoded(content: Scene | Lesson) -> Iterator[bytes]:
+    if isinstance(content, Scene):
+        record = _File("lossviz", VERSION, scene=to_record(content, _store))
+    else:
+        record = _File("lossviz", VERSION, lesson=lesson_record(content, _store))
+    yield from _lines(record, b"\n")
+    yield b"\n"
 
 
 def decoded(data: bytes) -> Scene | Lesson:
@@ -77,11 +83,17 @@ def decoded(data: bytes) -> Scene | Lesson:
     return from_record(record.scene, _fetch).as_origin()
 
 
+def _check_limits(content: Scene | Lesson) -> None:
+    if isinstance(content, Lesson):
+        check_length(len(content.steps))
+
+
 def _store(table: Table) -> Raw:
     """An empty cell is null; ±∞ and unreadable text are strings."""
     step = max(_CHUNK_CELLS // table.shape[1], 1)
     lines: list[bytes] = []
     for start in range(0, table.shape[0], step):
+        stop_if_cancelled()
         block = table.values[start : start + step]
         rows = block.tolist()
         for row, column in np.argwhere(~np.isfinite(block)).tolist():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lossviz.scene.scene import Scene
 from lossviz.text import language
+from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
 
@@ -32,6 +33,11 @@ PANELS = {
 }
 
 
+def check_length(steps: int) -> None:
+    if steps > MOST_LESSON_STEPS:
+        raise InputError(Message("A lesson holds at most {limit} steps.", limit=MOST_LESSON_STEPS))
+
+
 @dataclass(frozen=True)
 class Change:
     """Another loss on the numbers of the step before, as the teacher left them."""
@@ -54,6 +60,8 @@ class Step:
     highlight: str = ""
     # Whether the results are covered, for the class to guess.
     hidden: bool = False
+    # Tells the steps of the teacher's draft apart. A lesson file does not store it.
+    id: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -19,38 +19,34 @@ from PySide6.QtWidgets import QApplication
 from lossviz.files.examples import FIRST_EXAMPLE, examples
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
-from lossviz.text.errors import InputError
-from lossviz.text.message import Counted, Message, tr
-from lossviz.ui.dialogs.simple import ask
+from lossviz.text.message import Message, tr
+from lossviz.ui.display import DisplayTrial, NoDisplayError
 from lossviz.ui.faults import catch_faults
 from lossviz.ui.language import NO_FONT, use_language, wanted_language
 from lossviz.ui.main_window import MainWindow
 from lossviz.ui.pictures import film, save_picture, transport_of
-from lossviz.ui.recovery import abandoned
 from lossviz.ui.settings import remember_theme, settings
+from lossviz.ui.signals import SignalWatch
+
+__all__ = ["NoDisplayError", "export_window", "open_window", "run"]
 
 # A window that its caller drops must still stay open.
 open_windows: set[MainWindow] = set()
+# In force while any window is open that no call is waiting for.
+_watches: list[SignalWatch] = []
 
 
-class NoDisplayError(RuntimeError):
-    pass
-
-
-def open_window(scene: Scene, block: bool) -> MainWindow:
-    if QApplication.instance() is None:
-        _start_qt()
-        use_language(wanted_language())
+def open_window(scene: Scene, block: bool, trial: DisplayTrial) -> MainWindow:
+    with trial.passed():
+        if QApplication.instance() is None:
+            _start_qt()
+            use_language(wanted_language())
     window = _new_window(scene)
     if block:
-        loop = QEventLoop()
-        window.closed.connect(loop.quit)
-        # The caller's own hook is back once the window has closed.
-        hook = sys.excepthook
-        catch_faults(_tell_everyone)
-        loop.exec()
-        sys.excepthook = hook
-    elif shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+        _wait_for(window)
+    if open_windows:
+        _watch_signals()
+    if not block and (shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()):
         # IPython runs Qt's events between prompts only once it is asked to.
         shell.enable_gui("qt")
     return window
@@ -62,6 +58,7 @@ def run(path: Path | None, lesson: Lesson | None, present: bool, language: str |
     has_font = use_language(language or wanted_language())
     window = _new_window(examples()[FIRST_EXAMPLE].scene)
     catch_faults(_tell_everyone)
+    _watch_signals()
     if path:
         window.open(path)
     if lesson:
@@ -115,34 +112,39 @@ def export_window(
 
 
 def offer_recovery(window: MainWindow) -> None:
-    if not (found := abandoned()):
-        return
-    from lossviz.files.recovery_file import read_recovery
+    window.keeper.offer_copies()
 
-    def restore() -> None:
-        for recovery in found:
-            try:
-                scene = read_recovery(recovery.path)
-            except InputError as error:
-                window.document.refuse(error.message)
-                continue
-            is_free = (
-                not window.document.history.count() and window.document.scene.is_untouched_example
-            )
-            home = window if is_free else _new_window(examples()[FIRST_EXAMPLE].scene)
-            home.keeper.restore(scene, recovery)
 
-    def discard() -> None:
-        for recovery in found:
-            recovery.discard()
-            recovery.release()
+def _wait_for(window: MainWindow) -> None:
+    """The caller's own exception hook and signal handlers are back when this ends."""
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    _stop_watching()
+    hook, watch = sys.excepthook, SignalWatch(_keep_all_work, loop)
+    catch_faults(_tell_everyone)
+    try:
+        loop.exec()
+        # A handler that returns lets the window go on.
+        while watch.pass_on() and window in open_windows:
+            loop.exec()
+    finally:
+        sys.excepthook = hook
+        watch.stop()
 
-    question = Counted(
-        "A scene was not saved last time. Restore it?",
-        "{n} scenes were not saved last time. Restore them?",
-        len(found),
-    )
-    ask(window, str(question), {tr("Restore"): restore, tr("Discard"): discard}, tr("Later"))
+
+def _watch_signals() -> None:
+    if not _watches:
+        _watches.append(SignalWatch(_keep_all_work))
+
+
+def _stop_watching() -> None:
+    if _watches:
+        _watches.pop().stop()
+
+
+def _keep_all_work() -> None:
+    for window in list(open_windows):
+        window.keep_work()
 
 
 def _tell_everyone(cause: Message) -> None:
@@ -159,7 +161,17 @@ def _new_window(scene: Scene) -> MainWindow:
     if not is_roomy:
         window.setWindowState(Qt.WindowState.WindowMaximized)
     open_windows.add(window)
-    window.closed.connect(lambda: open_windows.discard(window))
+    application = _start_qt()
+    application.commitDataRequest.connect(window.keep_work)
+
+    def forget() -> None:
+        if window in open_windows:
+            open_windows.remove(window)
+            application.commitDataRequest.disconnect(window.keep_work)
+        if not open_windows:
+            _stop_watching()
+
+    window.closed.connect(forget)
     window.show()
     return window
 
@@ -169,13 +181,13 @@ def _start_qt() -> QApplication:
         return running
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
-        raise NoDisplayError(_no_display(tr("DISPLAY is not set")))
+        raise NoDisplayError(tr("DISPLAY is not set"))
     warnings: list[str] = []
 
     def leave_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
-        warnings.append(text.partition("\n")[0].strip(". "))
+        warnings.append(text)
         if kind == QtMsgType.QtFatalMsg:
-            print(f"lossviz: {_no_display(warnings[0])}", file=sys.stderr, flush=True)
+            print(f"lossviz: {NoDisplayError(warnings[0])}", file=sys.stderr, flush=True)
             os._exit(1)
 
     previous = qInstallMessageHandler(leave_instead_of_aborting)
@@ -183,10 +195,3 @@ def _start_qt() -> QApplication:
     qInstallMessageHandler(previous)
     application.setStyle("Fusion")
     return application
-
-
-def _no_display(cause: str) -> str:
-    return tr(
-        "there is no display to open a window on ({cause}); --export window.png needs none.",
-        cause=cause,
-    )

@@ -36,6 +36,8 @@ class Document(QObject):
     edited = Signal()
     # Asks editors to hand over what is half typed.
     committing = Signal()
+    # With the scene that is about to be loaded in place of this one.
+    loading = Signal(object)
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -100,6 +102,7 @@ class Document(QObject):
         self._announce()
 
     def load(self, label: str, scene: Scene) -> None:
+        self.loading.emit(scene)
         self.edit(label, lambda _: scene, afresh=True)
 
     def undo(self) -> None:

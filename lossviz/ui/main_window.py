@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow
 
@@ -13,6 +13,7 @@ from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
+from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.document import Document
 from lossviz.ui.guard import guarded
 from lossviz.ui.importer import Importer
@@ -21,8 +22,9 @@ from lossviz.ui.menus.bar import MenuBar
 from lossviz.ui.pages.page import Page
 from lossviz.ui.pages.stack import Pages
 from lossviz.ui.panels.status import StatusLine
+from lossviz.ui.recovery import wait_for_copies
 from lossviz.ui.style_sheet import style_sheet
-from lossviz.ui.teaching.author import Draft
+from lossviz.ui.teaching.draft import Draft
 from lossviz.ui.teaching.player import Player
 from lossviz.ui.teaching.presenter import Presenter
 from lossviz.ui.theme import Theme
@@ -39,9 +41,12 @@ class MainWindow(QMainWindow):
         self.theme.changed.connect(self._restyle)
         self.keeper = Keeper(self, self.document)
         self.keeper.lesson_opened.connect(self.play)
+        self.keeper.restored.connect(self._show_own_document)
+        self._draft: Draft | None = None
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(files("lossviz_resources") / "icon.svg")))
-        self.setMinimumSize(800, 600)
+        # Fits 1920 × 1080 at scale 2, less a title bar and a task bar.
+        self.setMinimumSize(800, 460)
         self.resize(1280, 720)
         self.presenter = Presenter(self)
         self.build("explore")
@@ -68,9 +73,10 @@ class MainWindow(QMainWindow):
     def player(self) -> Player:
         return Player(self)
 
-    @cached_property
+    @property
     def draft(self) -> Draft:
-        return Draft(self.player)
+        self._draft = self._draft or Draft(self.player)
+        return self._draft
 
     def open(self, path: Path) -> None:
         self.pages.turn_to("explore")
@@ -82,6 +88,14 @@ class MainWindow(QMainWindow):
     def play(self, lesson: Lesson) -> None:
         self.player.open(lesson)
         self.pages.turn_to("lessons")
+
+    def keep_work(self) -> None:
+        """Has all unsaved work on disk when it returns, for the program may be about to end."""
+        self._commit_typing()
+        self.keeper.keep_copy()
+        if self._draft:
+            self._draft.keep()
+        wait_for_copies()
 
     def offer_first_lesson(self) -> None:
         """As a button on the status line, so that nothing stands in the way."""
@@ -96,8 +110,15 @@ class MainWindow(QMainWindow):
         super().setVisible(visible)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if draft := self.findChild(Draft):
-            draft.keep()
+        self._commit_typing()
+        if self._draft and (failure := self._draft.keep()):
+            question = tr(
+                "The last changes to your lesson could not be kept. {cause}", cause=failure
+            )
+            answers = {tr("Don’t save"): partial(self._close_without_keeping, self._draft)}
+            ask(self, question, answers, tr("Cancel"))
+            event.ignore()
+            return
         event.setAccepted(self.keeper.allows_closing())
         if event.isAccepted():
             self.closed.emit()
@@ -123,6 +144,19 @@ class MainWindow(QMainWindow):
             self.active.start_picking(None)
         else:
             self.presenter.escape()
+
+    def _commit_typing(self) -> None:
+        self.active.commit()
+        if isinstance(field := self.focusWidget(), QLineEdit) and field.isModified():
+            field.editingFinished.emit()
+
+    def _close_without_keeping(self, draft: Draft) -> None:
+        draft.give_up_changes()
+        QTimer.singleShot(0, self, self.close)
+
+    def _show_own_document(self) -> None:
+        if self.active is not self.document:
+            self.pages.turn_to("explore")
 
     def _lessons_page(self) -> Page:
         from lossviz.ui.pages.lessons import LessonsPage

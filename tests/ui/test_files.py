@@ -183,11 +183,12 @@ def test_two_windows_survive_being_killed(app):
         each.release()
     application.offer_recovery(app.window)
     app.answer("Restore")
-    (other,) = application.open_windows
-    assert {app.document.evaluation.value, other.document.evaluation.value} == {4, 9}
+    first = app.document.evaluation.value
     assert app.window.isWindowModified()
-    application.open_windows.clear()
-    other.deleteLater()
+    app.trigger("restore")
+    app.answer("Restore")
+    assert {first, app.document.evaluation.value} == {4, 9}
+    assert not application.open_windows
 
 
 def test_a_typed_option_is_unsaved_work_and_looking_around_is_not(app):

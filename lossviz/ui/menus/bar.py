@@ -76,6 +76,7 @@ class MenuBar(QMenuBar):
         self._add(menu, "open", tr("&Open…"), do.open, Standard.Open)
         recent = menu.addMenu(tr("Open &recent"))
         recent.aboutToShow.connect(partial(self._list_recent, recent))
+        self._add(menu, "restore", tr("Restore &unsaved work…"), do.restore)
         self._add(menu, "save", tr("&Save"), keeper.save, Standard.Save)
         self._add(menu, "save_as", tr("Save &as…"), keeper.save_as, Standard.SaveAs, "Ctrl+Shift+S")
         self._add(menu, "add_step", tr("Add this view to my &lesson"), do.add_step, "Ctrl+L")

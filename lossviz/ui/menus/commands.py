@@ -13,6 +13,7 @@ from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.lesson import Step
 from lossviz.scene.scene import Scene
 from lossviz.text import VERSION
+from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.export import ExportDialog
 from lossviz.ui.dialogs.simple import choose_file, present, tell
@@ -50,19 +51,28 @@ class Commands:
         ]
         choose_file(self._window, tr("Open"), filters, self._window.open)
 
+    def restore(self) -> None:
+        if not self._window.keeper.offer_copies():
+            tell(self._window, tr("There is no unsaved work to restore."))
+
     def open_example(self, example: Scene | None = None) -> None:
         document = self._window.document
-        scene = replace(example or own_example(document.scene), pages=document.scene.pages)
         self._window.pages.turn_to("explore")
+        # An origin of its own, or it would pass for the same example as saved earlier.
+        fresh = (example or own_example(document.scene)).as_origin()
+        scene = replace(fresh, pages=document.scene.pages)
         document.load(tr("Open an example"), scene)
 
     def add_step(self) -> None:
         window, document = self._window, self._window.active
         document.commit()
         views = window.pages.current.views()
-        window.draft.add(
-            Step("", views[0], document.scene, cell=document.selected, hidden=document.is_hidden)
-        )
+        step = Step("", views[0], document.scene, cell=document.selected, hidden=document.is_hidden)
+        try:
+            window.draft.add(step)
+        except InputError as error:
+            tell(window, error)
+            return
         window.pages.turn_to("lessons")
         if caption := window.findChild(QLineEdit, "step_caption"):
             caption.setFocus()

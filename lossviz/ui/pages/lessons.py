@@ -10,8 +10,9 @@ from lossviz.ui.controls import Line, Selector, button, column, label, row
 from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.pages.page import Page
 from lossviz.ui.panel import Card
-from lossviz.ui.teaching.author import Draft, StepEditor
+from lossviz.ui.teaching.author import StepEditor
 from lossviz.ui.teaching.caption import Caption
+from lossviz.ui.teaching.draft import Draft
 from lossviz.ui.teaching.player import Player
 from lossviz.ui.teaching.stage import Stage
 from lossviz.ui.theme import Theme
@@ -126,6 +127,9 @@ class LessonsPage(Page):
         self._editor.follow()
 
     def _edit_copy(self) -> None:
+        self.document.commit()
+        # Another window may have begun a lesson, which must not be replaced unasked.
+        self._draft.keep()
         become = partial(
             self._draft.become, self._player.current.as_it_stands(), self._player.place
         )

@@ -47,6 +47,16 @@ class Played(QObject):
             self._documents[place] = Document(scene, self)
         return self._documents[place]
 
+    def rearrange(self, lesson: Lesson) -> None:
+        """For steps that all have a scene. One that is live here keeps its document and history."""
+        spare = {id(document.scene): document for document in self._documents.values()}
+        self.lesson, self._documents = lesson, {}
+        for place, step in enumerate(lesson.steps):
+            if document := spare.pop(id(step.scene), None):
+                self._documents[place] = document
+        for document in spare.values():
+            document.deleteLater()
+
     def as_it_stands(self) -> Lesson:
         """The lesson with every step's live scene, so that its steps can be put in any order."""
         shown = self.lesson.shown

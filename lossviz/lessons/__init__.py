@@ -1,0 +1,1 @@
+"""The logic of lessons that needs neither Qt nor files."""
