@@ -23,6 +23,13 @@ def main() -> None:
         request = _request(arguments) if arguments.file else None
         if request and request.is_scene and names_columns:
             parser.error("--predictions and --targets are for table files")
+        if (
+            request
+            and request.is_scene
+            and request.loss
+            and not (arguments.report or arguments.export)
+        ):
+            parser.error("for a scene, --loss needs --report or --export")
         if arguments.list_lessons or arguments.report:
             language.use(arguments.language or "en")
             _print(report(request) if request and arguments.report else _lesson_list())
@@ -79,7 +86,7 @@ def _open_window(arguments: argparse.Namespace, request: Request | None) -> None
             content = chosen or (content_of(request) if request else None)
             export_window(content, arguments.export, arguments.present, arguments.language)
         else:
-            run(arguments.file, chosen, arguments.present, arguments.language)
+            run(request, chosen, arguments.present, arguments.language)
     except NoDisplayError as error:
         sys.exit(f"lossviz: {error}")
 

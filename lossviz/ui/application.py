@@ -17,6 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from lossviz.files.examples import FIRST_EXAMPLE, examples
+from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
@@ -52,22 +53,24 @@ def open_window(scene: Scene, block: bool, trial: DisplayTrial) -> MainWindow:
     return window
 
 
-def run(path: Path | None, lesson: Lesson | None, present: bool, language: str | None) -> None:
+def run(
+    request: Request | None, lesson: Lesson | None, present: bool, language: str | None
+) -> None:
     """The `lossviz` command: it ends when its last window closes."""
     application = _start_qt()
     has_font = use_language(language or wanted_language())
     window = _new_window(examples()[FIRST_EXAMPLE].scene)
     catch_faults(_tell_everyone)
     _watch_signals()
-    if path:
-        window.open(path)
+    if request:
+        window.open_request(request, skips_preview=True)
     if lesson:
         window.play(lesson)
     if present:
         window.presenter.toggle()
     if not has_font:
         window.active.refuse(NO_FONT)
-    elif not (path or lesson or present) and not settings().value("greeted"):
+    elif not (request or lesson or present) and not settings().value("greeted"):
         settings().setValue("greeted", True)
         window.offer_first_lesson()
     QTimer.singleShot(0, window, lambda: offer_recovery(window))

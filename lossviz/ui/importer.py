@@ -58,11 +58,29 @@ class Importer(QObject):
 
     def _opened(self, request: Request, skips_preview: bool, sheets: list[Sheet]) -> None:
         remember_file(request.path)
-        sheets = aligned(sheets)
-        try:
-            found = request.guess(sheets)
-        except InputError as error:
-            found = Guess([], error.message)
+        self._guess(sheets, request.guess, partial(self._offer, request, skips_preview))
+
+    def _guess(
+        self,
+        sheets: list[Sheet],
+        make: Callable[[list[Sheet]], Guess],
+        take: Callable[[list[Sheet], Guess], object],
+    ) -> None:
+        """An option that names no column becomes the preview's question."""
+
+        def work(_: Progress) -> tuple[list[Sheet], Guess]:
+            ordered = aligned(sheets)
+            try:
+                return ordered, make(ordered)
+            except InputError as error:
+                return ordered, Guess([], error.message)
+
+        title = tr("Looking at the columns…")
+        run_task(self._parent, title, work, lambda outcome: take(*outcome), self._refuse)
+
+    def _offer(
+        self, request: Request, skips_preview: bool, sheets: list[Sheet], found: Guess
+    ) -> None:
         preview = partial(self._preview, request.path.name, sheets, found, request.loss)
         has_remarks = any(s.remarks for s in sheets) or any(p.remarks for p in found.pairings)
         if not skips_preview or found.question or len(found.pairings) > 1 or has_remarks:
@@ -80,8 +98,7 @@ class Importer(QObject):
                 Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
             )
         elif len(sheets) > 1 or not (is_alone or is_one_table(sheet)):
-            found = guess(sheets := aligned(sheets))
-            self._preview(tr("Paste"), sheets, found, kindred_loss(self._document.scene, found))
+            self._guess(sheets, guess, self._preview_paste)
         else:
             if sheet.axes or sheet.columns:
                 self._document.edit(
@@ -92,6 +109,9 @@ class Importer(QObject):
                 self._document.edit(tr("Paste"), block)
             if sheet.remarks:
                 self._document.tell(sheet.remarks[0], "advice")
+
+    def _preview_paste(self, sheets: list[Sheet], found: Guess) -> None:
+        self._preview(tr("Paste"), sheets, found, kindred_loss(self._document.scene, found))
 
     def _preview(self, title: str, sheets: list[Sheet], found: Guess, loss: str | None) -> None:
         dialog = PreviewDialog(self._parent, self._theme, title, sheets, found, loss)
@@ -110,7 +130,7 @@ class Importer(QObject):
     def _replace_table(self, key: str, sheet: Sheet) -> None:
         roles = self._document.scene.roles
         key = key if key in roles else list(roles)[1]
-        self._document.edit(tr("Import"), partial(with_table, key=key, sheet=sheet), afresh=True)
+        self._document.load(tr("Import"), with_table(self._document.scene, key, sheet))
 
     def _read(self, title: str, read: Reader, take: Taker) -> None:
         def work(progress: Progress) -> tuple[str, dict[str, list[Sheet]]]:
@@ -129,9 +149,10 @@ class Importer(QObject):
             }
             present(ReadingDialog(self._parent, self._theme, question, choices))
 
-        run_task(
-            self._parent, title, work, done, lambda error: self._document.refuse(error.message)
-        )
+        run_task(self._parent, title, work, done, self._refuse)
+
+    def _refuse(self, error: InputError) -> None:
+        self._document.refuse(error.message)
 
 
 def _every_reading(

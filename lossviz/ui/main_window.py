@@ -1,5 +1,6 @@
 """The window: a document, a theme and the pages that show them."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
@@ -8,7 +9,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow
 
-from lossviz.files import SUFFIX
 from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
@@ -79,11 +79,17 @@ class MainWindow(QMainWindow):
         return self._draft
 
     def open(self, path: Path) -> None:
+        self.open_request(Request(path))
+
+    def open_request(self, request: Request, skips_preview: bool = False) -> None:
         self.pages.turn_to("explore")
-        if path.suffix.lower() == SUFFIX:
-            self.keeper.open(path)
-        else:
-            Importer(self, self.document, self.theme).open(Request(path))
+        if request.is_scene:
+            self.keeper.open(request.path)
+            return
+        importer = Importer(self, self.document, self.theme)
+        importer.compared.connect(self._show_models)
+        importer.guessed.connect(self._offer)
+        importer.open(request, skips_preview)
 
     def play(self, lesson: Lesson) -> None:
         self.player.open(lesson)
@@ -98,9 +104,9 @@ class MainWindow(QMainWindow):
         wait_for_copies()
 
     def offer_first_lesson(self) -> None:
-        """As a button on the status line, so that nothing stands in the way."""
-        if status := self.findChild(StatusLine):
-            status.offer(tr("New here? Start lesson 1"), partial(self.pages.turn_to, "lessons"))
+        self._offer(
+            tr("New here? Start lesson 1"), partial(self.pages.turn_to, "lessons"), "primary"
+        )
 
     def setVisible(self, visible: bool) -> None:
         # Styled only now, when the size and the theme are known, since styling is slow.
@@ -144,6 +150,15 @@ class MainWindow(QMainWindow):
             self.active.start_picking(None)
         else:
             self.presenter.escape()
+
+    def _offer(self, text: str, accept: Callable[[], object], look: str = "link") -> None:
+        """As a button on the status line, so that nothing stands in the way."""
+        if status := self.findChild(StatusLine):
+            status.offer(text, accept, look)
+
+    def _show_models(self) -> None:
+        self.pages.turn_to("compare")
+        self.pages.current.bring_up("models")
 
     def _commit_typing(self) -> None:
         self.active.commit()

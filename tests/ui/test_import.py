@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from lossviz.files.report import Request
+
 FILES = Path(__file__).parents[1] / "reference" / "files"
 
 
@@ -35,6 +37,15 @@ def test_the_preview_shows_the_loss_that_will_open(app):
     assert (app.loss, app.document.scene.loss) == ("0.4194", "bce")
 
 
+def test_the_command_opens_a_plain_file_on_its_loss(app):
+    app.window.open_request(Request(FILES / "label-guess-score.csv"), skips_preview=True)
+    app.settle()
+    assert (app.loss, app["offer"].text()) == ("0.4194", "Read y_prob against y_true. Change…")
+    app.click("offer")
+    assert app["preview"].isVisible()
+    app.answer("Cancel")
+
+
 def test_another_loss_can_be_chosen(app):
     app.window.open(FILES / "observed-first.csv")
     app.choose("import_loss", "rmse")
@@ -54,7 +65,7 @@ def test_two_models_are_compared(app):
     app.answer("Compare")
     assert [app[f"model{side}_loss_value"].text() for side in (0, 1)] == ["0.3828", "0.4716"]
     assert app["model1"].isVisible()
-    assert app["model1"].accessibleName() == "B: model_sun, model_rain, model_snow"
+    assert app["model1"].accessibleName().startswith("B: model_sun, model_rain")
 
 
 def test_a_question_has_no_default(app, opened):

@@ -69,7 +69,10 @@ class Block:
         if self.sheet.axes is not None and self.width == self.sheet.values.shape[1]:
             return self.sheet.name
         names = self.headers or [tr("column {index}", index=c) for c in self.columns]
-        return ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
+        names = [
+            name if len(name) <= 40 else f"{name[:39]}…" for name in names[:4] + names[4:][-1:]
+        ]
+        return ", ".join(names if self.width <= 4 else [*names[:2], "…", names[-1]])
 
     @cached_property
     def words(self) -> Words:

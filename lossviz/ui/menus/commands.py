@@ -46,7 +46,9 @@ class Commands:
 
     def open(self) -> None:
         filters = [
-            tr("Scenes, lessons and tables (*.lossviz *.csv *.tsv *.txt *.xlsx *.npy *.npz)"),
+            tr(
+                "Scenes, lessons and tables (*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz)"
+            ),
             tr("All files (*)"),
         ]
         choose_file(self._window, tr("Open"), filters, self._window.open)

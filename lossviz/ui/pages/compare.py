@@ -15,8 +15,7 @@ from lossviz.ui.theme import Theme
 class ComparePage(Page):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
-        tabs = Segments("compare_tabs", tr("Choose what to compare."))
-        tabs.offer({0: tr("Losses"), 1: tr("Models")}, 0)
+        self._tabs = tabs = Segments("compare_tabs", tr("Choose what to compare."))
         tabs.chosen.connect(self._turn_to)
         chart = ChartCard(document, theme)
         side_by_side = row(ChartLegend(document, theme, chart))
@@ -27,6 +26,10 @@ class ComparePage(Page):
         self._views.addWidget(losses)
         self.setLayout(column(row(tabs, STRETCH), self._views))
         self.gaps = [side_by_side]
+        self._turn_to(0)
+
+    def bring_up(self, panel: str) -> None:
+        self._turn_to(int(panel == "models"))
 
     def as_opened(self, scene: Scene) -> Scene:
         opened = scene.as_opened().pages
@@ -43,3 +46,4 @@ class ComparePage(Page):
         if index == self._views.count():
             self._views.addWidget(ModelsPanel(self.document, self.theme))
         self._views.setCurrentIndex(index)
+        self._tabs.offer({0: tr("Losses"), 1: tr("Models")}, index)

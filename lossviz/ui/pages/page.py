@@ -29,6 +29,9 @@ class Page(Panel):
         """The panels that matter, a few at a time; first those that are showing now."""
         raise NotImplementedError
 
+    def bring_up(self, panel: str) -> None:
+        """Turn to the view that has this panel, where it is not always showing."""
+
     def take_focus(self) -> None:
         self.setFocus()
 

@@ -22,6 +22,11 @@ class SlidesPage(Page):
         views = self._page.views()
         return views[self._place :] + views[: self._place]
 
+    def bring_up(self, panel: str) -> None:
+        self._page.bring_up(panel)
+        self._place = 0
+        self.turn(0)
+
     def turn(self, way: int) -> None:
         self.document.commit()
         views = self._page.views()

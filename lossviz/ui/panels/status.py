@@ -47,9 +47,9 @@ class StatusLine(Panel):
         self._place = 0
         self._fix: Fix | None = None
 
-    def offer(self, text: str, accept: Callable[[], object]) -> None:
+    def offer(self, text: str, accept: Callable[[], object], look: str) -> None:
         """A button that goes with the first edit, or once it is clicked."""
-        offered = button(text, text, accept, "primary")
+        offered = button(text, text, lambda: accept(), look)
         offered.setObjectName("offer")
         offered.clicked.connect(offered.hide)
         self.document.edited.connect(offered.hide)
