@@ -6,6 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
+from lossviz.losses import kinds
+from lossviz.losses.activations import activation_named
+from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.kinds import Width
 from lossviz.scene.arguments import read_arguments
 
 
@@ -28,6 +32,29 @@ def scene_of(loss, *tables, **options):
 
 def evaluation_of(loss, *tables, **options):
     return Evaluation(scene_of(loss, *tables, **options))
+
+
+def random_scene(name, shape, activation=None):
+    """Valid tables of any shape for any loss. A list of classes names half of them."""
+    random, (rows, columns) = np.random.default_rng(0), shape
+
+    def table(kind, width):
+        if kind is kinds.CLASS_LIST:
+            lists = random.random(shape).argsort(axis=1)
+            return np.where(np.arange(columns) < columns // 2, lists, -1)
+        if kind is kinds.CLASS or width is Width.EITHER:
+            return random.integers(columns, size=rows)
+        if kind is kinds.SIGN:
+            return random.choice([-1, 1], rows if width is Width.ONE else shape)
+        if kind.sums_to_one:
+            return random.dirichlet(np.ones(columns), rows)
+        is_free = kind.limits == kinds.EVERYWHERE
+        return random.normal(size=shape) if is_free else random.uniform(0.01, 0.99, shape)
+
+    first, *others = LOSSES[name].roles
+    inputs = table(activation_named(activation).takes(first.kind), first.width)
+    tables = (table(role.kind, role.width) for role in others)
+    return scene_of(name, inputs, *tables, activation=activation)
 
 
 def assert_close(actual, expected, rtol=1e-9, atol=1e-12):

@@ -1,10 +1,12 @@
 """The value and gradient of a scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from lossviz.analysis.shifts import needed_shifts, unshifted_value
 from lossviz.analysis.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, quietly, times
@@ -28,20 +30,37 @@ class Evaluation:
         # One line for each kind of term, one column for each row of the tables.
         self.row_sums: Array = self._row_sums(previous)
         self.sums: list[Array] = list(self.row_sums.sum(axis=1))
-        self.value = float(self.loss.finish(self.sums, self.divisor.value)) + 0.0
+        self.shift = next((shift for shift, _ in needed_shifts(self.loss, self.sums[0])), 0)
+        sums = list(self.shifted_row_sums(self.shift).sum(axis=1)) if self.shift else self.sums
+        self.value = float(unshifted_value(self.loss, sums, self.divisor.value, self.shift)) + 0.0
         if np.isnan(self.row_sums).any() or (np.isnan(self.value) and self.divisor.value):
             raise self._undefined()
-        self.scales = self.loss.finish_slopes(self.sums, self.divisor.value)
+        self._shifted_scales = self.loss.finish_slopes(sums, self.divisor.value)
+        # ∂L/∂(each sum).
+        power = round(self.shift * (1 - (self.loss.degree or 1)))
+        self.scales = [np.ldexp(scale, power) for scale in self._shifted_scales]
 
     @property
     def row_losses(self) -> Array | None:
         """Each row's terms, summed; None for a loss that is no sum of its rows' own."""
-        return self.row_sums[0] if len(self.row_sums) == 1 else None
+        return self.row_sums[0] if self.loss.degree == 1 else None
 
     @quietly
     def gradient(self, rows: Any = slice(None)) -> Array:
         """∂L/∂(first table), computed only for the rows asked for."""
-        return scaled_sum(self.scales, self.problem.part(rows).slopes()) + 0.0
+        part = replace(self.problem.part(rows), shift=self.shift)
+        return scaled_sum(self._shifted_scales, part.slopes()) + 0.0
+
+    @quietly
+    def shifted_row_sums(self, shift: int) -> Array:
+        """`row_sums` × 2**shift. Only the rows that were out of range are computed again."""
+        if not shift:
+            return self.row_sums
+        sums = np.ldexp(self.row_sums, shift)
+        if (rows := dict(needed_shifts(self.loss, self.row_sums[0])).get(shift)) is not None:
+            part = replace(self.problem.part(rows), shift=shift)
+            sums[:, rows] = [term.sum(axis=-1) for term in part.terms()]
+        return sums
 
     def _row_sums(self, previous: "Evaluation | None") -> Array:
         rows = None if previous is None else _touched_rows(previous.scene, self.scene)

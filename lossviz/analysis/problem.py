@@ -17,6 +17,8 @@ class Problem:
     activation: Activation
     loss: Loss
     tables: Tables
+    # The terms are multiplied by 2**shift; see `shifts.py`.
+    shift: int = 0
 
     @property
     def inputs(self) -> Array:
@@ -34,7 +36,8 @@ class Problem:
 
     def part(self, index: Any) -> "Problem":
         """The same problem on some rows or, where terms are per cell, some cells."""
-        return Problem(self.activation, self.loss.at(index), [t[index] for t in self.tables])
+        tables = [table[index] for table in self.tables]
+        return Problem(self.activation, self.loss.at(index), tables, self.shift)
 
     def with_inputs(self, inputs: Array) -> "Problem":
         return replace(self, tables=[inputs, *self.tables[1:]])
@@ -47,6 +50,8 @@ class Problem:
     @quietly
     def terms(self, note: Notes = SILENT) -> tuple[Array, ...]:
         safe = self._safest()
+        if self.shift:
+            return safe.loss.shifted_terms(safe.activated(), self.shift)
         return safe.loss.terms(safe.activated(note), note)
 
     @quietly
@@ -56,12 +61,13 @@ class Problem:
         if safe.activation is LOG and takes_limits() and not self.inputs.all():
             return self._slopes_at_zeros()
         tables = safe.activated()
-        pull_back = safe.activation.pull_back
-        return [pull_back(self.inputs, tables[0], slope) for slope in safe.loss.slopes(tables)]
+        loss, pull_back = safe.loss, safe.activation.pull_back
+        slopes = loss.shifted_slopes(tables, self.shift) if self.shift else loss.slopes(tables)
+        return [pull_back(self.inputs, tables[0], slope) for slope in slopes]
 
     @quietly
-    def creases(self) -> Array | None:
-        return self.loss.creases(self.activated())
+    def creases(self, column: int) -> Array | None:
+        return self.loss.cell_creases(self.activated(), column)
 
     def outside_domain(self) -> Mask | None:
         """The inputs that the activation or the loss refuses; None if they take any."""

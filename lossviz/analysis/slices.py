@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation, scaled_sum
 from lossviz.analysis.moves import Move, axes_by_row
 from lossviz.analysis.problem import Problem
+from lossviz.analysis.shifts import needed_shifts, unshifted_value
 from lossviz.losses import kinds
 from lossviz.losses.base import Fold
-from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.numerics import Array, Mask, quietly
 from lossviz.text.labels import Cell
 
 # Few enough numbers for every intermediate to stay in the processor's cache.
@@ -30,7 +33,7 @@ class _Piece:
             activation, loss = problem.loss.behind(problem.activation)
             if fold := loss.fold(activation, problem.tables, columns):
                 self._fold = fold
-                problem = Problem(fold.activation, fold.loss, fold.tables)
+                problem = Problem(fold.activation, fold.loss, fold.tables, problem.shift)
                 columns = list(range(len(columns)))
         self.problem = problem
         self.move = Move(problem.inputs[0], columns, keep_sum)
@@ -49,9 +52,10 @@ class _Piece:
         if self._fold is None:
             return self._over(coordinates, measure)
         own = [coordinates[axis] for axis in self.axes]
-        grid = self._fold.over_grid(own[0], own[-1])
+        shift, offset = self.problem.shift, self._fold.offset
+        grid = None if shift else self._fold.over_grid(own[0], own[-1])
         sums = self._over(coordinates, measure) if grid is None else grid[None]
-        return sums + self._fold.offset if self._fold.offset else sums
+        return sums + np.ldexp(offset, shift) if offset else sums
 
     def slopes(self, coordinates: Sequence[Array]) -> Array:
         """(own axes, kinds of term, *grid)."""
@@ -100,14 +104,15 @@ class Slice(Plane):
 
     @quietly
     def __init__(
-        self, evaluation: Evaluation, cells: Sequence[Cell], as_dragged: bool = False
+        self, evaluation: Evaluation, cells: Sequence[Cell], as_dragged: bool = False, shift: int = 0
     ) -> None:
-        self._evaluation = evaluation
-        problem = evaluation.problem
+        self._evaluation, self._shift = evaluation, shift
+        self._shifted = cache(partial(Slice, evaluation, cells, as_dragged))
+        problem = replace(evaluation.problem, shift=shift)
         keep_sum = as_dragged and problem.kind is kinds.DISTRIBUTION
         rows = axes_by_row(cells)
         # Summed afresh: taking the moved rows away from the total fails on one huge row.
-        self.rest = np.delete(evaluation.row_sums, list(rows), axis=1).sum(axis=1)
+        self.rest = np.delete(evaluation.shifted_row_sums(shift), list(rows), axis=1).sum(axis=1)
         self._pieces: list[_Piece] = []
         for row, axes in rows.items():
             in_row = problem.part(np.s_[row : row + 1])
@@ -123,11 +128,18 @@ class Slice(Plane):
         self.rescales = any(piece.move.rescales for piece in self._pieces)
 
     def cost(self, samples: int) -> int:
-        return sum(samples ** len(piece.axes) * len(piece.move.row) for piece in self._pieces)
+        return sum(
+            samples ** len(piece.axes) * len(piece.move.row) * piece.problem.loss.effort
+            for piece in self._pieces
+        )
 
     @quietly
     def values(self, *coordinates: Array) -> Array:
-        return self.finish(self._sums(coordinates))
+        sums = self._sums(coordinates)
+        values = self.finish(sums)
+        for shifted, is_lost in self._in_range(sums):
+            values = np.where(is_lost, shifted.values(*coordinates), values)
+        return values
 
     @quietly
     def slopes(self, *coordinates: Array) -> list[Array]:
@@ -139,16 +151,26 @@ class Slice(Plane):
             for piece in self._pieces
             for axis, by_kind in zip(piece.axes, piece.slopes(coordinates), strict=True)
         }
-        return [slopes[axis] for axis in sorted(slopes)]
+        by_axis = [slopes[axis] for axis in sorted(slopes)]
+        for shifted, is_lost in self._in_range(sums):
+            by_axis = list(np.where(is_lost, shifted.slopes(*coordinates), by_axis))
+        return by_axis
 
     def creases(self, xs: Array) -> Array | None:
         """Along a slice of one cell: (len(xs), any), changing sign at each kink."""
-        creases = self._pieces[0].moved([xs]).creases()
+        piece = self._pieces[0]
+        creases = piece.moved([xs]).creases(piece.move.columns[0])
         return None if creases is None else creases.reshape(len(xs), -1)
 
     @quietly
     def finish(self, sums: Sequence[Array]) -> Array:
-        return self._evaluation.loss.finish(sums, self._evaluation.divisor.value)
+        evaluation = self._evaluation
+        return unshifted_value(evaluation.loss, sums, evaluation.divisor.value, self._shift)
+
+    def _in_range(self, sums: Sequence[Array]) -> list[tuple["Slice", Mask]]:
+        """Where `sums` are out of range, the same slice with the shift that brings them back."""
+        needed = () if self._shift else needed_shifts(self._evaluation.loss, sums[0])
+        return [(self._shifted(shift=shift), is_lost) for shift, is_lost in needed]
 
     def _sums(self, coordinates: Sequence[Array]) -> list[Array]:
         sums = list(self.rest)

@@ -13,7 +13,7 @@ import numpy as np
 
 from lossviz.losses.activations import Activation
 from lossviz.losses.kinds import Role
-from lossviz.losses.notes import Notes
+from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import Array, times
 from lossviz.losses.options import REDUCTION, Option, option
 from lossviz.text.errors import InputError
@@ -80,6 +80,10 @@ class Loss(ABC):
     picks_a_class: ClassVar[bool] = False
     # An activation that the loss applies itself; see `slope_behind_built_in`.
     built_in: ClassVar[Activation | None] = None
+    # How many times longer than usual a cell takes, so that plots do less between pauses.
+    effort: ClassVar[int] = 1
+    # Terms k times as large make the value k**degree times as large; None if no power does.
+    degree: ClassVar[float | None] = None
 
     @abstractmethod
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
@@ -121,6 +125,18 @@ class Loss(ABC):
     def creases(self, tables: Tables) -> Array | None:
         """Quantities that change sign at each kink or jump, any number of them to a row."""
         return None
+
+    def cell_creases(self, tables: Tables, column: int) -> Array | None:
+        """Those `creases` that moving one column can cross: a few times C at most."""
+        return self.creases(tables)
+
+    def shifted_terms(self, tables: Tables, shift: int) -> tuple[Array, ...]:
+        """`terms` × 2**shift, for sums that float64 cannot hold."""
+        return tuple(np.ldexp(term, shift) for term in self.terms(tables, SILENT))
+
+    def shifted_slopes(self, tables: Tables, shift: int) -> tuple[Array, ...]:
+        """`slopes`, scaled to give the true gradient with `finish_slopes` of the shifted sums."""
+        return self.slopes(tables)
 
     def check(self, tables: Tables) -> None:  # noqa: B027
         """Raise `InputError` for options that cannot go with these tables."""
@@ -218,6 +234,8 @@ class Loss(ABC):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Reduced(Loss):
     """A loss with one kind of term, and PyTorch's `reduction`."""
+
+    degree = 1
 
     reduction: str = option("mean", REDUCTION)
 

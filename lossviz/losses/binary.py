@@ -9,7 +9,7 @@ from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
 from lossviz.losses.base import Example, Reduced, ShortForm, Tables, weighted
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import TORCH_EPSILON, Array, log_sigmoid, sigmoid, takes_limits, times
+from lossviz.losses.numerics import TORCH_EPSILON, Array, log_sigmoid, row_mean, sigmoid, takes_limits, times
 from lossviz.losses.options import BROADCAST_WEIGHTS, Per, Weights, option
 from lossviz.text.message import Message
 
@@ -138,7 +138,7 @@ class MultiLabelSoftMargin(_OnLogits):
 
     def term(self, tables: Tables, note: Notes) -> Array:
         costs = super().term(tables, note)
-        return note(Message("row mean"), costs.mean(axis=-1, keepdims=True))
+        return note(Message("row mean"), row_mean(costs))
 
     def slope(self, tables: Tables) -> Array:
         return super().slope(tables) / tables[0].shape[-1]

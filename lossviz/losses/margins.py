@@ -1,7 +1,7 @@
 """Losses that want the right answer to win by a margin."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,10 +19,12 @@ from lossviz.losses.numerics import (
     log_sigmoid,
     masked,
     one_hot,
+    row_mean,
     row_sum,
     sigmoid,
     takes_limits,
     times,
+    times_listed,
 )
 from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option, switch
 from lossviz.text.message import Message
@@ -122,16 +124,6 @@ class SoftMargin(Margin):
         return [form] if activation is IDENTITY else []
 
 
-def _shortfalls(scores: Array, true: Array, rivals: Array, margin: float) -> Array:
-    """How far each rival is from trailing the `true` class by the margin; −1 if no rival."""
-    return np.where(rivals, margin - row_sum(masked(scores, true)) + scores, -1)
-
-
-def _pushes(sizes: Array, true: Array) -> Array:
-    """Each rival is pushed down by its size, and the true class up by them all."""
-    return (sizes - masked(true, row_sum(sizes))) / sizes.shape[-1]
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MultiMargin(Reduced):
     name = "multi_margin"
@@ -156,20 +148,23 @@ class MultiMargin(Reduced):
         return one_hot(tables[1], tables[0].shape[-1])
 
     def creases(self, tables: Tables) -> Array:
-        true = self.cell_targets(tables)
-        return _shortfalls(tables[0], true, 1 - true, self.margin)
+        """How far each rival is from trailing the true class by the margin; −1 if no rival."""
+        scores, true = tables[0], self.cell_targets(tables)
+        return np.where(true, -1, self.margin - row_sum(masked(scores, true)) + scores)
 
     def term(self, tables: Tables, note: Notes) -> Array:
         costs = note(Message("shortfalls"), np.maximum(self.creases(tables), 0))
         if self.p == 2:
             costs = note(Message("square"), costs**2)
-        cost = note(Message("sum ÷ classes"), costs.mean(axis=-1, keepdims=True))
+        cost = note(Message("sum ÷ classes"), row_mean(costs))
         return weighted(cost, self._row_weight(tables), note)
 
     def slope(self, tables: Tables) -> Array:
         shortfalls = self.creases(tables)
         sizes = 2 * np.maximum(shortfalls, 0) if self.p == 2 else indicator(shortfalls > 0)
-        return weighted(_pushes(sizes, self.cell_targets(tables)), self._row_weight(tables), SILENT)
+        # Each rival is pushed down by its size, and the true class up by them all.
+        pushes = (sizes - masked(self.cell_targets(tables), row_sum(sizes))) / sizes.shape[-1]
+        return weighted(pushes, self._row_weight(tables), SILENT)
 
     def term_latex(self, tables: Tables, p: str) -> str:
         weight = "1" if self.weight is None else "w_{y_i}"
@@ -192,6 +187,7 @@ class MultiLabelMargin(Reduced):
     example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
     per_row = True
     picks_a_class = True
+    effort = 12
 
     def spare_class(self) -> int:
         return -1
@@ -199,31 +195,51 @@ class MultiLabelMargin(Reduced):
     def cell_targets(self, tables: Tables) -> Array:
         return listed_classes(tables[1])
 
-    def creases(self, tables: Tables) -> Array | None:
-        shortfalls = [each for _, each in self._contests(tables)]
-        return np.concatenate(shortfalls, axis=-1) if shortfalls else None
+    def cell_creases(self, tables: Tables, column: int) -> Array:
+        """Only the contests that the cell is in, since there may be C²/4 in all."""
+        scores, is_true = tables[0], self.cell_targets(tables) > 0
+        own, own_is_true = scores[..., column, None], is_true[:, column, None]
+        shortfalls = np.where(own_is_true, 1 - own + scores, 1 - scores + own)
+        return np.where(is_true != own_is_true, shortfalls, -1)
 
     def term(self, tables: Tables, note: Notes) -> Array:
-        costs = np.zeros_like(tables[0])
-        for _, shortfalls in self._contests(tables):
-            costs += np.maximum(shortfalls, 0)
-        note(Message("shortfalls, summed"), costs)
-        return note(Message("sum ÷ classes"), costs.mean(axis=-1, keepdims=True))
+        ranking = _Ranking(*tables)
+        # Going up the ranking, each gap adds to the shortfall from every bar below it.
+        low, high = ranking.heights[..., :-1], ranking.heights[..., 1:]
+        rises = masked(np.where(low == high, 0, high - low), ranking.bars_below[..., :-1])
+        costs = np.zeros(ranking.heights.shape)
+        np.cumsum(rises, axis=-1, out=costs[..., 1:])
+        costs = ranking.by_column(np.where(ranking.is_rival, costs, 0))
+        return note(Message("sum ÷ classes"), row_mean(note(Message("shortfalls, summed"), costs)))
 
     def slope(self, tables: Tables) -> Array:
-        pushes = (_pushes(indicator(each > 0), true) for true, each in self._contests(tables))
-        return sum(pushes, np.zeros_like(tables[0]))
+        ranking = _Ranking(*tables)
+        rivals_above = row_sum(ranking.is_rival) - ranking.is_rival.cumsum(axis=-1)
+        pushes = np.where(ranking.is_rival, ranking.bars_below, -ranking.bars * rivals_above)
+        return ranking.by_column(pushes) / pushes.shape[-1]
 
     def term_latex(self, tables: Tables, p: str) -> str:
         shortfall = rf"\max(0,\,1 - {p}_{{i,t}} + {p}_{{i,c}})"
         return rf"\frac{{1}}{{C}}\sum_{{t \in y_i}}\sum_{{c \notin y_i}} {shortfall}"
 
-    def _contests(self, tables: Tables) -> Iterator[tuple[Array, Array]]:
-        """For each place in the lists: that class as one-hot rows, and its rivals' shortfalls."""
-        scores, lists = tables
-        rivals = 1 - self.cell_targets(tables)
-        is_listed = np.logical_and.accumulate(lists >= 0, axis=-1)
-        for place in range(int(is_listed.sum(axis=-1).max())):
-            has_one = is_listed[:, place, None]
-            true = one_hot(lists[:, place, None], scores.shape[-1]) * has_one
-            yield true, _shortfalls(scores, true, rivals * has_one, 1)
+
+class _Ranking:
+    """Rivals' scores and true classes' bars (score − 1), in rising order along each row.
+
+    A rival falls short of every bar below it, so one sort replaces a look at every pair.
+    """
+
+    def __init__(self, scores: Array, lists: Array) -> None:
+        bars = np.broadcast_to(times_listed(lists), scores.shape)
+        heights = scores - (bars > 0)
+        # A rival level with a bar sorts below it, which gives PyTorch's slope at the kink.
+        self._order = np.lexsort((bars > 0, heights))
+        self.heights = np.take_along_axis(heights, self._order, axis=-1)
+        self.bars = np.take_along_axis(bars, self._order, axis=-1)
+        self.bars_below = self.bars.cumsum(axis=-1)
+        self.is_rival = self.bars == 0
+
+    def by_column(self, ranked: Array) -> Array:
+        values = np.empty(ranked.shape)
+        np.put_along_axis(values, self._order, ranked, axis=-1)
+        return values

@@ -58,6 +58,13 @@ def row_sum(values: Array) -> Array:
     return values.sum(axis=-1, keepdims=True)
 
 
+def row_mean(values: Array) -> Array:
+    mean = values.mean(axis=-1, keepdims=True)
+    if np.isinf(mean).any() and takes_limits():
+        return row_sum(values / values.shape[-1])
+    return mean
+
+
 def sigmoid(z: Array) -> Array:
     return 1 / (1 + np.exp(-z))
 
@@ -86,9 +93,13 @@ def first_cell(mask: Mask) -> tuple[int, int]:
     return divmod(int(mask.argmax()), mask.shape[1])
 
 
-def listed_classes(lists: Array) -> Array:
-    """Rows that list classes, each up to its first −1, as rows of 0 and 1."""
+def times_listed(lists: Array) -> Array:
+    """Rows that list classes, each up to its first −1, as how often they list each class."""
     rows, places = np.nonzero(np.logical_and.accumulate(lists >= 0, axis=-1))
-    listed = np.zeros(lists.shape)
-    listed[rows, lists[rows, places].astype(np.intp)] = 1
-    return listed
+    cells = rows * lists.shape[1] + lists[rows, places].astype(np.intp)
+    return np.bincount(cells, minlength=lists.size).reshape(lists.shape).astype(np.float64)
+
+
+def listed_classes(lists: Array) -> Array:
+    """The same lists as rows of 0 and 1."""
+    return indicator(times_listed(lists) > 0)

@@ -97,6 +97,11 @@ class L1(_WeightedMean):
         return [SIGN_FORM] if activation is IDENTITY else []
 
 
+def _shifted_residual(tables: Tables, shift: int) -> Array:
+    """Scaled before it is squared, since the square itself may be out of range."""
+    return np.ldexp(tables[0] - tables[1], shift // 2)
+
+
 class MeanSquaredError(_WeightedMean):
     name = "mse"
     aliases = "MSELoss MeanSquaredError L2"
@@ -111,6 +116,9 @@ class MeanSquaredError(_WeightedMean):
 
     def cost_slope(self, residual: Array) -> Array:
         return 2 * residual
+
+    def shifted_terms(self, tables: Tables, shift: int) -> tuple[Array, ...]:
+        return (weighted(_shifted_residual(tables, shift) ** 2, self.weight, SILENT),)
 
     def cost_latex(self, residual: str) -> str:
         return f"({residual})^2"
@@ -131,12 +139,19 @@ class RootMeanSquaredError(Loss):
     roles = Residual.roles
     example = WITH_OUTLIER
     torch_broadcasts = True
+    degree = 0.5
 
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
         return MeanSquaredError().terms(tables, note)
 
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         return MeanSquaredError().slopes(tables)
+
+    def shifted_terms(self, tables: Tables, shift: int) -> tuple[Array, ...]:
+        return MeanSquaredError().shifted_terms(tables, shift)
+
+    def shifted_slopes(self, tables: Tables, shift: int) -> tuple[Array, ...]:
+        return (2 * _shifted_residual(tables, shift),)
 
     def divisor(self, tables: Tables) -> Divisor:
         return Divisor(tables[0].size, Message("root of the mean"))
@@ -145,7 +160,7 @@ class RootMeanSquaredError(Loss):
         return np.sqrt(sums[0] / divisor)
 
     def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
-        return (0.5 / np.sqrt(sums[0] * divisor),)
+        return (0.5 / (np.sqrt(sums[0]) * np.sqrt(divisor)),)
 
     def finish_text(self, sums: Sequence[str], divisor: float) -> str:
         return f"√({bracketed(sums[0])} / {brief(divisor)})"
@@ -157,4 +172,8 @@ class RootMeanSquaredError(Loss):
         return tables[0] - tables[1]
 
     def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        return f"loss = F.mse_loss({', '.join(names)}).sqrt()"
+        p, y = names
+        return (
+            "# F.mse_loss(...).sqrt(), but with gradient 0 and not NaN at a perfect fit\n"
+            f"loss = ({p} - {y}).norm() / {p}.numel() ** 0.5"
+        )
