@@ -2,13 +2,15 @@ import re
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from lossviz.files.lessons import lesson_named, lesson_names
 from lossviz.files.scene_file import open_file
 from lossviz.ui import language as ui_language
 from lossviz.ui.teaching.author import StepEditor
-from tests.driver import CTRL, Key
+from tests.driver import CTRL, PLAIN, SHIFT, Key
 from tests.ui.legibility import faults
 
 # By lesson and step, both from 1.
@@ -117,6 +119,98 @@ def test_presenter_keys(app):
     assert (app.window.theme.presenting, app.loss) == (True, "0.9759")
     app.press(Key.Key_Escape)
     assert app.window.menuBar().isVisible()
+
+
+def presented_lesson(app):
+    app.window.play(lesson_named("what-a-loss-is"))
+    present(app, (1280, 720))
+    app.press(Key.Key_PageDown)
+    return app.window.player
+
+
+@pytest.mark.parametrize("keys", [(Key.Key_Right, Key.Key_Left), (Key.Key_Down, Key.Key_Up)])
+def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
+    player = presented_lesson(app)
+    scene = app.window.active.scene
+    takers = [
+        each
+        for each in app.window.findChildren(QWidget)
+        if each.isVisible() and each.focusPolicy() != Qt.FocusPolicy.NoFocus
+    ]
+    assert {app["predictions"], app["lesson_list"], app["lesson_next"]} <= set(takers)
+    for widget in filter(isValid, takers):
+        widget.setFocus()
+        for key, place in zip(keys, (2, 1), strict=True):
+            app.press(key)
+            assert player.place == place
+    assert app.window.active.scene is scene
+
+
+def test_arrows_on_a_plot_edit_only_outside_a_presentation(app):
+    present(app, (1280, 720))
+    app["landscape"].setFocus()
+    app.press(Key.Key_Right)
+    assert (app.loss, app["working"].isVisible()) == ("0.9759", True)
+    app.press(Key.Key_Escape)
+    app.window.activateWindow()
+    app["landscape"].setFocus()
+    app.press(Key.Key_Right)
+    assert app.loss != "0.9759"
+
+
+def test_arrows_stay_with_a_cell_that_is_typed_in(app):
+    player = presented_lesson(app)
+    app.click_cell("predictions", 0, 0)
+    app.type("15")
+    app.press(Key.Key_Left)
+    app.type(".")
+    app.press(Key.Key_Down)
+    assert (player.place, app.window.active.scene.predictions.value((0, 0))) == (1, 1.5)
+    app.press(Key.Key_Down)
+    assert player.place == 2
+
+
+def test_a_field_gives_the_arrows_back_after_enter(app):
+    present(app, (1280, 720))
+    app.press(Key.Key_Right)
+    field = next(each for each in app.window.findChildren(QLineEdit) if each.isVisible())
+    field.setFocus()
+    field.selectAll()
+    app.type("01")
+    app.press(Key.Key_Left)
+    app.type(".")
+    app.press(Key.Key_Down)
+    assert (field.isVisible(), field.text()) == (True, "0.1")
+    app.press(Key.Key_Return)
+    app.press(Key.Key_Right)
+    assert app["chain_rule"].isVisible()
+
+
+@pytest.mark.parametrize("modifier", [PLAIN, SHIFT])
+def test_f5_starts_presenting_and_never_ends_it(app, modifier):
+    for _ in range(2):
+        app.press(Key.Key_F5, modifier)
+        assert app.window.theme.presenting
+    app.press(Key.Key_Escape)
+    assert not app.window.theme.presenting
+
+
+@pytest.mark.parametrize("platform", ["xcb", "wayland"])
+@pytest.mark.parametrize("is_maximised", [False, True])
+def test_leaving_brings_the_window_back_as_it_was(launch, monkeypatch, platform, is_maximised):
+    monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
+    app = launch(size=(800, 600))
+    window, placed = app.window, []
+    if is_maximised:
+        window.showMaximized()
+    monkeypatch.setattr(window, "setGeometry", placed.append)
+    app.press(Key.Key_F5)
+    assert window.isFullScreen()
+    # Wayland disconnects a window that resizes itself while it is maximised.
+    assert bool(placed) == (platform != "wayland")
+    app.press(Key.Key_Escape)
+    assert (window.isVisible(), window.isFullScreen()) == (True, False)
+    assert window.isMaximized() == is_maximised
 
 
 def test_unplugging_the_projector_brings_the_window_back(app):

@@ -193,7 +193,7 @@ class MenuBar(QMenuBar):
             "Ctrl+Shift+W",
         )
         present = self._add(
-            menu, "present", tr("&Present"), window.presenter.toggle, "F5", Standard.FullScreen
+            menu, "present", tr("&Present"), window.presenter.start, "F5", "Shift+F5"
         )
         present.setToolTip(tr("Full screen, for a projector. K lists the keys, and Esc leaves."))
         displays = menu.addMenu(tr("Present &on"))

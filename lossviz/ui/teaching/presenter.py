@@ -20,13 +20,16 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.controls import Cover
 from lossviz.ui.guard import guarded
 from lossviz.ui.palette import translucent
+from lossviz.ui.teaching.full_screen import FullScreen
+from lossviz.ui.teaching.typing_watcher import TypingWatcher
 from lossviz.ui.theme import Theme
 
 if TYPE_CHECKING:
     from lossviz.ui.main_window import MainWindow
 
 _KEYS = {
-    "Page Down, Page Up": Message("Next and previous step, or view"),
+    "→ ↓ Page Down": Message("The next step, or view"),
+    "← ↑ Page Up": Message("The previous step, or view"),
     "H": Message("Hide or show the results"),
     "W": Message("Reveal the working, one step at a time"),
     "Z": Message("Fill the screen with the panel under the mouse"),
@@ -75,10 +78,13 @@ class Presenter(QObject):
         # The name of the display to use; by default the last one plugged in.
         self.display = ""
         self._screen: QScreen | None = None
-        self._before = window.saveGeometry()
+        self._full_screen = FullScreen(window)
+        TypingWatcher(window)
         self._pointer = _Pointer(window, window.theme)
         self._cover: Cover | None = None
         keys: dict[str, Callable[[], object]] = {
+            "Right Down": lambda: self._turn(1),
+            "Left Up": lambda: self._turn(-1),
             "H": lambda: window.active.hide_results(not window.active.is_hidden),
             "W": lambda: window.active.reveal_step(),
             "Z": self._enlarge,
@@ -91,27 +97,27 @@ class Presenter(QObject):
             self._shortcut("PgDown", lambda: self._turn(1)),
             self._shortcut("PgUp", lambda: self._turn(-1)),
         ]
+        QShortcut(QKeySequence.StandardKey.FullScreen, window).activated.connect(self.toggle)
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):
             application.screenRemoved.connect(self.lose_screen)
 
+    def start(self) -> None:
+        """A clicker's start button may send F5 again, so that never ends a presentation."""
+        if not self._theme.presenting:
+            self.toggle()
+
     def toggle(self) -> None:
-        window = self._window
         if self._theme.presenting:
             self._uncover()
             self._pointer.hide()
-            window.showNormal()
-            window.restoreGeometry(self._before)
+            self._full_screen.leave()
         else:
             screens = QGuiApplication.screens()
             self._screen = next(
                 (each for each in screens if each.name() == self.display), screens[-1]
             )
-            self._before = window.saveGeometry()
-            window.showNormal()
-            window.setScreen(self._screen)
-            window.setGeometry(self._screen.geometry())
-            window.showFullScreen()
-        window.menuBar().setHidden(not self._theme.presenting)
+            self._full_screen.enter(self._screen)
+        self._window.menuBar().setHidden(not self._theme.presenting)
         self._theme.set_presenting(not self._theme.presenting)
         self.enable_keys()
 
