@@ -7,6 +7,7 @@ from lossviz.analysis.advice.fixes import fix_for
 from lossviz.analysis.curves import CellSlice
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.numerics import sigmoid
 from lossviz.scene.arguments import example_scene
 from tests.cases import assert_close, case_id, evaluation_of, reference, scene_of, tables_of
 
@@ -110,3 +111,58 @@ def test_the_floor_of_a_soft_target_is_its_entropy():
     (floor,) = CellSlice(evaluation, (0, 0)).floors()
     assert_close(floor.value, -0.9 * np.log(0.9) - 0.1 * np.log(0.1))
     assert "entropy" in str(floor.label)
+
+
+def is_called_probabilities(values, labels):
+    return "sigmoid_twice" in codes(lossviz.evaluate("bce_with_logits", values, labels).advice)
+
+
+def outputs(rows, centre, spread, seed):
+    """A model's logits, and labels that are as likely as it says."""
+    random = np.random.default_rng(seed)
+    logits = random.normal(centre, spread, rows)
+    return logits, random.random(rows) < sigmoid(logits)
+
+
+@pytest.mark.parametrize("rows", [2, 8, 32, 1000])
+@pytest.mark.parametrize("centre", [0.1, 0.2, 0.3])
+def test_a_fresh_models_small_positive_logits_are_no_probabilities(rows, centre):
+    assert not any(is_called_probabilities(*outputs(rows, centre, 0.03, s)) for s in range(40))
+
+
+@pytest.mark.parametrize(
+    ("rows", "centre", "spread"),
+    [(4, 0.1, 0.1), (32, -0.2, 0.1), (32, 0, 0.5), (16, 0, 4), (128, -4, 2), (2000, -1.5, 0.4)],
+    ids=["fresh", "fresh and low", "weak", "trained", "rare positives", "weak and rare"],
+)
+def test_probabilities_in_a_loss_for_logits_are_caught(rows, centre, spread):
+    for seed in range(40):
+        logits, labels = outputs(rows, centre, spread, seed)
+        assert is_called_probabilities(sigmoid(logits), labels)
+
+
+def test_one_negative_logit_in_a_late_row_clears_the_table():
+    values = np.append(np.full(50_000, 0.9), -1)
+    assert not is_called_probabilities(values, values > 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "is_stuck"),
+    [
+        (("margin_ranking", [9], [0.1], [1]), {"margin": 1}, False),
+        (("margin_ranking", [-9], [0.9], [-1]), {"margin": 1}, False),
+        (("hinge", [-9], [-1]), {}, False),
+        (("soft_margin", [-9], [-1]), {}, False),
+        (("hinge_embedding", [-9], [1]), {}, False),
+        (("hinge_embedding", [9], [-1]), {}, False),
+        (("poisson_nll", [9], [3]), {}, False),
+        (("poisson_nll", [-9], [1]), {}, False),
+        (("hinge", [9], [-1]), {}, True),
+        (("soft_margin", [-9], [1]), {}, True),
+        (("poisson_nll", [-9], [3]), {}, True),
+        (("dice", [-9], [1]), {}, True),
+    ],
+)
+def test_only_an_output_at_the_wrong_end_is_badly_wrong(arguments, options, is_stuck):
+    advice = lossviz.evaluate(*arguments, activation="sigmoid", **options).advice
+    assert ("saturated" in codes(advice)) == is_stuck

@@ -128,16 +128,21 @@ def clamped(case: Case) -> Advice | None:
 
 def saturated(case: Case) -> Advice | None:
     compares_cells = case.loss.picks_a_class or not case.loss.per_row
-    if case.activation not in (SIGMOID, SOFTMAX) or not compares_cells:
+    second = case.loss.taken[1]
+    if case.activation not in (SIGMOID, SOFTMAX) or not compares_cells or second.key != TARGETS:
         return None
-    p, y = case.activated[0], case.loss.cell_targets(case.activated)
-    is_wrong = (y - p if case.activation is SOFTMAX else np.abs(y - p)) > _BADLY_WRONG
+    goals = case.loss.goals(case.activated)
+    # A label of −1 or a large count asks only for the nearer end of what the output can reach.
+    gaps = (goals if second.kind is kinds.REAL_TARGET else goals.clip(0, 1)) - case.activated[0]
+    is_wrong = (gaps if case.activation is SOFTMAX else np.abs(gaps)) > _BADLY_WRONG
     if not is_wrong.any():
         return None
     unweighted = Problem(case.activation, case.loss.unweighted(), case.problem.tables)
     slopes = np.abs(unweighted.slopes()).max(axis=0)
-    pulls = np.abs(unweighted.loss.slopes(case.activated)).max(axis=0)
-    stuck = is_wrong & (slopes < _FLAT) & (slopes < pulls / 10)
+    pulls = unweighted.loss.slopes(case.activated)
+    # The label is no goal unless the loss pulls towards it: for a distance, 1 means "near 0".
+    is_wrong &= scaled_sum(case.evaluation.scales, pulls) * gaps < 0
+    stuck = is_wrong & (slopes < _FLAT) & (slopes < np.abs(pulls).max(axis=0) / 10)
     if not stuck.any():
         return None
     message = Message(
@@ -147,13 +152,27 @@ def saturated(case: Case) -> Advice | None:
         activation=case.activation.name,
     )
     better = BinaryCrossEntropyWithLogits if case.activation is SIGMOID else CrossEntropy
-    return Advice("saturated", message, fixes.use_loss(better) if are_probabilities(y) else None)
+    are_labels = second.kind is not kinds.COUNT and are_probabilities(
+        case.loss.cell_targets(case.activated)
+    )
+    return Advice("saturated", message, fixes.use_loss(better) if are_labels else None)
 
 
 def pytorch_differs(case: Case) -> Advice | None:
+    evaluation = case.evaluation
+    if evaluation.shift:
+        theirs = float(case.loss.finish(evaluation.sums, evaluation.divisor.value))
+        if not np.isclose(theirs, evaluation.value, rtol=0.01, atol=0):
+            message = Message(
+                "PyTorch’s sum leaves the range of float64, so it returns {value}. This is the "
+                "true value.",
+                value=brief(theirs),
+            )
+            return Advice("pytorch_differs", message)
+
     def outcome() -> Array:
         terms = np.concatenate(case.problem.terms(), axis=1)
-        return np.hstack([terms, scaled_sum(case.evaluation.scales, case.problem.slopes())])
+        return np.hstack([terms, scaled_sum(evaluation.scales, case.problem.slopes())])
 
     with plain_arithmetic():
         plain = outcome()
@@ -161,7 +180,7 @@ def pytorch_differs(case: Case) -> Advice | None:
         return None
     ours = outcome()
     differs = ~np.isclose(plain, ours, rtol=0.01) & ~np.isnan(ours)
-    if not differs.any() or not case.evaluation.divisor.value:
+    if not differs.any() or not evaluation.divisor.value:
         return None
     message = Message(
         "In row {row} PyTorch overflows or meets 0 × ∞, and fails. This is the true limit.",

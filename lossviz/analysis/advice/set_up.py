@@ -6,6 +6,7 @@ import numpy as np
 
 from lossviz.analysis.advice import fixes
 from lossviz.analysis.advice.case import Advice, Case, Fix, are_distributions, are_probabilities
+from lossviz.analysis.advice.evidence import are_unlike_logits
 from lossviz.analysis.problem import Problem
 from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
@@ -68,14 +69,10 @@ def sigmoid_twice(case: Case) -> Advice | None:
             "0.73."
         )
         return Advice("sigmoid_twice", message, fixes.use_activation(IDENTITY))
-    inputs = case.problem.inputs
-    # One number, or a table of zeros, is as likely to be a logit.
-    if (
-        case.activation is not IDENTITY
-        or inputs.size < 2
-        or not inputs.any()
-        or not are_probabilities(inputs)
-    ):
+    if case.activation is not IDENTITY or not are_probabilities(case.problem.inputs):
+        return None
+    whole = case.evaluation.problem
+    if not are_probabilities(whole.inputs) or not are_unlike_logits(*whole.tables):
         return None
     message = Message(
         "These look like probabilities, but this loss applies sigmoid itself, which keeps p under "
