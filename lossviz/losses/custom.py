@@ -10,7 +10,7 @@ from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Text, option
 from lossviz.losses.regression import Residual
-from lossviz.losses.typed.operations import FUNCTIONS
+from lossviz.losses.typed.operations import FUNCTIONS, TORCH_HELPERS
 from lossviz.losses.typed.parser import parse
 from lossviz.text.message import Message
 
@@ -57,8 +57,10 @@ class Custom(Reduced):
         p, y = names
         tree = parse(self.formula)
         terms = tree.torch(p, y)
+        helpers = [code for name, code in TORCH_HELPERS.items() if f"{name}(" in terms]
         # backward() needs the loss to depend on the predictions.
-        return self.reduced_code(terms if tree.is_differentiable else f"{terms} + 0 * {p}")
+        terms = terms if tree.is_differentiable else f"{terms} + 0 * {p}"
+        return "\n".join([*helpers, self.reduced_code(terms)])
 
 
 def _per_cell(values: Array, tables: Tables) -> Array:

@@ -34,6 +34,36 @@ def test_every_snippet_defines_the_names_it_uses(name):
     assert "loss" in stored
 
 
+# Run in PyTorch 2.13, each of these snippets gave the gradient beside it.
+@pytest.mark.parametrize(
+    ("formula", "code", "gradient"),
+    [
+        ("max(0, p - y)", "(maximum(p.new_tensor(0.0), (p - y)))", 0),
+        ("min(p, y)", "torch.where(a == b, a.detach(), torch.minimum(a, b))", 0),
+        ("sqrt(abs(p - y)) + p", "(torch.sqrt(torch.abs((guarded(p) - y))) + p)", 1),
+        ("where(p > y, (p - y)**1.5, 0)", "((guarded(p) - y) ** 1.5)", 0),
+        ("abs(p - y)**1.5", "(torch.abs((p - y)) ** 1.5)", 0),
+    ],
+)
+def test_a_formulas_snippet_has_our_slope_at_a_kink(formula, code, gradient):
+    evaluation = evaluation_of("custom", [1], [1], formula=formula)
+    assert evaluation.gradient().item() == gradient
+    text = snippet(evaluation)
+    assert code in text
+    nodes = list(ast.walk(ast.parse(text)))
+    called = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
+    assert called - {"print"} == {n.name for n in nodes if isinstance(n, ast.FunctionDef)}
+
+
+def test_the_snippet_of_a_perfect_rmse_takes_no_root_of_zero():
+    assert "loss = (p - y).norm() / p.numel() ** 0.5" in snippet(evaluation_of("rmse", [1], [1]))
+
+
+def test_a_formula_that_pytorch_makes_nan_of_says_so():
+    (advice,) = lossviz.evaluate("custom", [0], [0], formula="y * ln(p)").advice
+    assert advice.code == "pytorch_differs"
+
+
 def test_no_code_under_ui_names_a_loss():
     known = {*LOSSES, *(loss.__name__ for loss in LOSSES.values())}
     for path in (Path(lossviz.__file__).parent / "ui").rglob("*.py"):

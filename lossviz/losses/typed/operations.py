@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lossviz.losses.numerics import Array, indicator, log_sigmoid, masked, sigmoid
+from lossviz.losses.numerics import Array, indicator, log_sigmoid, masked, sigmoid, times
 
 
 class Operation(NamedTuple):
@@ -20,6 +20,8 @@ class Operation(NamedTuple):
     crease: Callable[..., Array] | None = None
     # How tightly it binds, for brackets; 9 never needs any.
     rank: int = 9
+    # Whether its slope can be infinite or undefined.
+    is_steep: bool = False
 
 
 def _smooth(
@@ -33,13 +35,19 @@ def _cornered(name: str, value: Callable[..., Array], slope: Callable[..., Any])
     return _smooth(name, value, slope)._replace(crease=lambda a: a)
 
 
+def _steep(
+    name: str, value: Callable[..., Array], slope: Callable[..., Any], torch: str = ""
+) -> Operation:
+    return _smooth(name, value, slope, torch)._replace(is_steep=True)
+
+
 def _extreme(name: str, value: Callable[..., Array], wins: Callable[..., Any]) -> Operation:
     """At a tie neither argument wins, so the slope there is 0."""
     return Operation(
         value,
         lambda a, b: [indicator(wins(a, b)), indicator(wins(b, a))],
         rf"\{name}({{0}},\,{{1}})",
-        f"torch.{name}imum({{0}}, {{1}})",
+        f"{name}imum({{0}}, {{1}})",
         2,
         np.subtract,
     )
@@ -56,18 +64,19 @@ def _comparison(test: Callable[..., Any], latex: str, sign: str) -> Operation:
     )
 
 
-_LN = _smooth("ln", np.log, lambda a: 1 / a, "torch.log")
+_LN = _steep("ln", np.log, lambda a: 1 / a, "torch.log")
+SQRT = _steep("sqrt", np.sqrt, lambda a: 0.5 / np.sqrt(a))
 FUNCTIONS = {
     "abs": _cornered("abs", np.abs, np.sign)._replace(latex="|{0}|"),
     "sign": _cornered("sign", np.sign, lambda a: 0),
     "relu": _cornered("relu", lambda a: np.maximum(a, 0), lambda a: indicator(a > 0)),
-    "sqrt": _smooth("sqrt", np.sqrt, lambda a: 0.5 / np.sqrt(a)),
+    "sqrt": SQRT,
     "exp": _smooth("exp", np.exp, np.exp),
     "ln": _LN,
     "log": _LN,
-    "log2": _smooth("log2", np.log2, lambda a: 1 / (a * np.log(2))),
-    "log10": _smooth("log10", np.log10, lambda a: 1 / (a * np.log(10))),
-    "log1p": _smooth("log1p", np.log1p, lambda a: 1 / (1 + a)),
+    "log2": _steep("log2", np.log2, lambda a: 1 / (a * np.log(2))),
+    "log10": _steep("log10", np.log10, lambda a: 1 / (a * np.log(10))),
+    "log1p": _steep("log1p", np.log1p, lambda a: 1 / (1 + a)),
     "sin": _smooth("sin", np.sin, np.cos),
     "cos": _smooth("cos", np.cos, lambda a: -np.sin(a)),
     "sinh": _smooth("sinh", np.sinh, np.cosh),
@@ -93,13 +102,14 @@ POWER = Operation(
     "{0}^{{{1}}}",
     "({0} ** {1})",
     rank=4,
+    is_steep=True,
 )
 OPERATORS: dict[type[ast.AST], Operation] = {
     ast.Add: Operation(np.add, lambda a, b: [1, 1], "{0} + {1}", "({0} + {1})", rank=1),
     ast.Sub: Operation(np.subtract, lambda a, b: [1, -1], "{0} - {1}", "({0} - {1})", rank=1),
-    ast.Mult: Operation(masked, lambda a, b: [b, a], r"{0} \cdot {1}", "({0} * {1})", rank=2),
+    ast.Mult: Operation(times, lambda a, b: [b, a], r"{0} \cdot {1}", "({0} * {1})", rank=2),
     ast.Div: Operation(
-        np.divide, lambda a, b: [1 / b, -a / b**2], "{0}/{1}", "({0} / {1})", rank=2
+        np.divide, lambda a, b: [1 / b, -a / b**2], "{0}/{1}", "({0} / {1})", rank=2, is_steep=True
     ),
     ast.Pow: POWER,
     ast.USub: Operation(np.negative, lambda a: [-1], "{{-}}{0}", "(-{0})", rank=2),
@@ -112,3 +122,18 @@ OPERATORS: dict[type[ast.AST], Operation] = {
     ast.NotEq: _comparison(np.not_equal, r"\neq", "!="),
 }
 CONSTANTS = {"pi": (np.pi, r"\pi"), "e": (np.e, "e")}
+# What the PyTorch code of a formula may call, to have the slopes that are shown here.
+TORCH_HELPERS = {
+    f"{name}imum": (
+        f"def {name}imum(a, b):  # slope 0 at a tie, where torch.{name}imum gives each side half\n"
+        f"    return torch.where(a == b, a.detach(), torch.{name}imum(a, b))"
+    )
+    for name in ("min", "max")
+} | {
+    "guarded": (
+        "def guarded(x):  # a slope of 0 times an infinite one is 0, and not NaN\n"
+        "    x = x.clone()\n"
+        "    x.register_hook(lambda slope: slope.where(~slope.isnan(), 0))\n"
+        "    return x"
+    )
+}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lossviz.losses.numerics import Array, masked, quietly
-from lossviz.losses.typed.operations import POWER, Operation
+from lossviz.losses.typed.operations import POWER, SQRT, Operation
 from lossviz.text.numbers import python_literal
 
 # Deeper exponents are written with an arrow: they would be too small to read.
@@ -84,18 +84,42 @@ class Node:
         return f"({text})" if self.rank < rank else text
 
     @quietly
-    def torch(self, p: str, y: str, as_tensor: bool = False) -> str:
+    def torch(
+        self, p: str, y: str, as_tensor: bool = False, in_piece: bool = False, guard: bool = False
+    ) -> str:
+        """Code that may call `TORCH_HELPERS`.
+
+        Autograd makes NaN of 0 × ∞, which it meets at a cusp, and where something steep is
+        `in_piece` of a piecewise function. Each p beneath those gets a `guard`.
+        """
         if self.is_constant:
-            literal = python_literal(float(self.value(np.zeros(()), np.zeros(()))))
-            return (
-                f"{p}.new_tensor({literal})"
-                if as_tensor
-                else f"({literal})"
-                if "-" in literal
-                else literal
-            )
-        if self.operation is None:
-            return p if self.symbol == "p" else y
-        return self.operation.torch.format(
-            *(each.torch(p, y, self.rank == 9) for each in self.arguments)
+            literal = python_literal(self._constant)
+            if as_tensor:
+                return f"{p}.new_tensor({literal})"
+            return f"({literal})" if "-" in literal else literal
+        operation = self.operation
+        if operation is None:
+            return y if self.symbol == "y" else f"guarded({p})" if guard else p
+        guard = guard or self._may_have_cusp or (in_piece and self._may_be_steep)
+        in_piece = in_piece or operation.crease is not None or operation.arity == 3
+        return operation.torch.format(
+            *(each.torch(p, y, self.rank == 9, in_piece, guard) for each in self.arguments)
         )
+
+    @property
+    def _constant(self) -> float:
+        return float(self.value(np.zeros(()), np.zeros(())))
+
+    @property
+    def _may_have_cusp(self) -> bool:
+        if self.operation is POWER:
+            exponent = self.arguments[1]
+            return not exponent.is_constant or exponent._constant < 1
+        return self.operation is SQRT
+
+    @property
+    def _may_be_steep(self) -> bool:
+        last = self.arguments[-1]
+        # Such as p / 2 and p ** 2.
+        is_plain = last.is_constant and last._constant.is_integer()
+        return self.operation is not None and self.operation.is_steep and not is_plain
