@@ -1,6 +1,6 @@
 """The loss and its slope along one cell, with kinks and jumps found exactly."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.row_notes import rounding
-from lossviz.analysis.sampling import affordable, in_strips
+from lossviz.analysis.sampling import BUDGET, affordable, in_strips
 from lossviz.analysis.slices import Slice
 from lossviz.losses.numerics import Array, Interval, masked, quietly, row_sum
 from lossviz.text.labels import Cell
@@ -86,19 +86,24 @@ class CellSlice(Slice):
         for samples in sorted({affordable(self.cost, SAMPLES), SAMPLES}):
             xs = np.linspace(*span, samples)
             values, slopes = yield from in_strips(self._both, xs, self.cost(samples))
-            yield self._broken_at_kinks(xs, values, slopes)
+            if samples < SAMPLES and self.cost(2 * _MOST_KINKS) > BUDGET:
+                yield Curves(xs, values, slopes, [])  # even the kinks have to wait
+            else:
+                yield (yield from self._broken_at_kinks(xs, values, slopes))
 
     def _both(self, xs: Array) -> Array:
         return np.array([self.values(xs), self.slopes(xs)[0]])
 
-    @quietly
-    def _broken_at_kinks(self, xs: Array, values: Array, slopes: Array) -> Curves:
+    def _broken_at_kinks(
+        self, xs: Array, values: Array, slopes: Array
+    ) -> Generator[None, None, Curves]:
         roots = self._crease_roots(xs[:: max(len(xs) // affordable(self.cost, SAMPLES), 1)])
         if not len(roots):
             return Curves(xs, values, slopes, [])
         nudge = 1e-7 * (xs[-1] - xs[0])
         sides = np.stack([roots - nudge, roots + nudge], axis=1)
-        side_values, side_slopes = self._both(sides.ravel()).reshape(2, -1, 2)
+        beside = yield from in_strips(self._both, sides.ravel(), self.cost(sides.size))
+        side_values, side_slopes = beside.reshape(2, -1, 2)
         sharp = _differ(side_values, values) | _differ(side_slopes, slopes)
         kinks = [
             Kink(x, tuple(value), tuple(slope))
@@ -114,6 +119,7 @@ class CellSlice(Slice):
         slopes = np.concatenate([slopes[clear], side_slopes[sharp].ravel(), gaps])
         return Curves(xs[order], values[order], slopes[order], kinks)
 
+    @quietly
     def _crease_roots(self, xs: Array) -> Array:
         creases = self.creases(xs)
         if creases is None:
@@ -136,6 +142,7 @@ class CellSlice(Slice):
         return roots[np.diff(roots, prepend=-np.inf) > 1e-6 * (xs[-1] - xs[0])]
 
 
+@quietly
 def _differ(sides: Array, curve: Array) -> np.ndarray:
     """Whether the limits from both sides differ visibly, on the scale of the curve."""
     scale = np.abs(curve[np.isfinite(curve)]).max(initial=0)

@@ -104,7 +104,11 @@ class Slice(Plane):
 
     @quietly
     def __init__(
-        self, evaluation: Evaluation, cells: Sequence[Cell], as_dragged: bool = False, shift: int = 0
+        self,
+        evaluation: Evaluation,
+        cells: Sequence[Cell],
+        as_dragged: bool = False,
+        shift: int = 0,
     ) -> None:
         self._evaluation, self._shift = evaluation, shift
         self._shifted = cache(partial(Slice, evaluation, cells, as_dragged))

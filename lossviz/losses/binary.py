@@ -9,7 +9,15 @@ from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
 from lossviz.losses.base import Example, Reduced, ShortForm, Tables, weighted
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import TORCH_EPSILON, Array, log_sigmoid, row_mean, sigmoid, takes_limits, times
+from lossviz.losses.numerics import (
+    TORCH_EPSILON,
+    Array,
+    log_sigmoid,
+    row_mean,
+    sigmoid,
+    takes_limits,
+    times,
+)
 from lossviz.losses.options import BROADCAST_WEIGHTS, Per, Weights, option
 from lossviz.text.message import Message
 

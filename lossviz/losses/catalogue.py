@@ -9,6 +9,7 @@ from lossviz.losses import (
     imbalance,
     likelihood,
     margins,
+    multilabel_margin,
     regression,
     robust,
     similarity,
@@ -48,7 +49,7 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
         margins.Hinge,
         margins.SoftMargin,
         margins.MultiMargin,
-        margins.MultiLabelMargin,
+        multilabel_margin.MultiLabelMargin,
     ),
     Message("Similarity and ranking"): (
         similarity.Triplet,

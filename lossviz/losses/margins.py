@@ -15,7 +15,6 @@ from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import (
     Array,
     indicator,
-    listed_classes,
     log_sigmoid,
     masked,
     one_hot,
@@ -24,7 +23,6 @@ from lossviz.losses.numerics import (
     sigmoid,
     takes_limits,
     times,
-    times_listed,
 )
 from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option, switch
 from lossviz.text.message import Message
@@ -173,73 +171,3 @@ class MultiMargin(Reduced):
 
     def _row_weight(self, tables: Tables) -> Array | None:
         return None if self.weight is None else row_sum(self.weight * self.cell_targets(tables))
-
-
-class MultiLabelMargin(Reduced):
-    name = "multilabel_margin"
-    title = Message("Multi-label hinge")
-    when_to_use = Message(
-        "For several classes a row: each true score should lead each false one by 1."
-    )
-    aliases = "MultiLabelMarginLoss"
-    torch_name = "multilabel_margin_loss"
-    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS_LIST))
-    example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
-    per_row = True
-    picks_a_class = True
-    effort = 12
-
-    def spare_class(self) -> int:
-        return -1
-
-    def cell_targets(self, tables: Tables) -> Array:
-        return listed_classes(tables[1])
-
-    def cell_creases(self, tables: Tables, column: int) -> Array:
-        """Only the contests that the cell is in, since there may be C²/4 in all."""
-        scores, is_true = tables[0], self.cell_targets(tables) > 0
-        own, own_is_true = scores[..., column, None], is_true[:, column, None]
-        shortfalls = np.where(own_is_true, 1 - own + scores, 1 - scores + own)
-        return np.where(is_true != own_is_true, shortfalls, -1)
-
-    def term(self, tables: Tables, note: Notes) -> Array:
-        ranking = _Ranking(*tables)
-        # Going up the ranking, each gap adds to the shortfall from every bar below it.
-        low, high = ranking.heights[..., :-1], ranking.heights[..., 1:]
-        rises = masked(np.where(low == high, 0, high - low), ranking.bars_below[..., :-1])
-        costs = np.zeros(ranking.heights.shape)
-        np.cumsum(rises, axis=-1, out=costs[..., 1:])
-        costs = ranking.by_column(np.where(ranking.is_rival, costs, 0))
-        return note(Message("sum ÷ classes"), row_mean(note(Message("shortfalls, summed"), costs)))
-
-    def slope(self, tables: Tables) -> Array:
-        ranking = _Ranking(*tables)
-        rivals_above = row_sum(ranking.is_rival) - ranking.is_rival.cumsum(axis=-1)
-        pushes = np.where(ranking.is_rival, ranking.bars_below, -ranking.bars * rivals_above)
-        return ranking.by_column(pushes) / pushes.shape[-1]
-
-    def term_latex(self, tables: Tables, p: str) -> str:
-        shortfall = rf"\max(0,\,1 - {p}_{{i,t}} + {p}_{{i,c}})"
-        return rf"\frac{{1}}{{C}}\sum_{{t \in y_i}}\sum_{{c \notin y_i}} {shortfall}"
-
-
-class _Ranking:
-    """Rivals' scores and true classes' bars (score − 1), in rising order along each row.
-
-    A rival falls short of every bar below it, so one sort replaces a look at every pair.
-    """
-
-    def __init__(self, scores: Array, lists: Array) -> None:
-        bars = np.broadcast_to(times_listed(lists), scores.shape)
-        heights = scores - (bars > 0)
-        # A rival level with a bar sorts below it, which gives PyTorch's slope at the kink.
-        self._order = np.lexsort((bars > 0, heights))
-        self.heights = np.take_along_axis(heights, self._order, axis=-1)
-        self.bars = np.take_along_axis(bars, self._order, axis=-1)
-        self.bars_below = self.bars.cumsum(axis=-1)
-        self.is_rival = self.bars == 0
-
-    def by_column(self, ranked: Array) -> Array:
-        values = np.empty(ranked.shape)
-        np.put_along_axis(values, self._order, ranked, axis=-1)
-        return values

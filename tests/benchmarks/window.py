@@ -14,6 +14,7 @@ from lossviz.scene.pages import Run, Training
 from lossviz.scene.table import Table
 from lossviz.ui.refiner import Refiner
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
+from tests.cases import random_scene
 from tests.driver import Driver, Key
 
 FRAMES = 60
@@ -28,6 +29,10 @@ def edits(app):
         app.click_cell("predictions", *cell)
         app.type(f"{kind.confine(table.value(cell) + 0.09 * np.sin(frame + 1)):.4f}")
         yield seconds(app.press, Key.Key_Return)
+
+
+def selections(app):
+    return (seconds(app.click_cell, "predictions", frame % 2, frame % 3) for frame in range(FRAMES))
 
 
 def drags(app, name="landscape"):
@@ -210,6 +215,22 @@ def cases():
     scenes = {name: partial(example, name) for name in LOSSES}
     scenes |= {f"{shape[0]:,} × {shape[1]:,}": partial(large, shape) for shape in SHAPES}
     scenes["softmax → MSE, 32 × 30,522"] = unfoldable
+    for name, shape, activation in [
+        ("multilabel_margin", (4, 1_000), None),
+        ("multilabel_margin", (8, 30_000), None),
+        ("multilabel_margin", (8, 30_000), "softmax"),
+        ("multilabel_margin", (100_000, 10), None),
+        ("multi_margin", (8, 30_000), None),
+        ("triplet_margin", (8, 30_000), None),
+        ("focal", (8, 30_000), "softmax"),
+    ]:
+        title = f"{f'{activation} → ' if activation else ''}{name}, {shape[0]:,} × {shape[1]:,}"
+        scenes[title] = partial(random_scene, name, shape, activation)
+        found[f"select, {title}"] = (selections, scenes[title])
+    found["refine multilabel_margin, 4 × 1,000"] = (
+        partial(arrival, change=lambda app: app.document.refit()),
+        scenes["multilabel_margin, 4 × 1,000"],
+    )
     for name, scene in scenes.items():
         found[f"edit, {name}"] = (edits, scene)
         found[f"drag, {name}"] = (drags, scene)

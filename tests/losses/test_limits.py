@@ -1,6 +1,6 @@
 """Where PyTorch overflows or multiplies 0 by ∞, the answer is the limit, worked out by hand."""
 
-from math import inf, log
+from math import hypot, inf, log
 
 import pytest
 
@@ -62,6 +62,20 @@ LIMITS = {
     "perfect RMSE": ("rmse", [1, 2], [1, 2], {}, 0, [0, 0]),
     "the norm overflows": ("cosine_embedding", [[1e200, 0]], [[1, 0]], [1], {}, 0, [[0, 0]]),
     "the distance overflows": ("triplet_margin", [[0]], [[3e200]], [[-1e200]], {}, 2e200, [[-2]]),
+    "RMSE's square overflows": ("rmse", [1e200], [0], {}, 1e200, [1]),
+    "RMSE's slope overflows": ("rmse", [-1.6e308, 0, 0, 0], [0] * 4, {}, 8e307, [-0.5, 0, 0, 0]),
+    "RMSE's square underflows": ("rmse", [1e-200], [0], {}, 1e-200, [1]),
+    "RMSE's sum overflows": ("rmse", [1e153] * 1000, [0] * 1000, {}, 1e153, [0.001] * 1000),
+    "a mean's sum overflows": ("l1", [1e308, 1e308], [0, 0], {}, 1e308, [0.5, 0.5]),
+    "one square overflows": ("mse", [2e154, 0, 0, 0], [0] * 4, {}, 1e308, [1e154, 0, 0, 0]),
+    "a row's mean overflows": (
+        "multilabel_soft_margin",
+        [[1e308, 1e308]],
+        [[0, 0]],
+        {},
+        1e308,
+        [[0.5, 0.5]],
+    ),
     "unweighted overflow": ("mse", [1e200, 1], [0, 0], {"weight": [0, 1]}, 1, [0, 2]),
 }
 
@@ -73,7 +87,7 @@ SAME_IN_PYTORCH = {"masked true class", "0 × ln 0", "ln 0 is not clipped"}
 def test_limit(name):
     loss, *tables, options, value, gradient = LIMITS[name]
     result = lossviz.evaluate(loss, *tables, **options)
-    assert_close(result.value, value)
+    assert_close(result.value, value, atol=0 if value else 1e-12)
     assert_close(result.gradient, gradient)
     is_said = "pytorch_differs" in [advice.code for advice in result.advice]
     assert is_said == (name not in SAME_IN_PYTORCH)
@@ -85,6 +99,23 @@ def test_limit(name):
 def test_no_limit_is_an_error(arguments):
     with pytest.raises(lossviz.InputError, match="undefined"):
         lossviz.evaluate(*arguments)
+
+
+def test_a_landscape_keeps_each_height_whose_sum_is_out_of_range():
+    grid = [0, 1e-200, 3, 1e200]
+    heights = lossviz.landscape("rmse", [1, 1, 0, 0], [0] * 4, cells=[0, 1], x=grid, y=grid)
+    assert_close(heights, [[hypot(x, y) / 2 for x in grid] for y in grid], atol=0)
+    beside_huge = lossviz.landscape("rmse", [1, 1, 4e200, 0], [0] * 4, cells=[0, 1], x=3e200, y=0)
+    assert_close(beside_huge, [[2.5e200]])
+    folded = lossviz.landscape(
+        "cross_entropy",
+        [[0] * 9, [-1e308] + [0] * 8],
+        [0, 0],
+        cells=[(0, 0), (0, 1)],
+        x=-1e308,
+        y=0,
+    )
+    assert_close(folded, [[1e308]])
 
 
 def test_probabilities_are_not_renormalised():

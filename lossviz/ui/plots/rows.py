@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 
 from lossviz.analysis.row_notes import bar_rows
 from lossviz.losses.numerics import Array
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.controls import Line, column, row, toggle
 from lossviz.ui.document import Document
@@ -148,10 +148,13 @@ class RowsCard(Panel):
         evaluation, number = self.document.evaluation, self.document.selected[0]
         title = tr("Loss by row")
         if evaluation and evaluation.row_losses is not None:
-            title = tr(
-                "Loss of row {row}: {value}",
-                row=number + 1,
-                value=typeset(evaluation.row_losses[number]),
+            message = (
+                Message("Loss of row {row}: {value}")
+                if evaluation.loss.per_row or evaluation.problem.inputs.shape[1] == 1
+                else Message("Row {row}’s losses sum to {value}")
+            )
+            title = str(
+                message.filled(row=number + 1, value=typeset(evaluation.row_losses[number]))
             )
         self._title.say(title, tone="")
 
