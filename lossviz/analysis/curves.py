@@ -59,13 +59,13 @@ class CellSlice(Slice):
         floors = []
         if rows > 1 or not by_row:
             label = Message("the other rows") if by_row else Message("the other cells")
-            floors.append(Floor(float(self.finish(list(self.rest))), label))
+            floors.append(Floor(self.rest_value(), label))
         least, is_entropy = self._least_term()
         if least > 1e-12:
             label = Message("the target’s entropy") if is_entropy else Message("the least possible")
             if floors and is_entropy:
                 label = Message("with the target’s entropy")
-            floors.append(Floor(float(self.finish([self.rest[0] + least])), label))
+            floors.append(Floor(self.rest_value(least), label))
         return floors
 
     @quietly

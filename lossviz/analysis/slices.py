@@ -171,6 +171,14 @@ class Slice(Plane):
         evaluation = self._evaluation
         return unshifted_value(evaluation.loss, sums, evaluation.divisor.value, self._shift)
 
+    @quietly
+    def rest_value(self, own: float = 0) -> float:
+        """The loss if the moved terms, which are of one kind, summed to `own`."""
+        sums = [self.rest[0] + np.ldexp(own, self._shift)]
+        for shifted, _ in self._in_range(sums):
+            return shifted.rest_value(own)
+        return float(self.finish(sums))
+
     def _in_range(self, sums: Sequence[Array]) -> list[tuple["Slice", Mask]]:
         """Where `sums` are out of range, the same slice with the shift that brings them back."""
         needed = () if self._shift else needed_shifts(self._evaluation.loss, sums[0])

@@ -44,6 +44,12 @@ def test_a_wide_row_folds_to_what_a_drag_gives(loss, options, true_class):
     assert (cut.cost(1) == 3) == (options.get("activation") != "sigmoid")
 
 
+def test_the_floor_and_slope_of_a_curve_survive_a_sum_that_overflows():
+    along = CellSlice(evaluation_of("rmse", [3e200, 4e200, 0, 0], [0, 0, 0, 0]), (0, 0))
+    (floor,) = along.floors()
+    assert_close([floor.value, along.slope], [2e200, 0.3])
+
+
 def test_a_costly_map_is_coarse_first_and_whole_in_the_end():
     evaluation = evaluation_of("mse", np.zeros((1, 60)), np.eye(60)[:1], activation="softmax")
     cut = Slice(evaluation, [(0, 0), (0, 1)])
