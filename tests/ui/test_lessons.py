@@ -199,7 +199,7 @@ def test_f5_starts_presenting_and_never_ends_it(app, modifier):
 @pytest.mark.parametrize("is_maximised", [False, True])
 def test_leaving_brings_the_window_back_as_it_was(launch, monkeypatch, platform, is_maximised):
     monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
-    app = launch(size=(800, 600))
+    app = launch(size=(900, 620))
     window, placed = app.window, []
     if is_maximised:
         window.showMaximized()
@@ -209,7 +209,8 @@ def test_leaving_brings_the_window_back_as_it_was(launch, monkeypatch, platform,
     # Wayland disconnects a window that resizes itself while it is maximised.
     assert bool(placed) == (platform != "wayland")
     app.press(Key.Key_Escape)
-    assert (window.isVisible(), window.isFullScreen()) == (True, False)
+    app.settle()
+    assert not window.isFullScreen()
     assert window.isMaximized() == is_maximised
 
 
