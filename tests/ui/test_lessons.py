@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -200,14 +201,14 @@ def test_f5_starts_presenting_and_never_ends_it(app, modifier):
 def test_leaving_brings_the_window_back_as_it_was(launch, monkeypatch, platform, is_maximised):
     monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
     app = launch(size=(900, 620))
-    window, placed = app.window, []
+    window = app.window
     if is_maximised:
         window.showMaximized()
-    monkeypatch.setattr(window, "setGeometry", placed.append)
+    monkeypatch.setattr(window, "setGeometry", place := Mock(wraps=window.setGeometry))
     app.press(Key.Key_F5)
     assert window.isFullScreen()
     # Wayland disconnects a window that resizes itself while it is maximised.
-    assert bool(placed) == (platform != "wayland")
+    assert place.called == (platform != "wayland")
     app.press(Key.Key_Escape)
     app.settle()
     assert not window.isFullScreen()
