@@ -45,10 +45,9 @@ class Commands:
             )
 
     def open(self) -> None:
+        patterns = "*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz"
         filters = [
-            tr(
-                "Scenes, lessons and tables (*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz)"
-            ),
+            tr("Scenes, lessons and tables ({patterns})", patterns=patterns),
             tr("All files (*)"),
         ]
         choose_file(self._window, tr("Open"), filters, self._window.open)
