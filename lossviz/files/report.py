@@ -8,10 +8,10 @@ from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.switching import switch_loss
 from lossviz.files import SUFFIX
-from lossviz.files.guess.candidates import aligned
 from lossviz.files.guess.choosing import Guess, guess
 from lossviz.files.guess.naming import block_named, option_for
 from lossviz.files.guess.pairing import Pairing
+from lossviz.files.guess.reshaping import prepared
 from lossviz.files.tables.reading import sheets_in_file
 from lossviz.files.tables.sheet import AmbiguousError, Sheet
 from lossviz.scene.lesson import Lesson
@@ -99,7 +99,7 @@ def remarks(sheets: Sequence[Sheet], models: Sequence[Pairing]) -> list[Message]
 
 def _models(request: Request) -> tuple[list[Sheet], list[Pairing]]:
     try:
-        sheets = aligned(sheets_in_file(request.path, asks_freely=True))
+        sheets = prepared(sheets_in_file(request.path, asks_freely=True))
     except AmbiguousError as doubt:
         readings = "".join(f"\n  {reading}" for reading in doubt.readings)
         message = Message("{question} The window asks which is right:{readings}")

@@ -10,8 +10,8 @@ import pytest
 
 import lossviz
 from lossviz.analysis.evaluation import Evaluation
-from lossviz.files.guess.candidates import aligned
 from lossviz.files.guess.choosing import guess
+from lossviz.files.guess.reshaping import prepared
 from lossviz.files.importing import side_by_side
 from lossviz.files.report import Request, content_of, report
 from lossviz.files.tables.reading import sheets_in_text
@@ -122,7 +122,7 @@ def test_a_picture_needs_one_model():
 
 def test_two_models_are_compared_class_by_class():
     text = "label,a_cat,a_dog,b_dog,b_cat\ncat,0.9,0.1,0.3,0.7\ndog,0.2,0.8,0.6,0.4"
-    models = side_by_side(*guess(aligned(sheets_in_text(text))).pairings, None).pages.models
+    models = side_by_side(*guess(prepared(sheets_in_text(text))).pairings, None).pages.models
     assert models.class_names == ("cat", "dog")
     assert_close(models.sides[1].predictions.values, [[0.7, 0.3], [0.4, 0.6]])
 
@@ -135,7 +135,7 @@ def test_a_wide_file_sorted_by_its_labels():
     )
     lines = [",".join([*(f"c{c}" for c in range(3000)), "label"])]
     lines += [",".join(map(str, [*row, label])) for row, label in zip(logits, labels, strict=True)]
-    (pairing,), question = guess(aligned(sheets_in_text("\n".join(lines))))
+    (pairing,), question = guess(prepared(sheets_in_text("\n".join(lines))))
     assert question is None
     expected = lossviz.evaluate("cross_entropy", logits, labels).value
     assert_close(Evaluation(pairing.scene()).value, expected)
@@ -162,3 +162,25 @@ def test_odd_tables_only_ever_raise_input_error(written):
         except lossviz.InputError:
             continue
     assert reported
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("model,y_true,y_pred\na,1,2\na,5,6\na,9,8\nb,1,3\nb,5,7\nb,9,7", [1, 4]),
+        ("fold,y_true,y_pred\n0,1,2.5\n0,5,6.5\n0,9,7.5\n1,1,2.5\n1,5,3.5\n1,9,7.5", [2.25]),
+        ("actual,ridge,baseline,y_pred\n1.5,2.5,5.5,1.5\n9.5,8.5,5.5,7.5", [1, 16, 2]),
+        ('label,probs\n0,"[0.5, 0.5]"\n1,"[0.2, 0.8]"', [-np.log(0.4) / 2]),
+        ("actual,predicted\n3,[2.5]\n7,[7.5]", [0.25]),
+        ("true,pred,confidence\nno,no,0.9\nyes,no,0.6\nyes,yes,0.8", [-np.log(0.288) / 3]),
+        ('Actual,Forecast\n"$1,200.50","$1,201.50"\n"$2,000.00","$1,999.00"', [1]),
+        ("id,won,fare,oof\n1,0,18.5,0.5\n2,1,38.5,0.8\n3,0,71.5,0.2", [-np.log(0.32) / 3]),
+    ],
+)
+def test_layouts_that_hide_their_predictions(written, text, values):
+    assert losses_in(report(Request(written(text)))) == list(map(fixed, values))
+
+
+def test_points_between_semicolons_may_separate_thousands(written):
+    with pytest.raises(lossviz.InputError, match="It separates thousands"):
+        report(Request(written("Ist;Prognose\n32.100;23.374\n21.500;24.199")))

@@ -8,8 +8,8 @@ import pytest
 import lossviz
 from lossviz.analysis.evaluation import Evaluation
 from lossviz.files.examples import examples
-from lossviz.files.guess.candidates import aligned
 from lossviz.files.guess.choosing import guess
+from lossviz.files.guess.reshaping import prepared
 from lossviz.files.results_csv import export_results
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
 from lossviz.scene.entry import name_class, type_cells
@@ -105,7 +105,7 @@ def test_damaged_files_only_ever_raise_input_error(tmp_path):
 
 
 def guessed(sheets):
-    (pairing,), question = guess(aligned(sheets))
+    (pairing,), question = guess(prepared(sheets))
     assert question is None
     return pairing.scene()
 

@@ -72,7 +72,8 @@ class Block:
         names = [
             name if len(name) <= 40 else f"{name[:39]}…" for name in names[:4] + names[4:][-1:]
         ]
-        return ", ".join(names if self.width <= 4 else [*names[:2], "…", names[-1]])
+        listed = ", ".join(names if self.width <= 4 else [*names[:2], "…", names[-1]])
+        return f"{self.sheet.name}!{listed}" if self.sheet.name and self.headers else listed
 
     @cached_property
     def words(self) -> Words:
@@ -156,6 +157,11 @@ class Block:
 
     def overlaps(self, other: "Block") -> bool:
         return self.sheet is other.sheet and not set(self.columns).isdisjoint(other.columns)
+
+    def has_cells_of(self, other: "Block") -> bool:
+        own, others = self.as_sheet(), other.as_sheet()
+        a, b = (() if s.texts is None else tuple(s.texts[s.texts != ""]) for s in (own, others))
+        return a == b and np.array_equal(own.values, others.values, equal_nan=True)
 
     def as_sheet(self) -> Sheet:
         sheet, columns = self.sheet, self.columns

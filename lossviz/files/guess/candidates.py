@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -11,51 +10,11 @@ from lossviz.files.guess.block import Block, rows_sum_to, sample_rows
 from lossviz.files.guess.hints import Hint, Words, hint_of, words_of
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.numerics import Array, Mask
-from lossviz.text.message import tr
 
 # In a wider sheet, an unnamed column far from both ends is one of many classes or inputs.
 _EDGE_COLUMNS = 20
 _MOST_FAMILIES = 40
 _UNNAMED = (Hint.NONE, Hint.BOOKKEEPING)
-
-
-def aligned(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """The sheets with their rows in one order, wherever they have the same ids."""
-    first, *others = (
-        replace(sheet, name=tr("Array {number}", number=number))
-        if sheet.axes is not None and not sheet.name
-        else sheet
-        for number, sheet in enumerate(sheets, 1)
-    )
-    if len(others) == 1 and first.axes == 1 and others[0].values.size == 1 < first.values.size:
-        return [replace(first, values=first.values.T, texts=None, axes=2), *others]  # one row
-    done = [first]
-    for sheet in others:
-        ids = next(filter(None, (_shared_ids(earlier, sheet) for earlier in done)), None)
-        if ids and set(ids[0]) == set(ids[1]):
-            row_of = {name: row for row, name in enumerate(ids[1])}
-            order = [row_of[name] for name in ids[0]]
-            texts = None if sheet.texts is None else sheet.texts[order]
-            sheet = replace(sheet, values=sheet.values[order], texts=texts)
-        done.append(sheet)
-    return done
-
-
-def have_same_rows(first: Sheet, second: Sheet) -> bool:
-    ids = None if first is second else _shared_ids(first, second)
-    return len(first.values) == len(second.values) and (not ids or ids[0] == ids[1])
-
-
-def _shared_ids(first: Sheet, second: Sheet) -> tuple[list[str], list[str]] | None:
-    for name in first.columns[:3]:
-        if name in second.columns and len(first.values) == len(second.values):
-            blocks = [Block(sheet, [sheet.columns.index(name)]) for sheet in (first, second)]
-            own, other = ([b.sheet.text(r, b.columns[0]) for r in range(b.rows)] for b in blocks)
-            is_unique = len(set(own)) == len(own) and len(set(other)) == len(other)
-            is_key = blocks[0].hint is Hint.BOOKKEEPING or set(own) == set(other)
-            if is_unique and is_key and all(b.is_text or b.is_whole for b in blocks):
-                return own, other
-    return None
 
 
 def sheet_hint(sheet: Sheet, sheets: Sequence[Sheet]) -> Hint:

@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from lossviz.files.guess.block import Block
-from lossviz.files.guess.candidates import blocks_of, blocks_within, have_same_rows
+from lossviz.files.guess.candidates import blocks_of, blocks_within
 from lossviz.files.guess.hints import Hint, subject_of
 from lossviz.files.guess.matching import forced, is_hard, matched
 from lossviz.files.guess.pairing import Pairing
+from lossviz.files.guess.reshaping import have_same_rows
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import quietly
@@ -32,7 +33,7 @@ class Guess(NamedTuple):
 def guess(
     sheets: Sequence[Sheet], predictions: Block | None = None, targets: Block | None = None
 ) -> Guess:
-    """`sheets` are `aligned`. What the user has given of the two tables is not doubted."""
+    """`sheets` are `prepared`. What the user has given of the two tables is not doubted."""
     if predictions and targets:
         return Guess(_as_given(predictions, targets))
     blocks = blocks_of(sheets)
@@ -43,7 +44,10 @@ def guess(
     ]
     options = _likeliest([own for own in options if own and (targets or _rank(own) > -2)])
     if not targets:
-        options = [[_with_target_doubts(each, blocks) for each in own] for own in options]
+        doubts = [_target_doubt(max(own, key=lambda each: each.skill), blocks) for own in options]
+        options = [
+            [each.doubted(d) for each in own] for own, d in zip(options, doubts, strict=True)
+        ]
     if len(sheets) == 2 and all(sheet.axes is not None for sheet in sheets) and not targets:
         return Guess(_two_arrays(blocks, options, predictions))
     if not options or (len(options) > 1 and all(_is_arbitrary(own[0]) for own in options)):
@@ -111,15 +115,13 @@ def _models_of(targets: Block, blocks: list[Block]) -> list[Pairing]:
     ]
     best = _best(pairings, lambda each: _evidence(each) and each.predictions.sheet is targets.sheet)
     best = _best(_best(best, _evidence), lambda each: each.loss != "mse" and not each.doubt)
-    if any(each.follows for each in best):
+    if any(each.follows for each in pairings if _is_rival(each, best) or each in best):
         # Numbers on another scale altogether are no model of these targets, but a weak one is.
-        best = [each for each in best if each.loss != "mse" or each.skill > -3]
-        if all(each.loss == "bce" and _evidence(each) == 1 for each in best):
-            best = [
-                each
-                for each in pairings
-                if each in best or (each.loss == "bce" and each.skill > -0.25 and not each.doubt)
-            ]
+        best = [
+            each
+            for each in pairings
+            if (each in best and (each.loss != "mse" or each.skill > -3)) or _is_rival(each, best)
+        ]
     models = _without_copies(_apart(best))
     if (
         models
@@ -129,6 +131,19 @@ def _models_of(targets: Block, blocks: list[Block]) -> list[Pairing]:
         cause = Message("No column is named as the predictions, or follows the targets.")
         return [each.doubted(cause) for each in models]
     return models
+
+
+def _is_rival(pairing: Pairing, best: list[Pairing]) -> bool:
+    """Whether less plainly named numbers are one more model of the same kind as the `best`."""
+    own, first = pairing.predictions, best[0]
+    is_alike = (pairing.loss, own.width) == (first.loss, first.predictions.width)
+    if not is_alike or pairing.doubt or own.sheet is not first.predictions.sheet:
+        return False
+    is_beside_named = any(each.predictions.hint.says_prediction for each in best)
+    if own.hint is Hint.PERHAPS_PREDICTION:
+        return pairing.skill > (-0.25 if is_beside_named and pairing.loss != "mse" else -1)
+    is_weak_model = pairing.loss == "bce" and pairing.skill > -0.25
+    return not is_beside_named and (pairing.follows or is_weak_model)
 
 
 def _evidence(pairing: Pairing) -> int:
@@ -191,7 +206,7 @@ def _is_named_in(pairing: Pairing) -> bool:
     predictions, targets = pairing.predictions, pairing.targets
     if targets.width > 1:
         is_alike = bool(targets.headers) and predictions.members == targets.members
-        return is_alike and predictions.hint.says_prediction
+        return is_alike and (predictions.hint.says_prediction or pairing.loss == "bce")
     own = subject_of(targets.words)
     is_named = predictions.hint is not Hint.NONE and own == subject_of(predictions.words)
     return pairing.coding.is_by_name or bool(own and is_named)
@@ -230,7 +245,9 @@ def _likeliest(options: list[list[Pairing]]) -> list[list[Pairing]]:
     kept: list[list[Pairing]] = []
     # The last first: of two readings that give one loss, targets follow their predictions.
     for own in reversed(options):
-        if not any(_are_equivalent(own, other) for other in kept):
+        if kept and _are_one_table(own[0].targets, kept[0][0].targets):
+            kept[0] = own + kept[0]
+        elif not any(_are_equivalent(own, other) for other in kept):
             kept.insert(0, own)
     return kept
 
@@ -242,6 +259,11 @@ def _is_part_of(models: list[Pairing], others: list[Pairing]) -> bool:
         return _rank(others) >= max(_rank(models), 2)
     is_model = any(own.targets.overlaps(each.predictions) and not each.doubt for each in others)
     return is_model and own.loss == "mse" != other.loss and _rank(models) <= _rank(others)
+
+
+def _are_one_table(first: Block, second: Block) -> bool:
+    """As where each model has a sheet, with a copy of the targets."""
+    return first.sheet is not second.sheet and bool(first.headers) and first.has_cells_of(second)
 
 
 def _are_equivalent(first: list[Pairing], second: list[Pairing]) -> bool:
@@ -260,19 +282,18 @@ def _is_arbitrary(pairing: Pairing) -> bool:
     return is_unnamed and pairing.loss == "mse"
 
 
-def _with_target_doubts(pairing: Pairing, blocks: list[Block]) -> Pairing:
+def _target_doubt(pairing: Pairing, blocks: list[Block]) -> Message | None:
     targets, rank = pairing.targets, _target_rank(pairing)
+    unclear = Message("It is not clear which column holds the targets.")
     if _is_arbitrary(pairing) and not _uses_everything(pairing, blocks):
-        return pairing.doubted(Message("It is not clear which column holds the targets."))
+        return unclear
     if rank > 1 or not (targets.headers or targets.sheet.axes):
-        return pairing
+        return None
     has_many = targets.rows >= _MANY_ROWS
     if has_many and _is_chosen_class(pairing):
-        return pairing.doubted(Message("The targets may be the model’s own predicted classes."))
+        return Message("The targets may be the model’s own predicted classes.")
     is_unrelated = rank < 1 and not pairing.follows and (has_many or pairing.skill < -1)
-    if is_unrelated or any(block.hint is Hint.TARGET for block in blocks):
-        return pairing.doubted(Message("It is not clear which column holds the targets."))
-    return pairing
+    return unclear if is_unrelated or any(block.hint is Hint.TARGET for block in blocks) else None
 
 
 def _best(items: list[T], rank: Callable[[T], int]) -> list[T]:

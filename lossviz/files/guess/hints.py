@@ -27,18 +27,21 @@ class Hint(Enum):
 # The first hint that has one of a name's words is the name's: `pred_label` is a prediction.
 _VOCABULARY = {
     Hint.DERIVED: "err error resid residual diff std sd se var variance sigma lower upper lwr upr "
-    "lo hi correct gradient entropy rank threshold 误差 残差 梯度",
+    "lo hi correct gradient entropy rank threshold abweichung fehler 误差 残差 梯度",
     Hint.LOGIT: "logit logodds",
-    Hint.PROBABILITY: "prob proba probability probabilities softmax sigmoid 概率",
+    Hint.PROBABILITY: "prob proba probability probabilities softmax sigmoid wahrscheinlichkeit "
+    "概率",
     Hint.PREDICTION: "pred predict predicted prediction hat forecast estimate estimated fitted "
-    "guess 预测 估计",
-    Hint.TARGET: "target label true truth actual gt gold observed obs outcome 标签 目标 真实 真值 "
+    "guess vorhersage prognose 预测 估计",
+    Hint.TARGET: "target label true truth actual gt gold observed obs outcome ist istwert "
+    "tatsächlich 标签 目标 真实 真值 "
     "实际 观测",
     Hint.PERHAPS_PREDICTION: "p z score output out model baseline fit conf confidence student "
-    "得分 分数 输出 置信度",
+    "est oof ensemble naive linear logistic logreg ridge lasso tree forest rf xgb xgboost gbm lgbm "
+    "catboost svm svr knn mlp 得分 分数 输出 置信度",
     Hint.PERHAPS_TARGET: "y class category teacher real expected measured 类别",
     Hint.BOOKKEEPING: "id idx index row unnamed epoch step batch fold seed split weight loss acc "
-    "accuracy x feature feat input 序号 编号 损失 权重 行",
+    "accuracy x feature feat input lag rolling trend 序号 编号 损失 权重 行",
 }
 _HINTS = {word: hint for hint, words in _VOCABULARY.items() for word in words.split()}
 _CHINESE = "|".join(word for word in _HINTS if not word.isascii() and len(word) > 1)

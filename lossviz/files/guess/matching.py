@@ -87,6 +87,8 @@ def _as_classes(predictions: Block, targets: Block) -> Pairing | None:
     # Inputs differ in scale, and among many rows no class is missing.
     sample = np.nan_to_num(predictions.sample, posinf=0, neginf=0)
     are_alike = sample.mean(axis=0).std() <= 1.5 * np.sqrt(sample.var(axis=0).mean())
+    if predictions.is_run and not are_alike and pairing.skill <= 0 and predictions.rows > 2:
+        return None
     if predictions.is_run and predictions.width > count:
         reaches_far = (
             predictions.width >= 10 and 2 * targets.numbers.max(initial=0) > predictions.width
@@ -146,7 +148,8 @@ def _as_numbers(predictions: Block, targets: Block) -> Pairing | None:
         loss = "bce" if _are_probabilities(predictions) else "bce_with_logits"
         return Pairing(predictions, targets, loss)
     pairing = _unless_hard(Pairing(predictions, targets, "mse"))
-    if targets.is_labels and (predictions.is_in_unit_range or pairing.skill < -1):
+    is_share = predictions.is_in_unit_range and predictions.hint is not Hint.PREDICTION
+    if targets.is_labels and (is_share or pairing.skill < -1):
         return pairing.doubted(Message("The targets look like classes, but only one has a score."))
     return pairing
 

@@ -22,10 +22,13 @@ _LINE_BELOW = re.compile(
 )
 _MARKDOWN_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _SPACES = " "
+_CURRENCIES = "$€£¥"
 
 
 def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely: bool) -> Sheet:
     """With `asks_freely`, one comma a line is a question even where two columns are likelier."""
+    if any(sign in text for sign in _CURRENCIES):
+        text = re.sub(rf"[{_CURRENCIES}] ?(?=-?\d)|(?<=\d) ?[{_CURRENCIES}]", "", text)
     if below := _LINE_BELOW.search(text, max(len(text) - 2000, 0)):
         text = text[: below.start(1)]
     footer = _PANDAS_FOOTER.search(text[-300:])

@@ -47,7 +47,8 @@ def is_grouped(cell: str) -> bool:
 
 def column_rewrites(rows: list[list[str]], reading: Reading, separator: str) -> list[Rewrite]:
     """For each column, how to write its cells as Python does. Empty if none needs it."""
-    if not re.search(r"\d[ ']\d{3}|,\d", plain_punctuation("\t".join(map("\t".join, rows)))):
+    marks = "[ '.]" if separator == ";" else "[ ']"
+    if not re.search(rf"\d{marks}\d{{3}}|,\d", plain_punctuation("\t".join(map("\t".join, rows)))):
         return []
     columns = [_survey(cells) for cells in zip(*rows, strict=True)]
     usual = {mark for mark in _OTHER if any(column.is_written_with(mark) for column in columns)}
@@ -66,7 +67,9 @@ def column_rewrites(rows: list[list[str]], reading: Reading, separator: str) -> 
             return other
         if mark == ".":
             is_stray = "," not in usual and not column.sure[","] and (usual or separator == ",")
-            if has_commas and not is_stray:
+            # Semicolons are the mark of a country where a point may separate thousands.
+            is_foreign = separator == ";" and not any(each.sure["."] for each in columns)
+            if (has_commas and not is_stray) or is_foreign:
                 raise _point_question(column.example, reading)
             return mark
         if reading.comma in (Comma.DECIMAL, Comma.THOUSANDS):
@@ -145,8 +148,8 @@ def comma_question(
 def _point_question(example: str, reading: Reading) -> AmbiguousError:
     return AmbiguousError(
         Message(
-            "The point in “{text}” may separate decimals or thousands, because other cells have "
-            "decimal commas. Write all decimals with a point.",
+            "The point in “{text}” may separate decimals or thousands. Save it with commas "
+            "between the columns, and with no thousands separators.",
             text=example,
         ),
         {
