@@ -56,9 +56,9 @@ class Working:
             text = " + ".join([brief(addends[0]), *map(operand, addends[1:])])
             sums.append(bracketed(text) if len(self.terms) > 1 else text)
         remark = (
-            Message("the other cells add {value}")
+            Message("{value} stands for the other cells")
             if lacks_columns
-            else Message("the other rows add {value}")
+            else Message("{value} stands for the other rows")
         )
         return Total(
             evaluation.loss.finish_text(sums, evaluation.divisor.value),

@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QtMsgType,
     qInstallMessageHandler,
 )
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from lossviz.files.examples import FIRST_EXAMPLE, examples
 from lossviz.files.report import Request
@@ -73,7 +73,8 @@ def run(
     elif not (request or lesson or present) and not settings().value("greeted"):
         settings().setValue("greeted", True)
         window.offer_first_lesson()
-    QTimer.singleShot(0, window, lambda: offer_recovery(window))
+    if not (lesson or present):  # a class is waiting
+        QTimer.singleShot(0, window, lambda: offer_recovery(window))
     application.exec()
 
 
@@ -115,7 +116,10 @@ def export_window(
 
 
 def offer_recovery(window: MainWindow) -> None:
-    window.keeper.offer_copies()
+    if isinstance(preview := QApplication.activeModalWidget(), QDialog):
+        preview.finished.connect(lambda: QTimer.singleShot(0, window, window.keeper.offer_copies))
+    else:
+        window.keeper.offer_copies()
 
 
 def _wait_for(window: MainWindow) -> None:

@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from lossviz.files.guess.candidates import aligned
 from lossviz.files.guess.choosing import Guess, guess
+from lossviz.files.guess.reshaping import prepared
 from lossviz.files.importing import is_one_table, kindred_loss, with_block, with_table
 from lossviz.files.report import Request
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
@@ -69,7 +69,7 @@ class Importer(QObject):
         """An option that names no column becomes the preview's question."""
 
         def work(_: Progress) -> tuple[list[Sheet], Guess]:
-            ordered = aligned(sheets)
+            ordered = prepared(sheets)
             try:
                 return ordered, make(ordered)
             except InputError as error:

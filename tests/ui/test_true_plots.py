@@ -156,3 +156,31 @@ def test_only_the_zigzag_of_a_run_is_thinned(monkeypatch):
     thick = np.vstack([ends for ends, _, width in strokes if width == 6])
     assert len(thick) < 100
     assert np.abs(thick[:, 2] - thick[:, 0]).sum() == pytest.approx(300, abs=2)
+
+
+def test_the_colours_reach_down_to_the_loss_after_a_descent(app):
+    app.click("descend_all")
+    for step in range(10, 101, 10):
+        app["descent_slider"].setValue(step)
+    app.rest()
+    assert app["landscape"].colours.low < float(app.loss) + 0.05
+
+
+def test_the_frame_follows_a_typed_target(launch):
+    app = launch("mse", [210, 340], [2, 3])
+    for row, text in enumerate(["200", "350"]):
+        app.enter("targets", row, 0, text)
+    assert np.ptp(app["landscape"].spans, axis=1).max() < 50
+
+
+def test_an_axis_keeps_nothing_of_a_smaller_layout(launch):
+    app = launch("model-1", size=(1920, 1080))
+    for action in ("compare", "add_step", "explore", "add_step"):
+        app.trigger(action)
+    app.click("lesson_back")
+    app.window.theme.set_presenting(True)
+    app.click("lesson_next")
+    plot = app["loss_curve"]
+    shown = plot.grab().toImage()
+    plot.restyle()
+    assert plot.grab().toImage() == shown

@@ -297,3 +297,12 @@ def test_nor_a_file_that_changes_during_the_save(app, qtbot, saved, slow_disk):
     qtbot.waitUntil(lambda: app.window.findChild(QMessageBox) is not None, timeout=30_000)
     app.answer("OK")
     assert saved.read_text() == "theirs"
+
+
+def test_work_that_reset_displaces_is_asked_about(app):
+    app.trigger("train")
+    app.paste("points", 0, 0, "\n".join(f"{n}.5\t{n}" for n in range(50)))
+    app.trigger("reset")
+    assert not app.window.close()
+    assert "Train 50 × 2" in app["copies"].topLevelItem(0).text(2)
+    app.answer("Cancel")

@@ -37,9 +37,12 @@ def grown(name, rows, columns):
 def test_a_new_row_is_announced_and_added(launch):
     app = launch(size=SIZE)
     app.click("add_row")
+    assert 3 in app["predictions"].visible_rows()
+    assert app.document.selected == (3, 0)
+    app.click_cell("predictions", 0, 0)
     assert {
         "… 1 more row below",
-        "the other rows add 1.0986",
+        "1.0986 stands for the other rows",
         "(0.8539 + 0.9127 + 1.1611 + 1.0986) / 4",
     } <= set(painted_texts(app["working"]))
 
@@ -52,7 +55,7 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
         app.document.select(cell)
         *grids, total = app["working"].blocks
         texts = painted_texts(app["working"])
-        rests = map(worked_out, total.remark.partition(" add ")[2].split(", "))
+        rests = map(worked_out, total.remark.partition(" stands for ")[0].split(", "))
         shown = [
             sum(each.content for row in grid.cells for each in row)
             for grid in grids[-len(evaluation.sums) :]
@@ -77,7 +80,7 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
 
 def test_a_huge_visible_term_does_not_swallow_the_rest(launch):
     app = launch("l1", [1e20, 0, 0, 1, 2, 3, 4], [0] * 7, size=SIZE)
-    assert "the other rows add 10" in painted_texts(app["working"])
+    assert "10 stands for the other rows" in painted_texts(app["working"])
 
 
 def test_the_chain_rules_products_add_up(launch):

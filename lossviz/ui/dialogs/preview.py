@@ -1,6 +1,7 @@
 """Shows what was read, and lets the user say which columns are what."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPushButton, QTableView, QWidget
@@ -17,7 +18,7 @@ from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import fixed
 from lossviz.ui.controls import STRETCH, Segments, Selector, column, label, row, set_tone
 from lossviz.ui.dialogs.readings import cancel_button
@@ -130,14 +131,6 @@ class PreviewDialog(QDialog):
 
     def _follow_choice(self) -> None:
         chosen = self._pairing
-        for place, each in enumerate(self._guess.pairings):
-            text = tr(
-                "{predictions} against {targets}: {loss}",
-                predictions=each.predictions.title,
-                targets=each.targets.title,
-                loss=LOSSES[each.loss].title,
-            )
-            self._choices.item(place).setText(f"{'●' if each is chosen else '○'}  {text}")
         if chosen:
             self._marked = {PREDICTIONS: chosen.predictions, TARGETS: chosen.targets}
             self._sheet.show_choice(self._sheets.index(chosen.predictions.sheet))
@@ -145,6 +138,18 @@ class PreviewDialog(QDialog):
             self._rival.offer({p: e.predictions.title for p, e in others if e is not chosen})
         self._show_sheet()
         self._summarise()
+
+    def _name_choices(self) -> None:
+        pairings = self._guess.pairings
+        is_small = sum(each.predictions.rows * each.predictions.width for each in pairings) < 10**6
+        for place, each in enumerate(pairings):
+            loss = str(LOSSES[self._chosen_loss or each.loss].title)
+            if is_small:
+                with suppress(InputError):
+                    loss += f"  {fixed(Evaluation(each.scene(self._chosen_loss)).value)}"
+            names = {"predictions": each.predictions.title, "targets": each.targets.title}
+            text = tr("{predictions} against {targets}: {loss}", loss=loss, **names)
+            self._choices.item(place).setText(f"{'●' if each is self._pairing else '○'}  {text}")
 
     def _show_sheet(self) -> None:
         sheet = self._sheets[self._sheet.currentIndex()]
@@ -185,6 +190,7 @@ class PreviewDialog(QDialog):
         self._summarise()
 
     def _summarise(self) -> None:
+        self._name_choices()
         pairing, self._scene = self._pairing, None
         lone = next(iter(self._marked)) if len(self._marked) == 1 else None
         said = list(self._sheets[self._sheet.currentIndex()].remarks)
@@ -194,6 +200,8 @@ class PreviewDialog(QDialog):
             self._loss.show_choice(self._scene.loss)
             said = [*remarks(self._sheets, self._guess.pairings), *pairing.remarks]
             text, tone = _outcome(self._scene)
+            if pairing.targets.sheet is not pairing.predictions.sheet:
+                said.append(Message("The targets are in {name}.", name=pairing.targets.title))
         elif lone == PREDICTIONS:
             self._scene = without_targets(self._marked[lone])
             text = tr("No column is marked as the targets, so there is no loss yet.")

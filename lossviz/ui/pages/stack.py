@@ -44,7 +44,9 @@ class Pages(QWidget):
             self._show()
 
     def reset(self) -> None:
-        self.current.document.edit(tr("Reset"), self.current.as_opened, afresh=True)
+        document = self.current.document
+        document.commit()
+        document.load(tr("Reset"), self.current.as_opened(document.scene))
 
     def _follow_theme(self) -> None:
         if (self._theme.presenting and self.name != "lessons") != (self._slides is not None):

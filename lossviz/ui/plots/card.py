@@ -55,7 +55,7 @@ class PlotCard(Panel):
         """Whether the plot now shows something else, so that its old ranges mean nothing."""
         scene, document = self.document.scene, self.document
         if not document.gesture:
-            self._options = scene.options
+            self._options = scene.options, self._targets_of(cells)
         subject = (
             document.fittings,
             scene.loss,
@@ -66,6 +66,13 @@ class PlotCard(Panel):
         )
         is_new, self._fitted_to = subject != self._fitted_to, subject
         return is_new
+
+    def _targets_of(self, cells: Sequence[Cell]) -> list[str]:
+        """Where the frame centres on them. A table of one cell has its target on an axis."""
+        scene = self.document.scene
+        is_centred = scene.kind(PREDICTIONS).span is None and scene.predictions.values.size > 1
+        targets = scene.tables[list(scene.roles)[1]]
+        return [targets.text(cell) for cell in cells] if is_centred else []
 
     def has_settled_anew(self, position: object) -> bool:
         """Whether the point has come to rest somewhere else. Nothing refits during a drag."""

@@ -38,7 +38,8 @@ class ColourScale:
     def suits(self, better: "ColourScale") -> bool:
         """Whether a map that `better` fits still shows its shape in this scale."""
         low, high = self.shares(np.array([better.low, better.high]))
-        return self.is_log == better.is_log and suits((0, 1), (float(low), float(high)))
+        is_cut_off = low < -0.03 or high > 1.15
+        return self.is_log == better.is_log and not is_cut_off and suits((0, 1), (low, high))
 
     @quietly
     def shares(self, heights: Array) -> Array:

@@ -83,7 +83,10 @@ class CurvePlot(Plot):
                 palette.muted,
             )
         if self.remark:
-            captions.write(self.remark, (0, 0), (1, 1), colour)
+            # In the corner across from the point.
+            size = np.array(self.frame.size().toTuple())
+            is_far = self.pixels(self.trace.point) < size / 2
+            captions.write(self.remark, size * is_far, 1 - 2.0 * is_far, colour)
         if not self._is_gradient:
             for x, limits in self.trace.breaks[:3]:
                 if self.holds(np.array([x, limits[0]])):

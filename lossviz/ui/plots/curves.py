@@ -75,6 +75,7 @@ class CurvesCard(PlotCard):
             self._refiner.stop()
             self._slice = None
             self.note.say(self._pinned)
+            self.gradient.set_titles(self.cell_title(cell), self.gradient.axes[1].title)
             for plot in self._both:
                 plot.show_veil(tr("Waiting for valid input"))
             return
@@ -100,7 +101,8 @@ class CurvesCard(PlotCard):
         if rescales:
             title, name = tr("fixed-sum slope"), Message("fixed-sum slope {value}")
             alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1])[0, cell[1]]
-            remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
+            if typeset(alone) != typeset(self.loss.slope or 0):
+                remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
         self.gradient.set_titles(self.cell_title(cell), title)
         self.loss.slope_name, self.gradient.remark = name, remark
 

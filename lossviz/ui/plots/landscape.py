@@ -94,6 +94,7 @@ class LandscapeCard(PlotCard):
         if document.evaluation is None:
             self._refiner.stop()
             self._plane = None
+            self.plot.set_titles(*(self._titles(scene) if document.axes else ("", "")))
             for plot in (self.plot, self._triangle):
                 plot.veil, plot.point = tr("Waiting for valid input"), None
                 plot.redraw()

@@ -94,6 +94,7 @@ class Plot(pg.PlotWidget):
         self.cached_items: list[QGraphicsItem] = []
         for axis in self.axes:
             self.cache(axis)
+        self.box.sigResized.connect(self._drop_caches)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # of the background, which is one colour
         self.setMinimumSize(1, 1)
 
@@ -281,6 +282,13 @@ class Plot(pg.PlotWidget):
             low + share * (high - low)
             for share, (low, high) in zip(shares, self.spans, strict=True)
         )
+
+    def _drop_caches(self) -> None:
+        """Qt keeps part of the old picture of an item that overhung the view, even if updated."""
+        for item in self.cached_items:
+            mode = item.cacheMode()
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            item.setCacheMode(mode)
 
     def _reframe(self) -> None:
         theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 def add_row(document: Document) -> None:
     document.edit(tr("Add a row"), structure.add_row)
+    document.select((document.scene.predictions.shape[0] - 1, document.selected[1]))
 
 
 def add_column(document: Document) -> None:

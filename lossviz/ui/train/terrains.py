@@ -68,9 +68,6 @@ class _Tile(QWidget):
 
 
 class TerrainsCard(RacePanel):
-    # The ground stays, as the question; the runs over it are the results.
-    needs_curtain = False
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
         self.setAccessibleName(tr("Landscapes of w and b"))
@@ -122,9 +119,7 @@ class TerrainsCard(RacePanel):
                 _Tile(self.document, self.theme, p) for p in range(len(self._tiles), self._count)
             ]
             self._arrange()
-        # The axes frame the paths, so they too change when those are hidden or shown.
-        subject = self.document.fittings, list(course.neurons), self.document.is_hidden
-        spans = None
+        subject, spans = (self.document.fittings, list(course.neurons)), None
         if not self.document.gesture:
             is_lost = training.start != self._settled and not self._tiles[0].plot.holds(
                 np.array(training.start)
