@@ -12,6 +12,8 @@ from lossviz.losses.numerics import Array, Interval
 
 SAMPLES = 256
 ARROWS = 13
+# A few seconds of work. Where a full map would take minutes, it stays coarser.
+_MOST_STRIPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,7 @@ def survey(
     plane: Plane, x_span: Interval, y_span: Interval, full: int = SAMPLES
 ) -> Iterator[Map | None]:
     """A map at once, coarse if need be; then None for each bit of work, and finer maps."""
+    full = affordable(lambda samples: plane.cost(samples) // _MOST_STRIPS, full)
     samples = affordable(plane.cost, full)
     while True:
         xs, ys = np.linspace(*x_span, samples), np.linspace(*y_span, samples)

@@ -7,7 +7,7 @@ from lossviz.analysis.evaluation import Evaluation
 from lossviz.analysis.framing import default_axes
 from lossviz.analysis.maps import survey
 from lossviz.analysis.moves import drag
-from lossviz.analysis.slices import Slice, TargetPlane
+from lossviz.analysis.slices import Plane, Slice, TargetPlane
 from lossviz.files.examples import examples
 from tests.cases import assert_close, evaluation_of, scene_of
 
@@ -59,6 +59,22 @@ def test_a_costly_map_is_coarse_first_and_whole_in_the_end():
     assert None in steps
     assert_close(last.heights, cut.values(last.xs[None], last.ys[:, None]))
     assert last.heights.shape == (256, 256)
+
+
+def test_a_map_that_would_take_minutes_stays_coarser():
+    class Costly(Plane):
+        def cost(self, samples):
+            return samples**2 * 30_000
+
+        def values(self, x, y):
+            return x + y
+
+        def slopes(self, x, y):
+            return [x, y]
+
+    steps = list(survey(Costly(), (0, 1), (0, 1)))
+    assert steps[-1].heights.shape == (64, 64)
+    assert len(steps) < 300
 
 
 @pytest.mark.parametrize("row", [[0.2, 0.3, 0.5], [1, 0, 0], [0.6, 0.3, 0.7]])
