@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from lossviz.analysis.api import evaluate, landscape
-from lossviz.analysis.training.runs import fit
+from lossviz.api import evaluate, fit, landscape
 from lossviz.files.tables.reading import parse_table, read_table
 from lossviz.scene.arguments import read_arguments
 from lossviz.text.errors import InputError

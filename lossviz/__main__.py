@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from lossviz.files.lessons import lesson_named, lesson_names
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.files.report import Request, content_of, report
 from lossviz.losses.catalogue import LOSSES, best_match, loss_named
 from lossviz.text import VERSION, language

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import LOSSES

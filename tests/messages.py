@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polib
 
-from lossviz.files.lessons import lesson_named, lesson_names
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.losses.catalogue import LOSSES
 
 ROOT = Path(__file__).parents[1]

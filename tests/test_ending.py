@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from lossviz.files.recovery_file import read_recovery
-from lossviz.files.scene_file import open_file
+from lossviz.files.scenes.recovery_file import read_recovery
+from lossviz.files.scenes.scene_file import open_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved by XDG")
 

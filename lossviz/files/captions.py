@@ -7,13 +7,13 @@ from string import Template
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.models import side_scene
-from lossviz.analysis.problem import Problem
-from lossviz.analysis.simplex import has_distribution, split
+from lossviz.analysis.compare.models import side_scene
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.verdicts import row_outcomes, tally
+from lossviz.analysis.landscape.simplex import has_distribution, split
 from lossviz.analysis.training.race import Entrant
-from lossviz.analysis.verdicts import row_outcomes, tally
-from lossviz.files.presets import models_of, training_of
+from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lossviz.analysis.advice.adviser import all_advice
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.switching import switch_loss
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.files import SUFFIX
 from lossviz.files.guess.choosing import Guess, guess
 from lossviz.files.guess.naming import block_named, option_for
@@ -56,7 +56,7 @@ class Request:
 def content_of(request: Request) -> Scene | Lesson:
     """The one scene or lesson that a request stands for."""
     if request.is_scene:
-        from lossviz.files.scene_file import open_file
+        from lossviz.files.scenes.scene_file import open_file
 
         return request.with_loss(open_file(request.path))
     sheets, models = _models(request)

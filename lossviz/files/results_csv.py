@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.disk import writing_to
 from lossviz.files.tables.sheet import Progress
 from lossviz.losses.numerics import Array

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication, QDialog
 
-from lossviz.files.examples import FIRST_EXAMPLE, examples
+from lossviz.files.built_in.examples import FIRST_EXAMPLE, examples
 from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.framing import default_axes
-from lossviz.analysis.working import working
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.framing import default_axes
 from lossviz.scene.history import History
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError

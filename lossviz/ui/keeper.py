@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow
 
 from lossviz.files import SUFFIX
 from lossviz.files.disk import Stamp, stamp_of
-from lossviz.files.saved_files import SavedFiles
-from lossviz.files.unsaved import is_modified
+from lossviz.files.scenes.saved_files import SavedFiles
+from lossviz.files.scenes.unsaved import is_modified
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
@@ -43,7 +43,7 @@ class Keeper(QObject):
         self._show_title()
 
     def open(self, path: Path) -> None:
-        from lossviz.files.scene_file import open_file
+        from lossviz.files.scenes.scene_file import open_file
 
         title = tr("Reading {name}…", name=path.name)
         opened = partial(self._opened, path, stamp_of(path))

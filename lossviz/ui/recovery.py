@@ -33,7 +33,7 @@ class Recovery:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def write(self, scene: Scene, failed: Callable[[str], object]) -> None:
-        from lossviz.files.recovery_file import write_recovery
+        from lossviz.files.scenes.recovery_file import write_recovery
 
         def keep(unwritten: list[Scene]) -> None:
             try:
@@ -50,7 +50,7 @@ class Recovery:
         self._writing = _writer.submit(keep, self._unwritten)
 
     def read(self, shapes_only: bool = False) -> Scene:
-        from lossviz.files.recovery_file import read_recovery
+        from lossviz.files.scenes.recovery_file import read_recovery
 
         for scene in self._unwritten.copy():
             return scene

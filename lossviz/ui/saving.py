@@ -23,7 +23,7 @@ def save_content(
     save_as: Callable[[], object],
 ) -> None:
     """`known` is the file as it was when the content was last read from it or saved to it."""
-    from lossviz.files.scene_file import save_file
+    from lossviz.files.scenes.scene_file import save_file
 
     def write() -> None:
         run_task(

@@ -4,8 +4,8 @@ import pytest
 import lossviz
 from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.advice.fixes import fix_for
-from lossviz.analysis.curves import CellSlice
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.curves import CellSlice
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.numerics import sigmoid
 from lossviz.scene.arguments import example_scene

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from lossviz.analysis.advice.adviser import all_advice
-from lossviz.analysis.chain_rule import chain_rule
-from lossviz.analysis.curves import CellSlice
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.maps import survey
-from lossviz.analysis.slices import Slice
-from lossviz.analysis.working import working
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.chain_rule import chain_rule
+from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.curves import CellSlice
+from lossviz.analysis.landscape.maps import survey
+from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses.catalogue import LOSSES
 from tests.cases import assert_close, evaluation_of, random_scene
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.captions import Facts, filled
 from lossviz.files.results_csv import export_results
 from lossviz.losses.catalogue import LOSSES

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from lossviz.analysis.chain_rule import chain_rule
-from lossviz.analysis.curves import CellSlice
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.framing import default_axes
-from lossviz.analysis.maps import survey
-from lossviz.analysis.moves import drag
-from lossviz.analysis.slices import Plane, Slice, TargetPlane
-from lossviz.files.examples import examples
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.chain_rule import chain_rule
+from lossviz.analysis.landscape.curves import CellSlice
+from lossviz.analysis.landscape.framing import default_axes
+from lossviz.analysis.landscape.maps import survey
+from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.slices import Plane, Slice, TargetPlane
+from lossviz.files.built_in.examples import examples
 from tests.cases import assert_close, evaluation_of, scene_of
 
 

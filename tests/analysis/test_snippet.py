@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import lossviz
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.snippet import snippet
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.snippet import snippet
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.arguments import example_scene
 from tests.cases import evaluation_of

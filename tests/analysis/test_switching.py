@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.switching import own_example, switch_loss
-from lossviz.files.examples import examples
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.switching import own_example, switch_loss
+from lossviz.files.built_in.examples import examples
 from lossviz.losses.catalogue import LOSSES
 from tests.cases import scene_of
 

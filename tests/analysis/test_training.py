@@ -2,17 +2,23 @@ import numpy as np
 import pytest
 
 import lossviz
-from lossviz.analysis.chart import AXES, ChartLine, losses_along
-from lossviz.analysis.descent import Descent
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.models import side_scene, with_rows
-from lossviz.analysis.sampling import last
-from lossviz.analysis.simplex import Triangle, move_prediction, move_target, point_of, split
+from lossviz.analysis.compare.chart import AXES, ChartLine, losses_along
+from lossviz.analysis.compare.models import side_scene, with_rows
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes, tally
+from lossviz.analysis.landscape.descent import Descent
+from lossviz.analysis.landscape.sampling import last
+from lossviz.analysis.landscape.simplex import (
+    Triangle,
+    move_prediction,
+    move_target,
+    point_of,
+    split,
+)
 from lossviz.analysis.training.neuron import Neuron, can_train
 from lossviz.analysis.training.race import Course, race, ranks
-from lossviz.analysis.verdicts import Outcome, row_outcomes, tally
-from lossviz.files.examples import examples
-from lossviz.files.presets import model_presets, training_presets
+from lossviz.files.built_in.examples import examples
+from lossviz.files.built_in.presets import model_presets, training_presets
 from lossviz.losses.catalogue import LOSSES
 from tests.cases import assert_close, case_id, reference
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import lossviz
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.scene.arguments import read_arguments
 from tests.benchmarks.inputs import classifier, seconds
 

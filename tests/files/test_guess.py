@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import lossviz
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.guess.choosing import guess
 from lossviz.files.guess.reshaping import prepared
 from lossviz.files.importing import side_by_side

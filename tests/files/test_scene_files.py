@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.files.examples import examples
-from lossviz.files.recovery_file import read_recovery, write_recovery
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.files.built_in.examples import examples
+from lossviz.files.scenes.recovery_file import read_recovery, write_recovery
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from tests.cases import scene_of

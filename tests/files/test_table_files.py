@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 import lossviz
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.files.examples import examples
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.files.built_in.examples import examples
 from lossviz.files.guess.choosing import guess
 from lossviz.files.guess.reshaping import prepared
 from lossviz.files.results_csv import export_results

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lossviz.analysis.chain_rule import chain_rule
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.slices import Slice
-from lossviz.analysis.working import working
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.chain_rule import chain_rule
+from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses import kinds
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.catalogue import LOSSES

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lossviz
-from lossviz.analysis.curves import CellSlice
+from lossviz.analysis.landscape.curves import CellSlice
 from lossviz.losses.typed.parser import parse
 from tests.cases import assert_close, evaluation_of
 

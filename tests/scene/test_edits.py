@@ -3,8 +3,8 @@ import weakref
 import numpy as np
 import pytest
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.files.examples import examples
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.files.built_in.examples import examples
 from lossviz.losses.kinds import CLASS, SHARE
 from lossviz.losses.options import CELL_WEIGHTS, CLASS_WEIGHTS
 from lossviz.scene import structure

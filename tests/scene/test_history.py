@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lossviz.files.presets import models_of, training_of
+from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.scene import structure
 from lossviz.scene.arguments import read_arguments
 from lossviz.scene.history import History

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QStandardPaths
 
-from lossviz.files.examples import examples
+from lossviz.files.built_in.examples import examples
 from lossviz.scene.arguments import read_arguments
 from lossviz.ui.language import use_language
 from tests.driver import Driver

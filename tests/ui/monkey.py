@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
 from lossviz.ui.plots.plot import Plot

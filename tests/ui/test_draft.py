@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from lossviz.files.examples import examples
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.files.built_in.examples import examples
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.scene.lesson import Lesson, Step
 from lossviz.ui.settings import data_folder
 

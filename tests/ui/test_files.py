@@ -10,8 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
 
-from lossviz.files.recovery_file import read_recovery
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.files.scenes.recovery_file import read_recovery
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.ui import application
 from lossviz.ui.recovery import Recovery, abandoned
 from lossviz.ui.settings import recent_files

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
-from lossviz.analysis.advice.case import Advice
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.slices import Slice
+from lossviz.analysis.advice.findings import Advice
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.slices import Slice
 from lossviz.analysis.training import race
-from lossviz.files.examples import examples
+from lossviz.files.built_in.examples import examples
 from lossviz.losses.notes import Recorder, Step
 from lossviz.scene import lesson
 from lossviz.text.message import Message

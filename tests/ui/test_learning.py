@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from lossviz.analysis.simplex import point_of
-from lossviz.files.presets import training_of
-from lossviz.files.scene_file import open_file
+from lossviz.analysis.landscape.simplex import point_of
+from lossviz.files.built_in.presets import training_of
+from lossviz.files.scenes.scene_file import open_file
 from lossviz.ui.plots import ink
 from tests.driver import LEFT, PLAIN, Key
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from lossviz.files.lessons import lesson_named, lesson_names
-from lossviz.files.scene_file import open_file
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
+from lossviz.files.scenes.scene_file import open_file
 from lossviz.ui import language as ui_language
 from lossviz.ui.teaching.author import StepEditor
 from tests.driver import CTRL, PLAIN, SHIFT, Key

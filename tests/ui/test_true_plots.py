@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
-from lossviz.analysis.framing import cell_spans, default_axes
+from lossviz.analysis.landscape.framing import cell_spans, default_axes
 from lossviz.ui.plots import ink
 from tests.cases import evaluation_of
 from tests.ui.legibility import painted_texts

@@ -10,9 +10,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTreeWidget
 
-from lossviz.files.examples import examples
-from lossviz.files.recovery_file import read_recovery, write_recovery
-from lossviz.files.scene_file import open_file, save_file
+from lossviz.files.built_in.examples import examples
+from lossviz.files.scenes.recovery_file import read_recovery, write_recovery
+from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.scene.arguments import read_arguments
 from lossviz.scene.entry import name_class, type_cells
 from lossviz.scene.table import Table

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lossviz.analysis.sampling import last
+from lossviz.analysis.landscape.sampling import last
 from lossviz.analysis.training.race import Course, race
+from lossviz.files.built_in.presets import training_presets
 from lossviz.files.captions import Facts, filled
-from lossviz.files.presets import training_presets
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.table import Table
 from tests.cases import scene_of

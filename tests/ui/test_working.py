@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lossviz.files.examples import examples
-from lossviz.files.presets import training_of
+from lossviz.files.built_in.examples import examples
+from lossviz.files.built_in.presets import training_of
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene import structure
 from lossviz.scene.arguments import example_scene

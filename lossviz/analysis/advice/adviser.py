@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from lossviz.analysis.advice import numbers, set_up
-from lossviz.analysis.advice.case import Advice, Case
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.advice import row_checks as numbers
+from lossviz.analysis.advice import setup_checks as set_up
+from lossviz.analysis.advice.findings import Advice
+from lossviz.analysis.advice.row_block import Case
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses.numerics import quietly
 
 Check = Callable[[Case], Advice | None]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.advice.case import Fix
-from lossviz.analysis.switching import switch_loss
-from lossviz.analysis.validation import missing_activation
+from lossviz.analysis.advice.findings import Fix
+from lossviz.analysis.evaluation.switching import switch_loss
+from lossviz.analysis.evaluation.validation import missing_activation
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, Activation
 from lossviz.losses.base import Loss

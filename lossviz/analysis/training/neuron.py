@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.evaluation import scaled_sum
-from lossviz.analysis.problem import Problem
-from lossviz.analysis.slices import CHUNK, Plane
-from lossviz.analysis.validation import checked_problem
+from lossviz.analysis.evaluation.evaluation import scaled_sum
+from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.validation import checked_problem
+from lossviz.analysis.landscape.slices import CHUNK, Plane
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID, activation_named
 from lossviz.losses.base import Loss, Reduced

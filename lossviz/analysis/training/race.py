@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lossviz.analysis.sampling import in_strips
+from lossviz.analysis.evaluation.verdicts import Outcome, label_outcomes
+from lossviz.analysis.landscape.sampling import in_strips
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.runs import Fit, run_together
-from lossviz.analysis.verdicts import Outcome, label_outcomes
 from lossviz.losses import kinds
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS

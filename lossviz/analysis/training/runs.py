@@ -1,22 +1,14 @@
-"""Running optimisers on neurons, and `lossviz.fit`."""
+"""Running optimisers on neurons."""
 
-import math
-import operator
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any
 
 import numpy as np
 
-from lossviz.analysis.sampling import BUDGET, completed, in_strips
+from lossviz.analysis.landscape.sampling import BUDGET, in_strips
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.optimisers import optimiser_named
-from lossviz.losses.catalogue import loss_named
 from lossviz.losses.numerics import Array, quietly
-from lossviz.scene.arguments import as_array, read_arguments
-from lossviz.scene.table import MAX_CELLS
-from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 # A parameter this many times the size of the problem will not come back.
@@ -30,41 +22,6 @@ class Fit:
     losses: Array
     # Why it stopped early, or None.
     stopped: Message | None
-
-
-def fit(
-    loss: str,
-    /,
-    inputs: Any,
-    targets: Any,
-    *,
-    start: Any = (0.0, 0.0),
-    optimizer: str = "sgd",
-    lr: Any = 0.1,
-    steps: int = 300,
-    activation: str | None = None,
-    **options: Any,
-) -> Fit:
-    """Fit activation(w·x + b) to the targets by full-batch descent, as `torch.optim` does."""
-    x, y = as_array(inputs, Message("Inputs")), as_array(targets, Message("Targets"))
-    first = as_array(start, Message("Start")).ravel()
-    if x.size != y.size or any(table.size not in (*table.shape, 1) for table in (x, y)):
-        raise InputError(Message("Give one input and one target for each point."))
-    if first.shape != (2,) or not np.isfinite(first).all():
-        raise InputError(Message("start must be two finite numbers, (w, b)."))
-    lr = lr.item() if getattr(lr, "shape", None) == () else lr
-    if not isinstance(lr, Real) or not 0 <= float(lr) < math.inf:
-        raise InputError(Message("lr must be a number, at least 0."))
-    if not hasattr(steps, "__index__") or not 0 <= operator.index(steps) < MAX_CELLS / 2:
-        raise InputError(
-            Message("steps must be a whole number from 0 to {limit:,}.", limit=MAX_CELLS // 2 - 1)
-        )
-    values = read_arguments(loss, [x.ravel()] * len(loss_named(loss).roles), options).options
-    neuron = Neuron(loss, activation, x.reshape(-1, 1), y.reshape(-1, 1), values)
-    result = completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
-    if result.stopped and np.isnan(result.losses[0]):
-        raise InputError(result.stopped)
-    return result
 
 
 def run_together(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lossviz.analysis.switching import switch_loss
+from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.files.guess.block import Block, sample_rows
 from lossviz.files.guess.classes import Coding
 from lossviz.files.guess.hints import Hint

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from lossviz.analysis.chart import AXES, ChartLine, losses_along
-from lossviz.analysis.framing import curve_span
-from lossviz.files.presets import chart_of, chart_preset
+from lossviz.analysis.compare.chart import AXES, ChartLine, losses_along
+from lossviz.analysis.landscape.framing import curve_span
+from lossviz.files.built_in.presets import chart_of, chart_preset
 from lossviz.losses.catalogue import LOSSES
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from lossviz.analysis.models import (
+from lossviz.analysis.compare.models import (
     side_scene,
     targets_scene,
     with_rows,
     with_side,
     with_targets,
 )
-from lossviz.analysis.verdicts import Outcome, Tally, row_outcomes, tally
-from lossviz.files.presets import model_presets, models_of
+from lossviz.analysis.evaluation.verdicts import Outcome, Tally, row_outcomes, tally
+from lossviz.files.built_in.presets import model_presets, models_of
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.scene.pages import Models
 from lossviz.scene.scene import Scene

@@ -6,7 +6,7 @@ from contextlib import suppress
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPushButton, QTableView, QWidget
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.guess.block import Block
 from lossviz.files.guess.candidates import sheet_hint
 from lossviz.files.guess.choosing import Guess, guess, lone_table

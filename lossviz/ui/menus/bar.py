@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
-from lossviz.files.examples import examples
+from lossviz.files.built_in.examples import examples
 from lossviz.text import language
 from lossviz.text.message import tr
 from lossviz.ui.controls import Segments, button, button_text, row, tip_text

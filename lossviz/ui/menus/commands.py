@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
-from lossviz.analysis.switching import own_example
+from lossviz.analysis.evaluation.switching import own_example
 from lossviz.files.results_csv import export_results
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.lesson import Step

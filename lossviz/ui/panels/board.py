@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.document import Document

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy
 
-from lossviz.analysis.formula import formula
-from lossviz.analysis.snippet import snippet
+from lossviz.analysis.explain.formula import formula
+from lossviz.analysis.explain.snippet import snippet
 from lossviz.text.message import Message, tr
 from lossviz.ui.controls import STRETCH, button, column, row
 from lossviz.ui.document import Document

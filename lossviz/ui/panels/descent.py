@@ -1,6 +1,6 @@
 """Plays gradient descent on the predictions. A run is one gesture, and so one undo step."""
 
-from lossviz.analysis.descent import STEPS, Descent
+from lossviz.analysis.landscape.descent import STEPS, Descent
 from lossviz.text.message import tr
 from lossviz.ui.controls import row, toggle
 from lossviz.ui.document import Document, Gesture

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy
 
-from lossviz.analysis.formula import formula
+from lossviz.analysis.explain.formula import formula
 from lossviz.text.message import tr
 from lossviz.ui.document import Document
 from lossviz.ui.guard import guarded

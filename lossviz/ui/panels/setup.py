@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
-from lossviz.analysis.switching import switch_loss
+from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.base import Loss
 from lossviz.losses.options import REDUCTION, Choice

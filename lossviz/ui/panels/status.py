@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from lossviz.analysis.advice.adviser import advise
-from lossviz.analysis.advice.case import Advice, Fix
+from lossviz.analysis.advice.findings import Advice, Fix
 from lossviz.analysis.advice.fixes import fix_for
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.switching import own_example
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.switching import own_example
 from lossviz.text.message import tr
 from lossviz.ui.controls import Line, button, button_text, row
 from lossviz.ui.document import Document

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from lossviz.analysis.chain_rule import Factors, chain_rule
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.working import Working, sum_outside, working
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.chain_rule import Factors, chain_rule
+from lossviz.analysis.explain.working import Working, sum_outside, working
 from lossviz.losses.numerics import Array
 from lossviz.text.labels import derivative
 from lossviz.text.message import Counted, tr

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from lossviz.analysis.simplex import Split, has_distribution, split
+from lossviz.analysis.landscape.simplex import Split, has_distribution, split
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.document import Document

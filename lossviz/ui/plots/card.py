@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.slices import Plane
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QImage, QPainter
 
-from lossviz.analysis.framing import distinct, percentile_span, suits
+from lossviz.analysis.landscape.framing import distinct, percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.palette import Palette

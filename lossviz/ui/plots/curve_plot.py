@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from lossviz.analysis.curves import Floor
+from lossviz.analysis.landscape.curves import Floor
 from lossviz.losses.numerics import Array, Interval
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lossviz.analysis.curves import CellSlice, Curves
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.framing import cell_spans, curve_span, next_curve_span
-from lossviz.analysis.moves import drag
-from lossviz.analysis.simplex import has_distribution
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.curves import CellSlice, Curves
+from lossviz.analysis.landscape.framing import cell_spans, curve_span, next_curve_span
+from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.simplex import has_distribution
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset

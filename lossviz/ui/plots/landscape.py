@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.framing import cell_spans, target_span
-from lossviz.analysis.maps import Map, survey
-from lossviz.analysis.moves import drag
-from lossviz.analysis.simplex import has_distribution
-from lossviz.analysis.slices import Plane, Slice, TargetPlane
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.framing import cell_spans, target_span
+from lossviz.analysis.landscape.maps import Map, survey
+from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.simplex import has_distribution
+from lossviz.analysis.landscape.slices import Plane, Slice, TargetPlane
 from lossviz.losses.numerics import Interval
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr

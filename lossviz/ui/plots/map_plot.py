@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
-from lossviz.analysis.framing import steep_slope
-from lossviz.analysis.maps import ARROWS, Map
+from lossviz.analysis.landscape.framing import steep_slope
+from lossviz.analysis.landscape.maps import ARROWS, Map
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.ui.palette import translucent

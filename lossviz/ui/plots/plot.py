@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
-from lossviz.analysis.framing import LARGEST
+from lossviz.analysis.landscape.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
 from lossviz.ui.guard import guarded

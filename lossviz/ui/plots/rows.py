@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
-from lossviz.analysis.row_notes import bar_rows
+from lossviz.analysis.evaluation.row_notes import bar_rows
 from lossviz.losses.numerics import Array
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset

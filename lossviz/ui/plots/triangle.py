@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.maps import Map, survey
-from lossviz.analysis.simplex import (
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.maps import Map, survey
+from lossviz.analysis.landscape.simplex import (
     CORNERS,
     Triangle,
     move_prediction,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from lossviz.analysis.validation import cell_fault
+from lossviz.analysis.evaluation.validation import cell_fault
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.entry import name_class, type_cells
 from lossviz.text.errors import InputError

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lossviz.analysis.row_notes import has_sums, has_verdicts, row_total
-from lossviz.analysis.verdicts import Outcome, row_outcomes
+from lossviz.analysis.evaluation.row_notes import has_sums, has_verdicts, row_total
+from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted

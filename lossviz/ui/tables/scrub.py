@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from lossviz.analysis.moves import drag
+from lossviz.analysis.landscape.moves import drag
 from lossviz.losses.kinds import PREDICTIONS, Kind
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr

@@ -34,7 +34,7 @@ class Draft(QObject):
     _stored = Signal()
 
     def __init__(self, player: Player) -> None:
-        from lossviz.files.draft_file import DraftFile
+        from lossviz.files.scenes.draft_file import DraftFile
 
         super().__init__(player)
         self._player = player

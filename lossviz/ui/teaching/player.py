@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from lossviz.analysis.switching import switch_loss
-from lossviz.files.lessons import lesson_named, lesson_names
+from lossviz.analysis.evaluation.switching import switch_loss
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.scene.lesson import Lesson, Step
 from lossviz.scene.scene import Scene
 from lossviz.ui.document import Document

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
-from lossviz.analysis.framing import percentile_span
+from lossviz.analysis.landscape.framing import percentile_span
 from lossviz.analysis.training.race import points_scene
-from lossviz.files.presets import training_of, training_presets
+from lossviz.files.built_in.presets import training_of, training_presets
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.scene.pages import Training

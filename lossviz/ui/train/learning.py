@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lossviz.analysis.framing import distinct, percentile_span
+from lossviz.analysis.landscape.framing import distinct, percentile_span
 from lossviz.analysis.training.race import Entrant
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr

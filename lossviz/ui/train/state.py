@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from lossviz.analysis.training.race import Course, Entrant, race
-from lossviz.files.presets import training_of
+from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
 from lossviz.text.errors import InputError
 from lossviz.ui.document import Document, Edit

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from lossviz.analysis.maps import SAMPLES, Map, survey
+from lossviz.analysis.landscape.maps import SAMPLES, Map, survey
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.race import Entrant, racing_spans
 from lossviz.losses.numerics import Interval

@@ -3,17 +3,16 @@
 import numpy as np
 
 from lossviz.analysis.advice import fixes
-from lossviz.analysis.advice.case import (
-    Advice,
+from lossviz.analysis.advice.findings import Advice, Fix
+from lossviz.analysis.advice.row_block import (
     Case,
-    Fix,
     are_distributions,
     are_probabilities,
     sums_to_one,
 )
-from lossviz.analysis.evaluation import scaled_sum
-from lossviz.analysis.problem import Problem
-from lossviz.analysis.row_notes import rounding
+from lossviz.analysis.evaluation.evaluation import scaled_sum
+from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SIGMOID, SOFTMAX
 from lossviz.losses.binary import LOG_FLOOR, BinaryCrossEntropy, BinaryCrossEntropyWithLogits

@@ -14,7 +14,7 @@ def lesson_names() -> list[str]:
 
 def lesson_named(name: str) -> Lesson:
     """By its name, or its number from 1."""
-    from lossviz.files.scene_file import decoded
+    from lossviz.files.scenes.scene_file import decoded
 
     for number, stem in enumerate(_file_stems(), 1):
         if name in (str(number), own := stem.partition("-")[2]):

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from lossviz.files.disk import Stamp, reading_from, stamp_of, writing_to
-from lossviz.files.scene_file import decoded, encoded
+from lossviz.files.scenes.scene_file import decoded, encoded
 from lossviz.lessons.draft import EMPTY, is_same, merged, step_ids
 from lossviz.scene.lesson import Lesson, check_length
 from lossviz.text.errors import InputError

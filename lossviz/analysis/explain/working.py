@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses.base import bracketed
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.notes import Recorder, Step

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import contourpy
 import numpy as np
 
-from lossviz.analysis.sampling import BUDGET, affordable, in_strips
-from lossviz.analysis.slices import Plane
+from lossviz.analysis.landscape.sampling import BUDGET, affordable, in_strips
+from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.numerics import Array, Interval
 
 SAMPLES = 256

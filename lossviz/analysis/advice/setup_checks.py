@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from lossviz.analysis.advice import fixes
-from lossviz.analysis.advice.case import Advice, Case, Fix, are_distributions, are_probabilities
 from lossviz.analysis.advice.evidence import are_unlike_logits
-from lossviz.analysis.problem import Problem
+from lossviz.analysis.advice.findings import Advice, Fix
+from lossviz.analysis.advice.row_block import Case, are_distributions, are_probabilities
+from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.distributions import KL_REDUCTION, KullbackLeibler

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lossviz.analysis.problem import Problem
+from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID, SOFTMAX, Activation
 from lossviz.losses.kinds import PREDICTIONS, Width

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.framing import LARGEST
-from lossviz.analysis.moves import drag
-from lossviz.analysis.slices import Slice
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.framing import LARGEST
+from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import quietly, row_sum

@@ -1,18 +1,25 @@
 """The public functions that need no window."""
 
+import math
 import operator
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from lossviz.analysis.advice.adviser import all_advice
-from lossviz.analysis.advice.case import Advice
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.slices import Slice
+from lossviz.analysis.advice.findings import Advice
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.sampling import completed
+from lossviz.analysis.landscape.slices import Slice
+from lossviz.analysis.training.neuron import Neuron
+from lossviz.analysis.training.runs import Fit, run_together
+from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, first_cell
 from lossviz.scene.arguments import Shape, as_array, read_arguments
+from lossviz.scene.table import MAX_CELLS
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
@@ -77,3 +84,38 @@ def _two_cells(cells: Any, given: Shape, table: Shape) -> list[Cell]:
             )
         )
     return pair
+
+
+def fit(
+    loss: str,
+    /,
+    inputs: Any,
+    targets: Any,
+    *,
+    start: Any = (0.0, 0.0),
+    optimizer: str = "sgd",
+    lr: Any = 0.1,
+    steps: int = 300,
+    activation: str | None = None,
+    **options: Any,
+) -> Fit:
+    """Fit activation(w·x + b) to the targets by full-batch descent, as `torch.optim` does."""
+    x, y = as_array(inputs, Message("Inputs")), as_array(targets, Message("Targets"))
+    first = as_array(start, Message("Start")).ravel()
+    if x.size != y.size or any(table.size not in (*table.shape, 1) for table in (x, y)):
+        raise InputError(Message("Give one input and one target for each point."))
+    if first.shape != (2,) or not np.isfinite(first).all():
+        raise InputError(Message("start must be two finite numbers, (w, b)."))
+    lr = lr.item() if getattr(lr, "shape", None) == () else lr
+    if not isinstance(lr, Real) or not 0 <= float(lr) < math.inf:
+        raise InputError(Message("lr must be a number, at least 0."))
+    if not hasattr(steps, "__index__") or not 0 <= operator.index(steps) < MAX_CELLS / 2:
+        raise InputError(
+            Message("steps must be a whole number from 0 to {limit:,}.", limit=MAX_CELLS // 2 - 1)
+        )
+    values = read_arguments(loss, [x.ravel()] * len(loss_named(loss).roles), options).options
+    neuron = Neuron(loss, activation, x.reshape(-1, 1), y.reshape(-1, 1), values)
+    result = completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
+    if result.stopped and np.isnan(result.losses[0]):
+        raise InputError(result.stopped)
+    return result

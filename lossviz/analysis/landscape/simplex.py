@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.slices import Plane, Slice
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.slices import Plane, Slice
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width

@@ -7,10 +7,10 @@ from functools import cache, partial
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation, scaled_sum
-from lossviz.analysis.moves import Move, axes_by_row
-from lossviz.analysis.problem import Problem
-from lossviz.analysis.shifts import needed_shifts, unshifted_value
+from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
+from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
+from lossviz.analysis.landscape.moves import Move, axes_by_row
 from lossviz.losses import kinds
 from lossviz.losses.base import Fold
 from lossviz.losses.numerics import Array, Mask, quietly

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Raw
 
 from lossviz.files.disk import reading_from, writing_to
-from lossviz.files.records import Record, SceneRecord, from_record, to_record
+from lossviz.files.scenes.records import Record, SceneRecord, from_record, to_record
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.analysis.shifts import needed_shifts, unshifted_value
-from lossviz.analysis.validation import checked_problem, fault
+from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
+from lossviz.analysis.evaluation.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, quietly, times
 from lossviz.scene.scene import Scene

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.numerics import Array, Mask, quietly
 

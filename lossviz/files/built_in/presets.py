@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.analysis.chart import AXES
+from lossviz.analysis.compare.chart import AXES
 from lossviz.scene.pages import LossChart, Model, Models, Run, Training
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.curves import CellSlice, Curves, Kink
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.sampling import last
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.curves import CellSlice, Curves, Kink
+from lossviz.analysis.landscape.sampling import last
 from lossviz.losses import kinds
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import LOSSES

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.row_notes import rounding
-from lossviz.analysis.sampling import BUDGET, affordable, in_strips
-from lossviz.analysis.slices import Slice
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.row_notes import rounding
+from lossviz.analysis.landscape.sampling import BUDGET, affordable, in_strips
+from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses.numerics import Array, Interval, masked, quietly, row_sum
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message

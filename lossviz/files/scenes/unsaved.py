@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from lossviz.analysis.switching import switch_loss
-from lossviz.files.presets import model_presets, training_presets
+from lossviz.analysis.evaluation.switching import switch_loss
+from lossviz.files.built_in.presets import model_presets, training_presets
 from lossviz.scene.all_tables import Place, all_tables
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table

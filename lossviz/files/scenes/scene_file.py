@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
-from lossviz.files.records import (
+from lossviz.files.scenes.records import (
     LessonRecord,
     Record,
     SceneRecord,

@@ -2,7 +2,7 @@
 
 import json
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.base import CLASSES_NAME
 from lossviz.losses.kinds import PREDICTIONS, TARGETS

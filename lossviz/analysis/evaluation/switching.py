@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.kinds import TARGETS, Width
 from lossviz.scene.arguments import example_scene

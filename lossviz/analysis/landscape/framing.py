@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.problem import Problem
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.kinds import TARGETS, Kind

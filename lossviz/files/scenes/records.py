@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import asdict
 
-from lossviz.analysis.chart import AXES, losses_along
+from lossviz.analysis.compare.chart import AXES, losses_along
 from lossviz.analysis.training.neuron import can_train
 from lossviz.analysis.training.optimisers import optimiser_named
 from lossviz.losses.activations import activation_named

@@ -1,36 +1,14 @@
-"""What the adviser looks at, and what it says."""
+"""The rows that the adviser looks at in one go."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation
-from lossviz.analysis.row_notes import rounding
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses.base import Tables
 from lossviz.losses.numerics import Array, Mask, first_cell, row_sum
-from lossviz.scene.scene import Scene
 from lossviz.text.message import Message
-
-
-class Fix(NamedTuple):
-    label: Message
-    edit: Callable[[Scene], Scene]
-
-
-@dataclass(frozen=True)
-class Advice:
-    code: str
-    message: Message
-    fix: Fix | None = None
-
-    def __str__(self) -> str:
-        return str(self.message)
-
-    def __repr__(self) -> str:
-        return f"Advice({self.code!r}, {str(self)!r})"
 
 
 class Case:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation import Evaluation, scaled_sum
+from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.base import ShortForm
 from lossviz.losses.numerics import Array, quietly, times

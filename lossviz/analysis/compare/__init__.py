@@ -1,0 +1,1 @@
+"""Several losses on one axis, and two models on one table of targets."""

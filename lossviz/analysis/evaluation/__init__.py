@@ -1,0 +1,1 @@
+"""Whether a scene is valid, and its value and gradient."""

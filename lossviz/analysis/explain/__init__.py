@@ -1,0 +1,1 @@
+"""A loss written out: its formula, working, chain rule and PyTorch program."""

@@ -1,0 +1,1 @@
+"""The loss as some cells move: slices, maps, curves and descent."""

@@ -1,0 +1,1 @@
+"""The examples, lessons and presets that ship with lossviz."""
