@@ -8,7 +8,7 @@ from lossviz.scene.arguments import read_arguments
 from lossviz.text.errors import InputError
 
 if TYPE_CHECKING:
-    from lossviz.ui.main_window import MainWindow
+    from lossviz.ui.window.main_window import MainWindow
 
 __all__ = ["InputError", "evaluate", "fit", "landscape", "parse_table", "read_table", "show"]
 
@@ -16,9 +16,9 @@ __all__ = ["InputError", "evaluate", "fit", "landscape", "parse_table", "read_ta
 def show(loss: str, /, *tables: Any, block: bool = True, **options: Any) -> "MainWindow":
     """Open the window on these numbers and return it. Takes the arguments of `evaluate`."""
     scene = read_arguments(loss, tables, options)
-    from lossviz.ui.display import DisplayTrial
+    from lossviz.ui.window.display import DisplayTrial
 
     trial = DisplayTrial()
-    from lossviz.ui.application import open_window
+    from lossviz.ui.window.application import open_window
 
     return open_window(scene, block, trial)

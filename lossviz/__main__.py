@@ -77,7 +77,7 @@ def _open_window(arguments: argparse.Namespace, request: Request | None) -> None
     # Python cannot run its own handler for Ctrl+C while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        from lossviz.ui.application import NoDisplayError, export_window, run
+        from lossviz.ui.window.application import NoDisplayError, export_window, run
     except ImportError as error:
         sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
     chosen = lesson_named(arguments.lesson) if arguments.lesson else None

@@ -12,9 +12,11 @@ from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import Width
 from lossviz.scene.arguments import read_arguments
 
+REFERENCE = Path(__file__).parent / "reference"
+
 
 def reference(name):
-    text = (Path(__file__).parent / "reference" / f"{name}.json").read_text(encoding="utf-8")
+    text = (REFERENCE / f"{name}.json").read_text(encoding="utf-8")
     return json.loads(text)
 
 

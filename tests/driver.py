@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
-from lossviz.ui.main_window import MainWindow
-from lossviz.ui.refiner import Refiner
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key
 LEFT = Qt.MouseButton.LeftButton

@@ -1,12 +1,12 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QImage
 
-REFERENCE = Path(__file__).parent / "reference"
+from tests.cases import REFERENCE
+
 DISPLAY_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
@@ -58,11 +58,11 @@ FAULTY = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel
 from lossviz.__main__ import main
-from lossviz.ui import application
-from lossviz.ui.plots import ink
+from lossviz.ui.window import application
+from lossviz.ui.plots import painting
 
 def break_painting(window):
-    ink.curve = lambda *_: 1 / 0
+    painting.curve = lambda *_: 1 / 0
     window.document.refit()
     timer = QTimer(window, interval=50)
     status, loss = (window.findChild(QLabel, name) for name in ("status", "loss_value"))

@@ -19,7 +19,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
 import lossviz
-from lossviz.ui import application
+from lossviz.ui.window import application
 
 def half_type():
     (window,) = application.open_windows

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lossviz.text.message import Message, tr
 
 Cell = tuple[int, int]
+AXIS_MARKS = "①②"
 
 
 @dataclass(frozen=True)

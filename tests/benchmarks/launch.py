@@ -8,7 +8,7 @@ LAUNCH = """
 import os, time
 from PySide6.QtCore import QTimer
 from lossviz.__main__ import main
-from lossviz.ui.main_window import MainWindow
+from lossviz.ui.window.main_window import MainWindow
 
 def report():
     print(time.time(), flush=True)

@@ -3,7 +3,7 @@ from PySide6.QtCore import QStandardPaths
 
 from lossviz.files.built_in.examples import examples
 from lossviz.scene.arguments import read_arguments
-from lossviz.ui.language import use_language
+from lossviz.ui.window.language import use_language
 from tests.driver import Driver
 
 

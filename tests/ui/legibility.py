@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollBar
 
-from lossviz.ui.controls import Cover, Line
-from lossviz.ui.pictures import draw
+from lossviz.ui.storage.pictures import draw
+from lossviz.ui.widgets.controls import Cover, Line
 
 
 class _Engine(QPaintEngine):

@@ -21,8 +21,8 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
+from lossviz.ui.explore.rows import RowBars
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.plots.rows import RowBars
 from lossviz.ui.plots.surface import SurfacePlot
 from lossviz.ui.tables.menu import table_menu
 from lossviz.ui.tables.view import TableView

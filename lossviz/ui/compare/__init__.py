@@ -1,1 +1,1 @@
-"""The panels of the Compare page."""
+"""The Compare page and its panels."""

@@ -15,11 +15,11 @@ from lossviz.losses.catalogue import LOSSES
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief, typeset
-from lossviz.ui.controls import Line, Segments, column, label, row, short_title, tip_text
-from lossviz.ui.document import Document, Edit
-from lossviz.ui.panel import Panel
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
-from lossviz.ui.theme import Theme
+from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import Line, Segments, column, label, row, short_title, tip_text
 
 _NAME = Qt.ItemDataRole.UserRole
 

@@ -24,18 +24,18 @@ from lossviz.scene.scene import Scene
 from lossviz.scene.structure import COLUMNS
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
-from lossviz.ui.controls import STRETCH, Line, Selector, button, column, row
-from lossviz.ui.document import Document, Edit
-from lossviz.ui.facet import Facet
-from lossviz.ui.guard import guarded
-from lossviz.ui.panel import Card, Panel
-from lossviz.ui.panels.setup import LossValue, Selectors
-from lossviz.ui.panels.status import StatusLine
-from lossviz.ui.plots.rows import RowBars
+from lossviz.ui.explore.rows import RowBars
+from lossviz.ui.explore.setup import LossValue, Selectors
+from lossviz.ui.explore.status import StatusLine
+from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.state.facet import Facet
+from lossviz.ui.state.panel import Card, Panel
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.models import PlainModel
 from lossviz.ui.tables.notes import RowNotes, verdict_note
 from lossviz.ui.tables.section import Section
-from lossviz.ui.theme import Theme
+from lossviz.ui.widgets.controls import STRETCH, Line, Selector, button, column, row
+from lossviz.ui.widgets.guard import guarded
 
 
 def _models_edit(change: Callable[[Models], Models]) -> Edit:

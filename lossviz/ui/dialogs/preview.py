@@ -20,10 +20,10 @@ from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import fixed
-from lossviz.ui.controls import STRETCH, Segments, Selector, column, label, row, set_tone
 from lossviz.ui.dialogs.readings import cancel_button
 from lossviz.ui.dialogs.sheet_view import USES, SheetModel, sheet_view
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import STRETCH, Segments, Selector, column, label, row, set_tone
 
 _MOST_CHOICES_SHOWN = 4
 

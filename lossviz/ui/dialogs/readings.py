@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDialog, QPushButton, QTableView, QWidget
 
 from lossviz.files.tables.sheet import Sheet
 from lossviz.text.message import tr
-from lossviz.ui.controls import STRETCH, column, label, row
 from lossviz.ui.dialogs.sheet_view import SheetModel, sheet_view
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import STRETCH, column, label, row
 
 
 def cancel_button(dialog: QDialog) -> QPushButton:

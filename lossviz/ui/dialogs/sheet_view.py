@@ -10,8 +10,8 @@ from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief
-from lossviz.ui.tables.models import NO_PARENT, Index, Role
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import NO_PARENT, Index, Role
 
 USES = {PREDICTIONS: Message("Predictions"), TARGETS: Message("Targets"), "": Message("Not used")}
 _MOST_ROWS = 200

@@ -1,1 +1,1 @@
-"""The landscape and the curves."""
+"""Plots that know no document."""

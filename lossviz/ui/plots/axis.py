@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from lossviz.text.ticks import Ticks
-from lossviz.ui.grid import CENTRE, LEFT, RIGHT
-from lossviz.ui.guard import guarded
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT
+from lossviz.ui.widgets.guard import guarded
 
 TICK_TEXT = 0.88
 _TITLE_TEXT = 0.95

@@ -9,9 +9,9 @@ from PySide6.QtGui import QImage, QPainter
 from lossviz.analysis.landscape.framing import distinct, percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
-from lossviz.ui.palette import Palette
 from lossviz.ui.plots.axis import Axis
 from lossviz.ui.plots.plot import Layer, Plot
+from lossviz.ui.style.palette import Palette
 
 _CONTOURS = 12
 

@@ -11,10 +11,10 @@ from lossviz.analysis.landscape.curves import Floor
 from lossviz.losses.numerics import Array, Interval
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
-from lossviz.ui.palette import blend
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.palette import blend
+from lossviz.ui.style.theme import Theme
 
 
 class Trace(NamedTuple):
@@ -58,11 +58,13 @@ class CurvePlot(Plot):
             pale = blend(palette.card, colour, 0.4)
             self._draw_trace(painter, self.ghost, pale)
             if self.holds(self.ghost.point):
-                ink.dot(painter, self.pixels(self.ghost.point), 0.35 * theme.em, pale, palette.card)
+                painting.dot(
+                    painter, self.pixels(self.ghost.point), 0.35 * theme.em, pale, palette.card
+                )
         floors = [(floor, self.pixels((0, floor.value))[1]) for floor in self.floors]
         floors = [(floor, y) for floor, y in floors if 0 <= y <= self.frame.height()]
         for _, y in floors:
-            ink.rule(
+            painting.rule(
                 painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DashLine
             )
         self._draw_trace(painter, self.trace, colour)
@@ -97,15 +99,15 @@ class CurvePlot(Plot):
 
     def _draw_trace(self, painter: QPainter, trace: Trace, colour: QColor) -> None:
         theme = self.theme
-        ink.curve(painter, self.pixels(trace.points), colour, theme.line)
+        painting.curve(painter, self.pixels(trace.points), colour, theme.line)
         for x, limits in trace.breaks:
             ends = self.pixels(np.array([(x, limit) for limit in limits]))
             if self._is_jump(limits):
-                ink.rule(painter, ends[0], ends[1], colour, 1, Qt.PenStyle.DotLine)
+                painting.rule(painter, ends[0], ends[1], colour, 1, Qt.PenStyle.DotLine)
                 for end in ends:
-                    ink.dot(painter, end, 0.2 * theme.em, theme.palette.card, colour)
+                    painting.dot(painter, end, 0.2 * theme.em, theme.palette.card, colour)
             else:
-                ink.dot(painter, ends[0], 0.2 * theme.em, colour, colour)
+                painting.dot(painter, ends[0], 0.2 * theme.em, colour, colour)
 
     def _is_jump(self, limits: Interval) -> bool:
         return bool(abs((limits[1] - limits[0]) * self.scale()[1]) > 1)
@@ -114,7 +116,7 @@ class CurvePlot(Plot):
         across, down = self.scale().tolist()
         angle = np.arctan2(slope * down, across)
         reach = np.array([np.cos(angle), np.sin(angle)]) * 3.6 * self.theme.em
-        ink.rule(
+        painting.rule(
             painter,
             centre - reach,
             centre + reach,

@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from lossviz.losses.numerics import Array
 from lossviz.text.numbers import typeset
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
 
 
 class Series(NamedTuple):
@@ -48,14 +48,14 @@ class LinesPlot(Plot):
         painter.fillRect(self.frame, self.theme.palette.card)
         self.draw_grid(painter, marks_zero=not self.is_log)
         for line in self.lines:
-            ink.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
+            painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
 
     def _draw_probe(self, painter: QPainter) -> None:
         if self.probe is None:
             return
         theme, palette = self.theme, self.theme.palette
         x = self.pixels((self.probe, 0))[0]
-        ink.rule(
+        painting.rule(
             painter,
             (x, 0),
             (x, self.frame.height()),
@@ -63,7 +63,7 @@ class LinesPlot(Plot):
             theme.line / 2,
             Qt.PenStyle.DashLine,
         )
-        captions = ink.Captions(painter, theme, self.frame)
+        captions = painting.Captions(painter, theme, self.frame)
         points = [np.array([self.probe, reading]) for reading in self.readings]
         shown = [
             (
@@ -76,7 +76,7 @@ class LinesPlot(Plot):
             if self.holds(p)
         ]
         for centre, line in shown:
-            ink.dot(painter, centre, 0.35 * theme.em, line.colour, palette.card)
+            painting.dot(painter, centre, 0.35 * theme.em, line.colour, palette.card)
             captions.avoid(centre, 0.3 * theme.em)
         side = 1 if x < 0.6 * self.frame.width() else -1
         for centre, line in shown:

@@ -10,12 +10,12 @@ from lossviz.analysis.landscape.framing import steep_slope
 from lossviz.analysis.landscape.maps import ARROWS, Map
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
-from lossviz.ui.palette import translucent
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourBar, ColourScale, heat_image
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.plot import POINT_RADIUS, Plot
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.palette import translucent
+from lossviz.ui.style.theme import Theme
 
 
 class MapPlot(Plot):
@@ -74,16 +74,16 @@ class MapPlot(Plot):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         width = 2 if self.theme.presenting else 1
         contours = self.pixels(shown.contours(self.colours.levels()))
-        ink.curve(painter, contours, translucent(palette.text, 0.55 / width**0.8), width)
+        painting.curve(painter, contours, translucent(palette.text, 0.55 / width**0.8), width)
         self._draw_arrows(painter, shown)
         if shown.best is not None:
-            ink.curve(painter, self.pixels(shown.best), palette.target, self.theme.line)
+            painting.curve(painter, self.pixels(shown.best), palette.target, self.theme.line)
 
     def _draw_arrows(self, painter: QPainter, shown: Map) -> None:
         directions, sizes = self._downhill(shown.arrow_slopes)
         shares = np.minimum(sizes, 1) ** 0.7
         longest = 0.72 * min(self.frame.width(), self.frame.height()) / ARROWS
-        ink.arrow_field(
+        painting.arrow_field(
             painter,
             self.pixels(shown.arrow_points),
             directions * (longest * shares[:, None]),
@@ -114,20 +114,22 @@ class MapPlot(Plot):
         theme, palette, frame = self.theme, self.theme.palette, self.frame
         captions = self.captions(painter)
         for trail in self.trails:
-            ink.trail(
+            painting.trail(
                 painter, theme, captions, self.pixels(trail.points), trail.colour, trail.label
             )
         x, y = centre = self.pixels(self.point)
         if self.cut is not None:
             start = (0, y) if self.cut == 0 else (x, 0)
             end = (frame.width(), y) if self.cut == 0 else (x, frame.height())
-            ink.rule(painter, start, end, palette.prediction, theme.line / 2, Qt.PenStyle.DashLine)
+            painting.rule(
+                painter, start, end, palette.prediction, theme.line / 2, Qt.PenStyle.DashLine
+            )
         arrow = self._arrow()
         length = np.hypot(*arrow)
         if has_arrow := self.holds(self.point) and length > 2:
             # From the point's rim, so that a short arrow shows too.
             tail = centre + arrow / length * POINT_RADIUS * theme.em
-            ink.bold_arrow(painter, tail, arrow, palette.gradient, 1.2 * theme.line)
+            painting.bold_arrow(painter, tail, arrow, palette.gradient, 1.2 * theme.line)
         self.draw_point(painter)
         side = np.where(arrow < 0, -1.0, 1.0)
         if has_arrow:

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 from lossviz.analysis.landscape.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
-from lossviz.ui.guard import guarded
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
-from lossviz.ui.theme import Theme
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.guard import guarded
 
 POINT_RADIUS = 0.55
 ARROW_KEYS: dict[int, tuple[int, int]] = {
@@ -152,9 +152,9 @@ class Plot(pg.PlotWidget):
         """Where a point of the plot lies in the widget."""
         return self.box.scenePos() + QPointF(*self.pixels(point))
 
-    def captions(self, painter: QPainter) -> ink.Captions:
+    def captions(self, painter: QPainter) -> painting.Captions:
         """A place for text that keeps clear of the point."""
-        captions = ink.Captions(painter, self.theme, self.frame)
+        captions = painting.Captions(painter, self.theme, self.frame)
         if self.point is not None and self.holds(self.point):
             captions.avoid(self.pixels(self.point), POINT_RADIUS * self.theme.em)
         return captions
@@ -163,10 +163,10 @@ class Plot(pg.PlotWidget):
         if self.point is not None and self.holds(self.point):
             palette, radius = self.theme.palette, POINT_RADIUS * self.theme.em
             rim = palette.text if self.hasFocus() else palette.card
-            ink.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
+            painting.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
 
     def draw_veil(self, painter: QPainter, text: str) -> None:
-        ink.veil(painter, self.theme, self.frame, text)
+        painting.veil(painter, self.theme, self.frame, text)
 
     def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
         palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame, self.spans

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.text.ticks import linear_ticks
-from lossviz.ui.guard import guarded
-from lossviz.ui.palette import translucent
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.plot import ARROW_KEYS, POINT_RADIUS
-from lossviz.ui.refiner import Refiner
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.style.palette import translucent
+from lossviz.ui.widgets.guard import guarded
 
 # Quads along a side while it moves, and at rest.
 _MOVING, _RESTING = 28, 72
@@ -246,11 +246,11 @@ class SurfacePlot(QWidget):
 
     def _draw_lines(self, painter: QPainter, vertices: Array) -> None:
         rim = np.vstack([vertices[0], vertices[:, -1], vertices[-1, ::-1], vertices[::-1, 0]])
-        ink.curve(painter, rim, translucent(self._theme.palette.text, 0.35), 1)
+        painting.curve(painter, rim, translucent(self._theme.palette.text, 0.35), 1)
 
     def _draw_axes(self, painter: QPainter) -> None:
         source, theme = self._source, self._theme
-        captions = ink.Captions(painter, theme, QRectF(self.rect()), backed=False)
+        captions = painting.Captions(painter, theme, QRectF(self.rect()), backed=False)
         floor = {(u, v): self._project(u, v, 0) for u, v in product((0, 1), repeat=2)}
         near_u, near_v = min(floor, key=lambda corner: floor[corner][2])
         left_u, left_v = min(floor, key=lambda corner: floor[corner][0])
@@ -263,7 +263,7 @@ class SurfacePlot(QWidget):
             (*source.axes, source.bar.axis), (*source.spans, None), edges, strict=True
         ):
             start, along = edge[0][:2], (edge[1] - edge[0])[:2]
-            ink.rule(painter, start, start + along, theme.palette.muted)
+            painting.rule(painter, start, start + along, theme.palette.muted)
             outward = (
                 start + along / 2 - self._project(0.5, 0.5, 0)[:2] if span else np.array([-1.0, 0])
             )
@@ -278,7 +278,7 @@ class SurfacePlot(QWidget):
             for share, text in ticks:
                 if 0.04 < share < 0.96:
                     at = start + share * along
-                    ink.rule(painter, at, at + outward * 4, theme.palette.muted)
+                    painting.rule(painter, at, at + outward * 4, theme.palette.muted)
                     captions.write(text, at + outward * 3, outward, theme.palette.muted)
             at = start + along / 2 + outward * 2.4 * theme.em if span else start + 1.05 * along
             captions.write(
@@ -288,18 +288,18 @@ class SurfacePlot(QWidget):
     def _draw_marks(self, painter: QPainter) -> None:
         source, theme = self._source, self._theme
         if source.veil:
-            ink.veil(painter, theme, QRectF(self.rect()), source.veil)
+            painting.veil(painter, theme, QRectF(self.rect()), source.veil)
             return
-        captions = ink.Captions(painter, theme, QRectF(self.rect()))
+        captions = painting.Captions(painter, theme, QRectF(self.rect()))
         for trail in source.trails:
-            ink.trail(
+            painting.trail(
                 painter, theme, captions, self._on_surface(trail.points), trail.colour, trail.label
             )
         if (
             source.point is not None
             and np.isfinite(centre := self._on_surface(source.point[None])[0]).all()
         ):
-            ink.dot(
+            painting.dot(
                 painter,
                 centre,
                 POINT_RADIUS * theme.em,

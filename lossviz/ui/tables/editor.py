@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from lossviz.files.tables.reading import is_one_cell
-from lossviz.ui.tables.models import Index
+from lossviz.ui.widgets.grid import Index
 
 Key = Qt.Key
 Move = QAbstractItemView.CursorAction

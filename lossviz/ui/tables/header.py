@@ -5,10 +5,10 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lossviz.text.message import tr
-from lossviz.ui.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
-from lossviz.ui.guard import guarded
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.models import TableModel
-from lossviz.ui.theme import Theme
+from lossviz.ui.widgets.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.widgets.guard import guarded
 
 
 class Header(QHeaderView):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from lossviz.scene import structure
+from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
-from lossviz.ui.controls import button_text
-from lossviz.ui.document import Document
-from lossviz.ui.tables.models import AXIS_MARKS, SceneModel
+from lossviz.ui.state.document import Document
+from lossviz.ui.tables.models import SceneModel
+from lossviz.ui.widgets.controls import button_text
 
 if TYPE_CHECKING:
     from lossviz.ui.tables.view import TableView

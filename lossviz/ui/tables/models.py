@@ -4,25 +4,21 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
 from lossviz.analysis.evaluation.validation import cell_fault
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.entry import name_class, type_cells
 from lossviz.text.errors import InputError
-from lossviz.text.labels import Cell
+from lossviz.text.labels import AXIS_MARKS, Cell
 from lossviz.text.message import tr
 from lossviz.text.numbers import exact, fixed, with_signs
-from lossviz.ui.controls import tip_text
-from lossviz.ui.document import Document
-from lossviz.ui.grid import CellLook
-from lossviz.ui.palette import Palette
+from lossviz.ui.state.document import Document
+from lossviz.ui.style.palette import Palette
+from lossviz.ui.widgets.controls import tip_text
+from lossviz.ui.widgets.grid import NO_PARENT, CellLook, Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-AXIS_MARKS = "①②"
 GRADIENT = "gradient"
-NO_PARENT = QModelIndex()
 
 
 class TableModel(QAbstractTableModel):

@@ -10,11 +10,11 @@ from lossviz.analysis.evaluation.row_notes import has_sums, has_verdicts, row_to
 from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
-from lossviz.ui.grid import LEFT, ROW_HEIGHT, fitted
-from lossviz.ui.guard import guarded
-from lossviz.ui.palette import Palette
+from lossviz.ui.style.palette import Palette
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.theme import Theme
+from lossviz.ui.widgets.grid import LEFT, ROW_HEIGHT, fitted
+from lossviz.ui.widgets.guard import guarded
 
 
 def verdict_note(outcome: Outcome, predicted: str, palette: Palette) -> tuple[str, QColor]:

@@ -10,7 +10,7 @@ from lossviz.analysis.landscape.moves import drag
 from lossviz.losses.kinds import PREDICTIONS, Kind
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.document import Document
+from lossviz.ui.state.document import Document
 
 _PIXELS_A_STEP = 30
 

@@ -8,14 +8,23 @@ from lossviz.losses.kinds import PREDICTIONS, Width
 from lossviz.scene.codings import recode_targets
 from lossviz.text.labels import derivative
 from lossviz.text.message import tr
-from lossviz.ui.controls import STRETCH, Line, Segments, button, column, explained, label, row
-from lossviz.ui.document import Document
-from lossviz.ui.panel import Panel
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.style.theme import Magnified, Theme
 from lossviz.ui.tables import menu
 from lossviz.ui.tables.models import GradientModel, SceneModel, TableModel
 from lossviz.ui.tables.notes import RowNotes
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.theme import Magnified, Theme
+from lossviz.ui.widgets.controls import (
+    STRETCH,
+    Line,
+    Segments,
+    button,
+    column,
+    explained,
+    label,
+    row,
+)
 
 
 class Section(Panel):

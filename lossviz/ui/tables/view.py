@@ -19,15 +19,15 @@ from lossviz.files.tables.reading import is_one_cell
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.grid import ROW_HEIGHT, outline, paint_cells
-from lossviz.ui.guard import guarded
-from lossviz.ui.importer import Importer
+from lossviz.ui.storage.importer import Importer
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.editor import CellDelegate, Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
 from lossviz.ui.tables.menu import table_menu
-from lossviz.ui.tables.models import Index, SceneModel, TableModel
+from lossviz.ui.tables.models import SceneModel, TableModel
 from lossviz.ui.tables.scrub import Scrub
-from lossviz.ui.theme import Theme
+from lossviz.ui.widgets.grid import ROW_HEIGHT, Index, outline, paint_cells
+from lossviz.ui.widgets.guard import guarded
 
 _CLASS_WIDTH = 7.5
 

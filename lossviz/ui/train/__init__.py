@@ -1,1 +1,1 @@
-"""The panels of the Train page."""
+"""The Train page and its panels."""

@@ -16,17 +16,17 @@ from lossviz.scene.pages import Training
 from lossviz.scene.structure import ROWS
 from lossviz.scene.table import Table
 from lossviz.text.message import tr
-from lossviz.ui.controls import Line, Selector, button, column, label, row
-from lossviz.ui.document import Document
-from lossviz.ui.facet import Facet
-from lossviz.ui.plots import ink
+from lossviz.ui.plots import painting
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.plot import Plot
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.facet import Facet
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.models import PlainModel
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.theme import Theme
 from lossviz.ui.train.runs import run_title
 from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
+from lossviz.ui.widgets.controls import Line, Selector, button, column, label, row
 
 _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
 
@@ -118,7 +118,7 @@ class FitPlot(Plot):
         theme, palette = self.theme, self.theme.palette
         centres = self.pixels(self.points[:_MOST_POINTS])
         if len(centres) > _MOST_ROUND_POINTS:
-            ink.segments(
+            painting.segments(
                 painter,
                 np.hstack([centres, centres + np.array([0.1, 0])]),
                 palette.target,
@@ -126,16 +126,16 @@ class FitPlot(Plot):
             )
             return
         for centre in centres[np.isfinite(centres).all(axis=1)]:
-            ink.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
+            painting.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
 
     def _draw_lines(self, painter: QPainter) -> None:
         self.draw_grid(painter)
-        captions = ink.Captions(painter, self.theme, self.frame)
+        captions = painting.Captions(painter, self.theme, self.frame)
         if len(self.points) <= _MOST_ROUND_POINTS:
             for centre in self.pixels(self.points):
                 captions.avoid(centre, 0.4 * self.theme.em)
         for line in self.lines:
-            ink.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
+            painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
         for place, line in enumerate(self.lines):
             (_, _), (low, high) = self.spans
             inside = line.points[(line.points[:, 1] >= low) & (line.points[:, 1] <= high)]

@@ -6,12 +6,12 @@ from lossviz.analysis.landscape.framing import distinct, percentile_span
 from lossviz.analysis.training.race import Entrant
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
-from lossviz.ui.controls import column
-from lossviz.ui.document import Document
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
-from lossviz.ui.theme import Theme
+from lossviz.ui.state.document import Document
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.runs import run_title
 from lossviz.ui.train.state import LETTERS, RacePanel
+from lossviz.ui.widgets.controls import column
 
 
 class LearningCard(RacePanel):

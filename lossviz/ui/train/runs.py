@@ -17,14 +17,22 @@ from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.pages import MOST_RUNS, MOST_STEPS, Run, Training
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import read_number
-from lossviz.ui.controls import Line, Selector, button, label, number_field, row, short_title
-from lossviz.ui.document import Document, Edit
-from lossviz.ui.grid import LEFT, RIGHT, SMALL_TEXT, fitted
-from lossviz.ui.guard import guarded
-from lossviz.ui.panels.loss_selector import LossSelector
-from lossviz.ui.playback import RateControl, Transport
-from lossviz.ui.theme import Theme
+from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
+from lossviz.ui.widgets.controls import (
+    Line,
+    Selector,
+    button,
+    label,
+    number_field,
+    row,
+    short_title,
+)
+from lossviz.ui.widgets.grid import LEFT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.loss_selector import LossSelector
+from lossviz.ui.widgets.playback import RateControl, Transport
 
 
 def run_title(run: Run, runs: tuple[Run, ...]) -> str:

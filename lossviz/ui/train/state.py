@@ -10,10 +10,10 @@ from lossviz.analysis.training.race import Course, Entrant, race
 from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
 from lossviz.text.errors import InputError
-from lossviz.ui.document import Document, Edit
-from lossviz.ui.panel import Panel
-from lossviz.ui.refiner import Refiner
-from lossviz.ui.theme import Theme
+from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.style.theme import Theme
 
 LETTERS = "ABCD"
 # With more points × steps × runs than this, the race is worked out between input events.

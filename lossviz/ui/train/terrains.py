@@ -12,16 +12,16 @@ from lossviz.analysis.training.race import Entrant, racing_spans
 from lossviz.losses.numerics import Interval
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, with_signs
-from lossviz.ui.controls import Line, Segments, button, column, row, short_title
-from lossviz.ui.document import Document
-from lossviz.ui.guard import guarded
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.surface import Terrain
-from lossviz.ui.refiner import Refiner
-from lossviz.ui.theme import Theme
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.state import LETTERS, RacePanel, setting
+from lossviz.ui.widgets.controls import Line, Segments, button, column, row, short_title
+from lossviz.ui.widgets.guard import guarded
 
 
 class _Tile(QWidget):

@@ -1,0 +1,49 @@
+"""The Compare page: several losses on shared axes, or two models on shared targets."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from lossviz.scene.scene import Scene
+from lossviz.text.message import tr
+from lossviz.ui.compare.losses import ChartCard, ChartLegend
+from lossviz.ui.compare.models import ModelsPanel
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.page import Page
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import STRETCH, Segments, column, row
+
+
+class ComparePage(Page):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._tabs = tabs = Segments("compare_tabs", tr("Choose what to compare."))
+        tabs.chosen.connect(self._turn_to)
+        chart = ChartCard(document, theme)
+        side_by_side = row(ChartLegend(document, theme, chart))
+        side_by_side.addWidget(chart, 1)
+        losses = QWidget()
+        losses.setLayout(side_by_side)
+        self._views = QStackedWidget()
+        self._views.addWidget(losses)
+        self.setLayout(column(row(tabs, STRETCH), self._views))
+        self.gaps = [side_by_side]
+        self._turn_to(0)
+
+    def bring_up(self, panel: str) -> None:
+        self._turn_to(int(panel == "models"))
+
+    def as_opened(self, scene: Scene) -> Scene:
+        opened = scene.as_opened().pages
+        if self._views.currentIndex():
+            return scene.with_pages(models=opened.models)
+        return scene.with_pages(chart=opened.chart)
+
+    def views(self) -> list[tuple[str, ...]]:
+        return (
+            [("models",), ("losses",)] if self._views.currentIndex() else [("losses",), ("models",)]
+        )
+
+    def _turn_to(self, index: int) -> None:
+        if index == self._views.count():
+            self._views.addWidget(ModelsPanel(self.document, self.theme))
+        self._views.setCurrentIndex(index)
+        self._tabs.offer({0: tr("Losses"), 1: tr("Models")}, index)

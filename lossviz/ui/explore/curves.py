@@ -1,0 +1,168 @@
+"""The loss and its gradient along the selected cell."""
+
+import numpy as np
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.curves import CellSlice, Curves
+from lossviz.analysis.landscape.framing import cell_spans, curve_span, next_curve_span
+from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.simplex import has_distribution
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message, tr
+from lossviz.text.numbers import typeset
+from lossviz.ui.explore.bars import DistributionBars
+from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
+from lossviz.ui.plots.curve_plot import CurvePlot, Trace
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import toggle
+
+
+class CurvesCard(PlotCard):
+    def __init__(self, document: Document, theme: Theme, as_bars: bool = False) -> None:
+        super().__init__(document, theme, tr("Along the selected cell"))
+        self.note.setObjectName("curves_note")
+        self.loss = CurvePlot("loss_curve", tr("Loss curve"), theme, is_gradient=False)
+        self.gradient = CurvePlot("gradient_curve", tr("Gradient curve"), theme, is_gradient=True)
+        self._both = (self.loss, self.gradient)
+        for plot in self._both:
+            plot.grabbed.connect(self._grabbed)
+            plot.dragged.connect(self._dragged)
+            plot.navigated.connect(self._zoomed)
+        self._pin = toggle(
+            tr("Pin"),
+            tr("Keep this value and these curves as a ghost, to compare with."),
+            self._set_pin,
+        )
+        self._pin.setObjectName("pin")
+        self._bars = DistributionBars(document, theme)
+        self._as_bars = toggle(
+            tr("Bars"), tr("Show the row’s predicted and true distribution."), self.show_bars
+        )
+        self._as_bars.setObjectName("show_bars")
+        self._as_bars.setChecked(as_bars)
+        self.lay_out([self._as_bars, self._pin], self._both, [*self._both, self._bars])
+        self._refiner = Refiner(self, self._show_curves)
+        self._slice: CellSlice | None = None
+        self._span = (0.0, 1.0)
+        self._needs_heights = True
+        self._pinned = ""
+
+    def show_bars(self, as_bars: bool) -> None:
+        self._as_bars.setChecked(as_bars)
+        self.mark_stale()
+
+    def refresh(self) -> None:
+        evaluation, cell = self.document.evaluation, self.document.selected
+        can_show_bars = has_distribution(self.document.scene)
+        as_bars = can_show_bars and self._as_bars.isChecked()
+        self._as_bars.setVisible(can_show_bars and not self.theme.presenting)
+        self._bars.setVisible(as_bars)
+        for widget in (*self._both, self._pin, self.note):
+            widget.setHidden(as_bars)
+        title = (
+            tr("Row {row} as a distribution", row=cell[0] + 1)
+            if as_bars
+            else tr("Along the selected cell")
+        )
+        self.title.say(title, tone="")
+        if as_bars:
+            self._refiner.stop()
+            return
+        self._pin.setEnabled(evaluation is not None or self._pin.isChecked())
+        if evaluation is None:
+            self._refiner.stop()
+            self._slice = None
+            self.note.say(self._pinned)
+            self.gradient.set_titles(self.cell_title(cell), self.gradient.axes[1].title)
+            for plot in self._both:
+                plot.show_veil(tr("Waiting for valid input"))
+            return
+        self._slice = along = CellSlice(evaluation, cell)
+        is_new = self.is_new_subject([cell])
+        has_left = self.has_settled_anew(along.x) and not all(
+            self._span[0] <= each.problem.inputs[cell] <= self._span[1]
+            for each in (evaluation, *self.document.trail)
+        )
+        if is_new or has_left:
+            axes = self.document.axes if cell in self.document.axes else (cell,)
+            self._span = cell_spans(evaluation, axes, self.document.trail)[axes.index(cell)]
+            self._needs_heights = True
+        self.loss.set_titles("", loss_title(evaluation))
+        self.loss.floors, self.loss.slope = along.floors(), along.slope
+        self._name_slope(evaluation, cell, along.rescales)
+        self.note.say(" ".join([self._pinned, *caveats(evaluation, along)]).strip())
+        self._refiner.start(along.trace(self._span))
+
+    def _name_slope(self, evaluation: Evaluation, cell: Cell, rescales: bool) -> None:
+        """Where the other classes make room for this one, the slope is not the table's gradient."""
+        title, name, remark = tr("gradient"), Message("slope {value}"), ""
+        if rescales:
+            title, name = tr("fixed-sum slope"), Message("fixed-sum slope {value}")
+            alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1])[0, cell[1]]
+            if typeset(alone) != typeset(self.loss.slope or 0):
+                remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
+        self.gradient.set_titles(self.cell_title(cell), title)
+        self.loss.slope_name, self.gradient.remark = name, remark
+
+    def _show_curves(self, curves: Curves) -> None:
+        along, evaluation = self._slice, self.document.evaluation
+        if along is None or evaluation is None:
+            return
+        for plot, heights, height, breaks, marks in (
+            (
+                self.loss,
+                curves.values,
+                evaluation.value,
+                [(kink.x, kink.values) for kink in curves.kinks],
+                [floor.value for floor in self.loss.floors],
+            ),
+            (
+                self.gradient,
+                curves.slopes,
+                along.slope,
+                [(k.x, k.slopes) for k in curves.kinks],
+                [0.0],
+            ),
+        ):
+            point = np.array([along.x, height])
+            plot.show_trace(Trace(np.stack([curves.xs, heights], axis=1), breaks, point))
+            if self._needs_heights or not self.document.is_dragging:
+                self._fit_heights(plot, heights, marks)
+        self._needs_heights = False
+
+    def _fit_heights(self, plot: CurvePlot, heights: np.ndarray, marks: list[float]) -> None:
+        assert plot.point is not None
+        x, height = plot.point
+        is_beside = self._span[0] <= x <= self._span[1]
+        curves = [heights, *([plot.ghost.points[:, 1]] if plot.ghost else [])]
+        span = curve_span(curves, [*marks, height] if is_beside else marks)
+        if self._needs_heights or (span := next_curve_span(plot.spans[1], span)) != plot.spans[1]:
+            plot.set_spans(self._span, span)
+
+    def _zoomed(self) -> None:
+        spans = (plot.spans[0] for plot in self._both)
+        self._span = next((span for span in spans if span != self._span), self._span)
+        self._needs_heights = True
+        self.refresh()
+
+    def _set_pin(self, is_pinned: bool) -> None:
+        evaluation = self.document.evaluation
+        self._pinned = ""
+        if is_pinned and evaluation:
+            value, title = typeset(evaluation.value), str(evaluation.loss.title)
+            if evaluation.scene.activation:
+                title = f"{evaluation.problem.activation.title} → {title}"
+            self._pinned = tr("Pinned: {value}, {loss}.", value=value, loss=title)
+        for plot in self._both:
+            plot.ghost = plot.trace if self._pinned else None
+        self.refresh()
+
+    def _grabbed(self) -> None:
+        if self.document.evaluation:
+            self.document.begin_gesture(tr("Drag the point"), [self.document.selected])
+
+    def _dragged(self, x: float, _: float) -> None:
+        cell = self.document.selected
+        self.document.continue_gesture(lambda scene: drag(scene, [cell], [x]))

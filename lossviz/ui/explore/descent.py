@@ -1,0 +1,74 @@
+"""Plays gradient descent on the predictions. A run is one gesture, and so one undo step."""
+
+from lossviz.analysis.landscape.descent import STEPS, Descent
+from lossviz.text.message import tr
+from lossviz.ui.state.document import Document, Gesture
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import row, toggle
+from lossviz.ui.widgets.playback import RateControl, Transport
+
+
+class DescentBar(Panel):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme)
+        self._transport = Transport(
+            theme, "descent", tr("Descend"), tr("Follow the gradient downhill, step by step.")
+        )
+        self._transport.moved.connect(self._go_to)
+        self._rate = 0.3
+        self._rate_control = RateControl(theme, "descent_rate")
+        self._rate_control.chosen.connect(self._set_rate)
+        self._all = toggle(
+            tr("All"), tr("Move every prediction, and not only ① and ②."), self._restart
+        )
+        self._all.setObjectName("descend_all")
+        layout = row(self._transport, self._rate_control, self._all)
+        layout.setStretch(0, 5)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+        self._descent: Descent | None = None
+        self._gesture: Gesture | None = None
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.4)
+        self._rate_control.setHidden(self.theme.presenting)
+        self._all.setHidden(self.theme.presenting)
+
+    def refresh(self) -> None:
+        if self._descent and self.document.gesture is not self._gesture:  # another edit ended it
+            self._descent = None
+            self._transport.pause()
+        if self._descent is None:
+            self._transport.show_step(0, STEPS)
+        self._transport.setEnabled(self.document.evaluation is not None)
+        self._rate_control.show_rate(self._rate)
+
+    def _go_to(self, step: int) -> None:
+        document, moves_all = self.document, self._all.isChecked()
+        if self._descent is None:
+            document.begin_gesture(tr("Descend"), () if moves_all else document.axes)
+            if document.evaluation is None:
+                return
+            self._descent, self._gesture = (
+                Descent(document.evaluation, document.axes),
+                document.gesture,
+            )
+        descent = self._descent
+        reached = descent.reach(min(step, descent.length), self._rate, moves_all)
+        document.trail = descent.trail(reached)
+        with document.batch():
+            document.continue_gesture(lambda _: descent.scene(reached))
+            if descent.stopped and reached < step:
+                document.refuse(descent.stopped)
+                self._transport.pause()
+        self._transport.show_step(reached, descent.length)
+
+    def _set_rate(self, rate: float) -> None:
+        self._rate = rate
+        self._rate_control.show_rate(rate)
+        if self._descent:
+            self._descent.forget_after(self._transport.step)
+
+    def _restart(self, _: bool) -> None:
+        self.document.end_gesture()

@@ -1,0 +1,243 @@
+"""A row of small tables and sums with signs between them, as on a blackboard."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.text.labels import Cell
+from lossviz.text.message import tr
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import (
+    CENTRE,
+    HEADER_HEIGHT,
+    LEFT,
+    RIGHT,
+    ROW_HEIGHT,
+    SMALL_TEXT,
+    CellLook,
+    fitted,
+    outline,
+    paint_cells,
+)
+from lossviz.ui.widgets.guard import guarded
+
+ROWS = 3
+_TITLE_HEIGHT = 1.5
+_CELL_WIDTH = 5.2
+_GAP = 1.7
+_DOTS_WIDTH = 1.1
+FOOTER_HEIGHT = 1.1
+LINE_HEIGHT = _TITLE_HEIGHT + HEADER_HEIGHT + ROWS * ROW_HEIGHT + 0.2
+
+
+class Grid(NamedTuple):
+    title: str
+    headers: Sequence[str]
+    cells: Sequence[Sequence[CellLook]]
+    selected: Cell | None = None
+    row_labels: Sequence[str] = ()
+    # What stands between this block and the one before.
+    sign: str = "→"
+    # Whether columns are left out on its left, and on its right.
+    has_more: tuple[bool, bool] = (False, False)
+    # Says which rows are left out. It may run on under the blocks that follow.
+    footer: str = ""
+
+
+class Sum(NamedTuple):
+    title: str
+    lines: Sequence[str]
+    result: str
+    colour: QColor
+    sign: str = "→"
+    remark: str = ""
+
+
+Block = Grid | Sum
+
+
+class Board(Panel):
+    """Shows the fullest of a subclass's `versions` that fits, wrapping if there is height."""
+
+    def __init__(self, document: Document, theme: Theme, name: str, title: str) -> None:
+        super().__init__(document, theme)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.blocks: Sequence[Block] = []
+        self.magnifies, self.zoom = False, 1.0
+        self._fitted: tuple[object, int] = None, 0
+        self._boxes: list[QRect] = []
+
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
+        """Ways to make the blocks, from the most complete to the most compact."""
+        raise NotImplementedError
+
+    def restyle(self) -> None:
+        self.setMinimumHeight(self.theme.px(LINE_HEIGHT))
+
+    def refresh(self) -> None:
+        self.blocks, self._boxes = [], []
+        if evaluation := self.document.evaluation:
+            # On a stage, spare room goes into larger type.
+            zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.magnifies else (1.0,)
+            tries = list(product(self.versions(evaluation), zooms))
+            # While only numbers change, what did not fit before is not tried again.
+            scene = evaluation.scene
+            layout = (
+                self.size(),
+                self.theme.em,
+                scene.labels,
+                scene.loss,
+                scene.activation,
+                scene.options.keys(),
+                len(tries),
+                self.document.fittings,
+                self.document.is_hidden,
+            )
+            first = self._fitted[1] if layout == self._fitted[0] else 0
+            for place, (make, zoom) in enumerate(tries[first:], first):
+                blocks, self._fitted = make(), (layout, place)
+                self.blocks, self.zoom = blocks, zoom
+                self._boxes = self._arrange(blocks, self.width() / zoom, self.height() / zoom)
+                width = max(box.right() for box in self._boxes) + 1
+                if width * zoom <= self.width() and (
+                    zoom == 1 or self._boxes[-1].bottom() * zoom < self.height()
+                ):
+                    break
+            else:
+                self.zoom = self.width() / width
+        self.update()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self.theme
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.palette.card)
+            if not self.blocks:
+                painter.setPen(theme.palette.muted)
+                painter.drawText(
+                    self.rect(), CENTRE, tr("The working returns when the input is fixed.")
+                )
+                return
+            painter.scale(self.zoom, self.zoom)
+            for place, (block, box) in enumerate(zip(self.blocks, self._boxes, strict=True)):
+                self._paint_block(painter, block, box, has_sign=place > 0)
+
+    def _arrange(self, blocks: Sequence[Block], across: float, down: float) -> list[QRect]:
+        px = self.theme.px
+        rows = max(len(block.cells) if isinstance(block, Grid) else 2.5 for block in blocks)
+        has_footer = any(isinstance(block, Grid) and block.footer for block in blocks)
+        height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * has_footer)
+        pitch = height + px(0.3)
+        boxes, x, y = [], 0, 0
+        for block in blocks:
+            width = self._width(block)
+            if x and x + width > across and y + pitch + height <= down:
+                x, y = px(_GAP), y + pitch
+            boxes.append(QRect(x, y, width, height))
+            x += width + px(_GAP)
+        return boxes
+
+    def _width(self, block: Block) -> int:
+        if isinstance(block, Sum):
+            # Whole ems, so that the layout holds still while digits change.
+            widths = [*map(self._advance, block.lines), self._advance(block.remark, SMALL_TEXT)]
+            body = max(self._advance(block.result, 1.5, bold=True), *widths)
+            body = -(-body // self.theme.em) * self.theme.em
+        else:
+            body = len(block.headers) * self.theme.px(_CELL_WIDTH) + self._label_width(block) + 1
+            body += self.theme.px(_DOTS_WIDTH) * sum(block.has_more)
+        return max(body, self._advance(block.title, bold=True))
+
+    def _label_width(self, grid: Grid) -> int:
+        widest = max((self._advance(text, SMALL_TEXT) for text in grid.row_labels), default=0)
+        return min(widest, self.theme.px(8)) + self.theme.px(0.5) if widest else 0
+
+    def _advance(self, text: str, size: float = 1, bold: bool = False) -> int:
+        return self.theme.metrics(size, bold).horizontalAdvance(text)
+
+    def _paint_block(self, painter: QPainter, block: Block, box: QRect, has_sign: bool) -> None:
+        theme, px = self.theme, self.theme.px
+        top = box.top() + px(_TITLE_HEIGHT) + px(HEADER_HEIGHT)
+        left = box.left() + (self._label_width(block) if isinstance(block, Grid) else 0)
+        if has_sign:
+            rows = next((len(each.cells) for each in self.blocks if isinstance(each, Grid)), 1)
+            painter.setFont(theme.font())
+            painter.setPen(theme.palette.muted)
+            gap = QRect(box.left() - px(_GAP), top, px(_GAP), rows * px(ROW_HEIGHT))
+            painter.drawText(gap, CENTRE, block.sign)
+        painter.setFont(theme.font(bold=True))
+        painter.setPen(theme.palette.text)
+        painter.drawText(
+            QRect(box.left(), box.top(), box.width(), px(_TITLE_HEIGHT)), LEFT, block.title
+        )
+        if isinstance(block, Grid):
+            before, after = (px(_DOTS_WIDTH) * each for each in block.has_more)
+            left += before
+            width = (box.right() - after - left) // len(block.headers)
+            self._paint_grid(painter, block, QRect(left, top, width, px(ROW_HEIGHT)))
+            return
+        line = QRect(
+            left, top - px(ROW_HEIGHT) * (len(block.lines) > 1), box.width(), px(ROW_HEIGHT)
+        )
+        painter.setFont(theme.font(SMALL_TEXT))
+        painter.setPen(theme.palette.muted)
+        painter.drawText(line.translated(0, -px(HEADER_HEIGHT)), LEFT, block.remark)
+        painter.setFont(theme.font())
+        painter.setPen(theme.palette.text)
+        for text in block.lines:
+            painter.drawText(line, LEFT, text)
+            line.translate(0, line.height())
+        painter.setFont(theme.font(1.5, bold=True))
+        painter.setPen(block.colour)
+        painter.drawText(line.adjusted(0, 0, 0, px(0.8)), LEFT, block.result)
+
+    def _paint_grid(self, painter: QPainter, grid: Grid, first: QRect) -> None:
+        theme, px = self.theme, self.theme.px
+        painter.setFont(theme.font(SMALL_TEXT))
+        painter.setPen(theme.palette.muted)
+        metrics = theme.metrics(SMALL_TEXT)
+        header = QRect(
+            first.left(),
+            first.top() - px(HEADER_HEIGHT),
+            first.width() - px(0.35),
+            px(HEADER_HEIGHT),
+        )
+        for text in grid.headers:
+            painter.drawText(header, RIGHT, fitted(text, header.width(), metrics))
+            header.translate(first.width(), 0)
+        dots = px(_DOTS_WIDTH)
+        for has_more, x in zip(grid.has_more, (first.left() - dots, header.left()), strict=True):
+            for row in range(len(grid.cells) * has_more):
+                y = first.top() + row * first.height()
+                painter.drawText(QRect(x, y, dots, first.height()), CENTRE, "…")
+        width = self._label_width(grid)
+        left = first.left() - width - dots * grid.has_more[0]
+        bottom = first.top() + len(grid.cells) * first.height()
+        painter.drawText(QRect(left, bottom, self.width(), px(HEADER_HEIGHT)), LEFT, grid.footer)
+        side = QRect(left, first.top(), width - px(0.4), first.height())
+        for text in grid.row_labels:
+            painter.drawText(side, RIGHT, fitted(text, side.width(), metrics))
+            side.translate(0, first.height())
+        paint_cells(painter, theme, first, grid.cells)
+        if grid.selected:
+            row, column = grid.selected
+            box = first.translated(column * first.width(), row * first.height())
+            outline(painter, box, theme.palette.prediction, 2)
+
+
+def window_around(index: int, count: int, size: int) -> range:
+    """`size` of `count` places that include `index`, in pages so that they seldom shift."""
+    start = max(min(index // size * size, count - size), 0)
+    return range(start, min(start + size, count))

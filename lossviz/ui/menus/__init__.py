@@ -1,1 +1,0 @@
-"""The menus, their shortcuts and what they do."""

@@ -1,1 +1,0 @@
-"""Pages arrange panels, tables and plots."""

@@ -1,1 +1,0 @@
-"""Selectors, options and the written-out working."""

@@ -1,0 +1,189 @@
+"""Lines, arrows, dots and labels in pixel coordinates, drawn in the ways that Qt is fast at."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lossviz.losses.numerics import Array, quietly
+from lossviz.ui.style.palette import translucent
+from lossviz.ui.style.theme import Theme
+
+Point = Sequence[float] | Array
+# A line that turns back more often than this is a zigzag.
+_MOST_REVERSALS = 40
+
+
+def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> None:
+    """Draw (n, 4) segments. Thin ones are several hairlines, which Qt draws far faster."""
+    ends = ends[np.isfinite(ends).all(axis=1)]
+    if not len(ends):
+        return
+    if width <= 2.2:
+        passes = math.ceil(2 * width - 1.2)
+        along = ends[:, 2:] - ends[:, :2]
+        across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None].clip(1e-9)
+        offsets = np.linspace(1 - width, width - 1, passes)[:, None, None] / 2
+        ends, width = (ends + offsets * np.tile(across, 2)).reshape(-1, 4), 1
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(ends))
+    lines.ndarray()[:] = ends
+    painter.setPen(
+        QPen(colour, width, c=Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap)
+    )
+    painter.drawLines(*lines.drawargs())
+
+
+def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
+    """A line through (n, 2) points, broken at NaN."""
+    # Thick strokes are slow, so the stretch where a restless run zigzags is drawn thinner.
+    start, stop = _zigzag(points) if width > 2 else (0, 0)
+    stretches = [(points, width)]
+    if stop:
+        stretches = [
+            (points[: start + 1], width),
+            (points[start : stop + 1], 2),
+            (points[stop:], width),
+        ]
+    for stretch, thickness in stretches:
+        kept = _simplified(_spaced(stretch) if thickness > 2 else stretch)
+        segments(painter, np.hstack([kept[:-1], kept[1:]]), colour, thickness)
+
+
+def _zigzag(points: Array) -> tuple[int, int]:
+    """The first and last point at which a line visibly turns back, if it often does."""
+    reversals: list[int] = []
+    for steps in np.diff(points, axis=0).T:
+        visible = np.flatnonzero(np.abs(steps) > 1)
+        reversals += visible[1:][np.diff(steps[visible] > 0)].tolist()
+    return (min(reversals), max(reversals)) if len(reversals) > _MOST_REVERSALS else (0, 0)
+
+
+def _spaced(points: Array) -> Array:
+    """About one point for each pixel travelled, where a run creeps or trembles on the spot."""
+    if len(points) < 500:  # too few to repay the work
+        return points
+    lengths = np.hypot(*np.diff(points, axis=0).T)
+    is_kept = np.diff(np.floor(np.cumsum(np.fmin(lengths, 1))), prepend=0) > 0
+    # A point stays if a long step or a break follows it.
+    return points[np.concatenate([[True], is_kept[:-1] | ~(lengths[1:] < 1), [True]])]
+
+
+@quietly
+def _simplified(points: Array) -> Array:
+    """Drop the points that bend the line by less than about a tenth of a pixel."""
+    if len(points) < 3:
+        return points
+    steps = np.diff(points, axis=0)
+    lengths = np.hypot(*steps.T)
+    turns = np.abs((np.diff(np.arctan2(*steps.T)) + np.pi) % (2 * np.pi) - np.pi)
+    around = (lengths[:-1] + lengths[1:]) / 2
+    # A chord strays by about length × turn / 8. Corners stay, and no chord grows long.
+    need = np.where(turns < 0.03, np.sqrt(turns * around) + around / 60, 1)
+    spent = np.floor(np.cumsum(np.where(need < 1, need, 1)) + 1e-6)
+    return points[np.concatenate([[True], np.diff(spent, prepend=0) > 0, [True]])]
+
+
+def rule(
+    painter: QPainter,
+    start: Point,
+    end: Point,
+    colour: QColor,
+    width: float = 1,
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+) -> None:
+    if np.isfinite([*start, *end]).all():
+        painter.setPen(QPen(colour, width, style, Qt.PenCapStyle.FlatCap))
+        painter.drawLine(QPointF(*start), QPointF(*end))
+
+
+def arrow_field(
+    painter: QPainter, centres: Array, vectors: Array, colour: QColor, width: float
+) -> None:
+    lengths = np.hypot(*vectors.T)[:, None]
+    tails, tips = centres - vectors / 2, centres + vectors / 2
+    back = vectors * np.minimum(0.45, 4.2 * width / lengths.clip(1e-9))
+    side = back[:, ::-1] * (0.5, -0.5)
+    starts = np.vstack([tails, tips - back + side, tips - back - side])
+    segments(painter, np.hstack([starts, np.tile(tips, (3, 1))]), colour, width)
+
+
+def bold_arrow(
+    painter: QPainter, start: Array, vector: Array, colour: QColor, width: float
+) -> None:
+    head = vector * min(4.2 * width / np.hypot(*vector), 0.7)
+    side, tip = head[::-1] * (0.5, -0.5), start + vector
+    rule(painter, start, tip - 0.8 * head, colour, width)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([QPointF(*p) for p in (tip, tip - head + side, tip - head - side)])
+
+
+def dot(painter: QPainter, centre: Point, radius: float, fill: QColor, rim: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    for size, colour in ((radius + max(1.5, radius / 4), rim), (radius, fill)):
+        painter.setBrush(colour)
+        painter.drawEllipse(QPointF(*centre), size, size)
+
+
+class Captions:
+    """Places text on a plot: beside a point, inside the frame, clear of earlier text."""
+
+    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, backed: bool = True) -> None:
+        self._is_backed = backed
+        self._painter = painter
+        self._theme = theme
+        self._frame = frame.adjusted(2, 2, -2, -2)
+        self._taken: list[QRectF] = []
+
+    def avoid(self, centre: Point, radius: float) -> None:
+        self._taken.append(QRectF(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
+
+    def write(self, text: str, at: Point, side: Point, colour: QColor, bold: bool = False) -> None:
+        """`side` is the preferred direction from `at`, such as (1, −1) for up and right."""
+        theme, painter, frame = self._theme, self._painter, self._frame
+        metrics, pad = theme.metrics(0.9, bold), theme.em * 0.25
+        room, lines = int(frame.width() - 2 * pad), [text]
+        if metrics.horizontalAdvance(text) > room and len(words := text.split(" ")) > 1:
+            lines = [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
+        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+        width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
+        height = metrics.height() * len(lines) + 2
+        across, down = side
+        options = [(across, down), (across, -down), (-across, down), (-across, -down)]
+        boxes = []
+        for x, y in [*options, *((x, 3 * y) for x, y in options)]:
+            left = at[0] - width / 2 + x * (width / 2 + pad)
+            top = at[1] - height / 2 + y * (height / 2 + 1)
+            left = max(min(left, frame.right() - width), frame.left())
+            top = max(min(top, frame.bottom() - height), frame.top())
+            boxes.append(QRectF(left, top, width, height))
+        box = next((b for b in boxes if not any(map(b.intersects, self._taken))), boxes[0])
+        self._taken.append(box)
+        if self._is_backed:
+            painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
+        painter.setFont(theme.font(0.9, bold))
+        painter.setPen(colour)
+        painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), "\n".join(lines))
+
+
+def trail(
+    painter: QPainter, theme: Theme, captions: Captions, points: Array, colour: QColor, label: str
+) -> None:
+    """Where a run has been, with a dot where it is."""
+    curve(painter, points, colour, 0.8 * theme.line)
+    if label and len(points) and np.isfinite(points[-1]).all():
+        dot(painter, points[-1], 0.35 * theme.em, colour, theme.palette.card)
+        captions.write(label, points[-1] + 0.2 * theme.em, (1, 1), colour, bold=True)
+
+
+def veil(painter: QPainter, theme: Theme, frame: QRectF, text: str) -> None:
+    """Grey out a picture that no longer matches the tables."""
+    painter.fillRect(frame, translucent(theme.palette.card, 0.88))
+    centre = frame.center()
+    Captions(painter, theme, frame).write(
+        text, (centre.x(), centre.y()), (0, 0), theme.palette.muted
+    )

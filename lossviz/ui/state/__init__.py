@@ -1,0 +1,1 @@
+"""The document, the view state, background jobs, and the panels' and pages' base classes."""

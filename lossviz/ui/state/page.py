@@ -1,0 +1,44 @@
+"""What every page has in common."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout
+
+from lossviz.scene.scene import Scene
+from lossviz.ui.state.panel import Panel
+
+if TYPE_CHECKING:
+    from lossviz.ui.lessons.panel_host import Stage
+
+
+class Page(Panel):
+    needs_curtain = False
+    changed_document = Signal()
+    # Where a lesson or a presentation shows its few panels.
+    stage: "Stage | None" = None
+    # The inner layouts that part one card from the next.
+    gaps: Sequence[QLayout] = ()
+
+    def as_opened(self, scene: Scene) -> Scene:
+        """The scene with this page's part of it reset."""
+        return scene
+
+    def views(self) -> list[tuple[str, ...]]:
+        """The panels that matter, a few at a time; first those that are showing now."""
+        raise NotImplementedError
+
+    def bring_up(self, panel: str) -> None:
+        """Turn to the view that has this panel, where it is not always showing."""
+
+    def take_focus(self) -> None:
+        self.setFocus()
+
+    def turn(self, way: int) -> None:
+        """What Page Down (1) and Page Up (−1) do."""
+
+    def restyle(self) -> None:
+        self.pad(0.5, 0.45, 0.45)
+        for layout in self.gaps:
+            layout.setSpacing(self.theme.px(0.45))

@@ -1,0 +1,87 @@
+"""The base of everything that shows the document."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from lossviz.losses.numerics import quietly
+from lossviz.ui.state.document import Document
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.curtain import Curtain
+from lossviz.ui.widgets.guard import guarded
+
+
+class Panel(QWidget):
+    """Calls `restyle` and `refresh` as the theme and document change, but not while hidden."""
+
+    # While the results are hidden, a curtain replaces it. A panel may say False only if it shows
+    # just inputs and other panels, or masks its own results.
+    needs_curtain = True
+
+    def __init__(self, document: Document, theme: Theme, look: str = "") -> None:
+        super().__init__()
+        self.document = document
+        self.theme = theme
+        self._is_stale = self._is_unstyled = True
+        self._curtain: Curtain | None = None
+        if look:
+            self.setProperty("look", look)
+            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        document.changed.connect(self.mark_stale)
+        theme.changed.connect(self._theme_changed)
+
+    def follow(self, document: Document) -> None:
+        self.document.changed.disconnect(self.mark_stale)
+        self.document = document
+        document.changed.connect(self.mark_stale)
+
+    def refresh(self) -> None:
+        """Show the document as it is now."""
+
+    def restyle(self) -> None:
+        """Take lengths and colours from the theme. `refresh` follows."""
+
+    def pad(self, across: float, down: float, spacing: float) -> None:
+        """Set the layout's margins and spacing, in ems."""
+        if layout := self.layout():
+            px = self.theme.px
+            layout.setContentsMargins(px(across), px(down), px(across), px(down))
+            layout.setSpacing(px(spacing))
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
+
+    @quietly
+    def catch_up(self) -> None:
+        is_covered = self.needs_curtain and self.document.is_hidden
+        if self._curtain and not is_covered:
+            self._curtain.remove()
+            self._curtain, self._is_unstyled = None, True
+        if self._is_unstyled:
+            self._is_unstyled, self._is_stale = False, True
+            self.restyle()
+        if is_covered:
+            self._curtain = self._curtain or Curtain(self)
+            self._curtain.hide_contents()
+        elif self._is_stale:
+            self._is_stale = False
+            self.refresh()
+
+    def _theme_changed(self) -> None:
+        self._is_unstyled = True
+        self.mark_stale()
+
+    def mark_stale(self) -> None:
+        self._is_stale = True
+        if self.isVisible():
+            self.catch_up()
+
+
+class Card(Panel):
+    """A frame around other panels and controls."""
+
+    needs_curtain = False
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "card")

@@ -1,0 +1,1 @@
+"""Opening, saving, recovery, importing, export and settings."""

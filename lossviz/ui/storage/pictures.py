@@ -1,0 +1,154 @@
+"""Pictures of the window or a panel: pixels, vectors and animations."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
+
+from lossviz.files.disk import writing_to
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+from lossviz.ui.plots.plot import Plot
+from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.playback import Transport
+
+_MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
+
+
+def picture(widget: QWidget, theme: Theme, width: int | None = None) -> QImage:
+    """As large as fits a 16:9 frame of that width; by default, as on screen."""
+    scale = (
+        min(width / widget.width(), width * 9 / 16 / widget.height())
+        if width
+        else widget.devicePixelRatioF()
+    )
+    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    image.fill(theme.palette.window)
+    with QPainter(image) as painter:
+        draw(widget, theme, painter)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def save_picture(
+    widget: QWidget,
+    theme: Theme,
+    path: Path,
+    width: int | None = None,
+    pages: Iterable[object] = (None,),
+) -> None:
+    """A PDF gets a page for each of `pages`, which changes the widget as it goes."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    match path.suffix.lower():
+        case ".png":
+            picture(widget, theme, width).save(buffer, "PNG")  # type: ignore[call-overload]
+        case ".svg":
+            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+            svg.setOutputDevice(buffer)
+            svg.setResolution(QPicture().logicalDpiX())
+            svg.setSize(widget.size())
+            svg.setViewBox(widget.rect())
+            # Drawn directly, each widget's clip would be written without its offset.
+            recording = QPicture()
+            with QPainter(recording) as painter:
+                draw(widget, theme, painter)
+            with QPainter(svg) as painter:
+                recording.play(painter)
+        case ".pdf":
+            pdf = QPdfWriter(buffer)
+            pdf.setResolution(96)
+            pdf.setPageSize(
+                QPageSize(
+                    QSizeF(widget.size()) * 0.75,
+                    QPageSize.Unit.Point,
+                    "",
+                    QPageSize.SizeMatchPolicy.ExactMatch,
+                )
+            )
+            pdf.setPageMargins(QMarginsF())
+            with QPainter(pdf) as painter:
+                for number, _ in enumerate(pages):
+                    if number:
+                        pdf.newPage()
+                    draw(widget, theme, painter)
+        case _:
+            raise InputError(Message("A picture’s name must end in .png, .pdf, .svg or .gif."))
+    with writing_to(path) as file:
+        file.write(buffer.data().data())
+
+
+def transport_of(window: QWidget) -> Transport | None:
+    return next(
+        (each for each in window.findChildren(Transport) if each.isVisible() and each.isEnabled()),
+        None,
+    )
+
+
+def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, None]:
+    """Plays the descent or race into a GIF, yielding the share that is done. Close it to cancel."""
+    from PIL import Image
+
+    if (transport := transport_of(widget.window())) is None:
+        raise InputError(Message("There is no descent or race here to make a GIF of."))
+    transport.pause()
+    before, length, frames = transport.step, transport.length, []
+    width = min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
+
+    def frame_at(step: int) -> Image.Image:
+        transport.moved.emit(step)
+        image = picture(widget, theme, width)
+        size, pixels = (image.width(), image.height()), bytes(image.constBits())
+        return Image.frombuffer("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine(), 1)
+
+    try:
+        # With one palette and a spare entry for "unchanged", a frame stores only what moved.
+        first, last = frame_at(0), frame_at(length)
+        ends = Image.new("RGB", (first.width, 2 * first.height))
+        ends.paste(first)
+        ends.paste(last, (0, first.height))
+        palette = ends.quantize(255, method=Image.Quantize.FASTOCTREE)
+        for step in sorted(
+            {round(length * frame / _MOST_FRAMES) for frame in range(_MOST_FRAMES + 1)}
+        ):
+            frames.append(frame_at(step).quantize(palette=palette, dither=Image.Dither.NONE))
+            yield step / length
+    finally:
+        transport.moved.emit(before)
+    with writing_to(path) as file:
+        durations = [_FRAME_MS] * (len(frames) - 1) + [1500]
+        frames[0].save(
+            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+        )
+
+
+def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
+    # Layouts first, since a plot that changes size starts its picture again.
+    for _ in range(3):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+    for refiner in widget.window().findChildren(Refiner):
+        refiner.finish()
+    with _without_caches(widget, theme):
+        widget.render(painter, QPoint())
+
+
+@contextmanager
+def _without_caches(widget: QWidget, theme: Theme) -> Iterator[None]:
+    """A cached layer would go into the file as pixels of the screen's size."""
+    items = [item for plot in widget.findChildren(Plot) for item in plot.cached_items]
+    theme.is_exporting = True
+    for item in items:
+        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    try:
+        yield
+    finally:
+        theme.is_exporting = False
+        for item in items:
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

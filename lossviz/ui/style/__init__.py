@@ -1,0 +1,1 @@
+"""Colours, lengths and the style sheet."""

@@ -1,1 +1,0 @@
-"""Presenting, and playing and making lessons."""

@@ -1,0 +1,258 @@
+"""Small widgets that the panels share. Their looks are in `window.qss`."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QToolButton,
+    QWidget,
+)
+
+from lossviz.text.glossary import Term, terms_in
+from lossviz.ui.widgets.guard import guarded
+
+STRETCH = None
+
+
+def row(*items: QWidget | QLayout | None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items)
+
+
+def column(*items: QWidget | QLayout | None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[QWidget | QLayout | None, ...]
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def tip_text(text: object) -> str:
+    """Tooltips guess at markup, so text that may hold a user's words is escaped."""
+    return f"<qt>{html.escape(str(text))}</qt>"
+
+
+def explained(text: str, with_text: bool = True) -> str:
+    """A tooltip: the text, and each term in it explained and given in both languages."""
+    parts = [html.escape(text)] if with_text and text else []
+    parts += [term_tip(term) for term in terms_in(text)[:3]]
+    return "<qt>" + "<hr>".join(parts) + "</qt>" if parts else ""
+
+
+def term_tip(term: Term) -> str:
+    return f"<b>{term.english} · {term.chinese}</b><br>{html.escape(str(term.meaning))}"
+
+
+def short_title(title: object) -> str:
+    """A loss's title without its remark in brackets."""
+    return re.split(r" \(|（", str(title))[0]
+
+
+def button_text(text: object) -> str:
+    """Buttons and menus read & as a mnemonic."""
+    return str(text).replace("&", "&&")
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def label(text: object = "", look: str = "", tone: str = "") -> QLabel:
+    made = QLabel(str(text))
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("look", look)
+    made.setProperty("tone", tone)
+    made.setToolTip(explained(str(text), with_text=False))
+    return made
+
+
+def button(
+    text: object, tip: object, clicked: Callable[..., object] | None = None, look: str = ""
+) -> QToolButton:
+    made = QToolButton()
+    made.setText(button_text(text))
+    made.setToolTip(tip_text(tip))
+    made.setProperty("look", look)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    if clicked:
+        made.clicked.connect(clicked)
+    return made
+
+
+def text_field(name: str, title: object) -> QLineEdit:
+    field = QLineEdit()
+    field.setObjectName(name)
+    field.setAccessibleName(str(title))
+    return field
+
+
+def number_field(name: str, title: object) -> QLineEdit:
+    field = text_field(name, title)
+    field.setAlignment(Qt.AlignmentFlag.AlignRight)
+    field.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
+    return field
+
+
+def toggle(text: object, tip: object, toggled: Callable[[bool], object]) -> QToolButton:
+    made = button(text, tip)
+    made.setCheckable(True)
+    made.clicked[bool].connect(toggled)  # type: ignore[index]
+    return made
+
+
+class Line(QLabel):
+    """One line of plain text that takes the room it is given; the tooltip has all of it."""
+
+    def __init__(self, look: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        # Whether it is left out where it does not fit.
+        self.is_optional = False
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: object, tone: str = "muted") -> None:
+        set_tone(self, tone)
+        if str(text) != self.text():
+            self.setText(str(text))
+            self.setToolTip(explained(str(text)))
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        if self.is_optional and text != self.text():
+            return
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Selector(QComboBox):
+    # Not for `show_choice`, which only follows the document.
+    chosen = Signal(object)
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setToolTip(tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.currentIndexChanged.connect(self._changed)
+
+    def offer(self, choices: Mapping[Any, object]) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            for value, title in choices.items():
+                self.addItem(str(title), value)
+
+    def _changed(self) -> None:
+        self.chosen.emit(self.currentData())
+
+    def show_choice(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a selector must not change it
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        size = self.font().pixelSize() * 0.26
+        tip = QPointF(self.width() - 3.2 * size, (self.height() + size) / 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(self.palette().text(), size / 2.5))
+            painter.drawPolyline([tip - QPointF(size, size), tip, tip + QPointF(size, -size)])
+
+
+class Segments(QFrame):
+    """A few buttons of which one is chosen: side by side, or as tabs down an edge."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, tip: object, as_tabs: bool = False) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setProperty("look", "" if as_tabs else "segments")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._tip = tip
+        self._look = "tab" if as_tabs else "segment"
+        self._box = column() if as_tabs else row()
+        self._box.setSpacing(0)
+        self.setLayout(self._box)
+        self._group = QButtonGroup(self)
+        self._group.idClicked.connect(self._clicked)
+        self._choices: dict[Any, str] = {}
+
+    @property
+    def choice(self) -> Any:
+        return list(self._choices)[max(self._group.checkedId(), 0)] if self._choices else None
+
+    def offer(self, choices: Mapping[Any, object], current: Any) -> None:
+        titles = {value: str(title) for value, title in choices.items()}
+        if titles != self._choices:
+            self._choices = titles
+            for old in self._group.buttons():
+                self._group.removeButton(old)
+                old.hide()
+                old.deleteLater()
+            for index, title in enumerate(titles.values()):
+                segment = button(title, self._tip, look=self._look)
+                segment.setCheckable(True)
+                self._group.addButton(segment, index)
+                self._box.addWidget(segment)
+                segment.show()
+        if current in titles:
+            self._group.button(list(titles).index(current)).setChecked(True)
+
+    def _clicked(self, index: int) -> None:
+        self.chosen.emit(list(self._choices)[index])
+
+
+class Cover(QLabel):
+    """Lies over the whole of its parent, and keeps the mouse from what is beneath."""
+
+    def __init__(self, parent: QWidget, look: str, text: str = "") -> None:
+        super().__init__(text, parent)
+        self.setObjectName(look)
+        self.setProperty("look", look)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setGeometry(parent.rect())
+        parent.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        self.raise_()

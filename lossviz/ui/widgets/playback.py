@@ -1,0 +1,133 @@
+"""Controls for anything that runs step by step."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from lossviz.text.message import tr
+from lossviz.text.numbers import exact, read_number
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import button, label, number_field, row, set_tone
+from lossviz.ui.widgets.guard import guarded
+
+_FRAME_MS, _MOST_FRAMES = 33, 300
+_RATES_A_DECADE = 40
+
+
+class Transport(QWidget):
+    """Play, pause, step and scrub. It only asks, through `moved`; `show_step` answers."""
+
+    moved = Signal(int)
+
+    def __init__(self, theme: Theme, name: str, title: str, tip: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self._theme, self._title = theme, title
+        self.step, self.length = 0, 1
+        self._play = button(title, tip, self.toggle, "primary")
+        self._next = button(tr("Step"), tr("Take one step."), self._advance_one)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setAccessibleName(tr("Step"))
+        self._slider.setToolTip(tr("Drag to any step."))
+        self._slider.valueChanged.connect(self._scrubbed)
+        self._count = label(tone="muted")
+        self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for part, widget in {
+            "play": self._play,
+            "step": self._next,
+            "slider": self._slider,
+            "count": self._count,
+        }.items():
+            widget.setObjectName(f"{name}_{part}")
+        layout = row(self._play, self._next, self._slider, self._count)
+        layout.setSpacing(4)
+        self.setLayout(layout)
+        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._advance)
+
+    def show_step(self, step: int, length: int) -> None:
+        self.step, self.length = step, length
+        with QSignalBlocker(self._slider):
+            self._slider.setMaximum(length)
+            self._slider.setValue(step)
+        self._count.setFixedSize(self._theme.px(0.66 * len(str(length))) + 1, self._theme.px(1.5))
+        self._count.setText(str(step))
+        if step >= length:
+            self.pause()
+
+    def toggle(self) -> None:
+        if self._timer.isActive():
+            self.pause()
+            return
+        if self.step >= self.length:
+            self.moved.emit(0)
+        self._timer.start()
+        self._play.setMinimumWidth(self._play.width())
+        self._play.setText(tr("Pause"))
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self._play.setMinimumWidth(0)
+        self._play.setText(self._title)
+
+    @guarded
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pause()
+
+    def _advance(self) -> None:
+        self.moved.emit(min(self.step + math.ceil(self.length / _MOST_FRAMES), self.length))
+
+    def _advance_one(self) -> None:
+        self._scrubbed(self.step + 1 if self.step < self.length else 0)
+
+    def _scrubbed(self, step: int) -> None:
+        self.pause()
+        self.moved.emit(step)
+
+
+class RateControl(QWidget):
+    """A learning rate: a logarithmic slider, and a field for any other value."""
+
+    pressed = Signal()
+    chosen = Signal(float)
+    released = Signal()
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self._theme = theme
+        self.setToolTip(tr("The learning rate: how far each step goes."))
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setRange(-3 * _RATES_A_DECADE, _RATES_A_DECADE)
+        self._slider.sliderPressed.connect(self.pressed)
+        self._slider.sliderReleased.connect(self.released)
+        self._slider.valueChanged.connect(self._slid)
+        self._field = number_field(name, tr("Learning rate"))
+        self._field.editingFinished.connect(self._typed)
+        self._slider.setObjectName(f"{name}_slider")
+        self._slider.setAccessibleName(tr("Learning rate"))
+        layout = row(self._slider, self._field)
+        layout.setSpacing(4)
+        self.setLayout(layout)
+
+    def show_rate(self, rate: float) -> None:
+        self._field.setFixedWidth(self._theme.px(3.7))
+        if not self._field.isModified() and self._field.text() != exact(rate):
+            self._field.setText(exact(rate))
+            set_tone(self._field, "")
+        if not self._slider.isSliderDown():
+            with QSignalBlocker(self._slider):
+                self._slider.setValue(round(_RATES_A_DECADE * math.log10(max(rate, 1e-9))))
+
+    def _slid(self, position: int) -> None:
+        self._field.setModified(False)
+        self.chosen.emit(float(f"{10 ** (position / _RATES_A_DECADE):.2g}"))
+
+    def _typed(self) -> None:
+        rate = read_number(self._field.text())
+        is_valid = rate is not None and 0 <= rate < math.inf
+        set_tone(self._field, "" if is_valid else "error")
+        if is_valid and self._field.isModified():
+            self._field.setModified(False)
+            self.chosen.emit(rate)

@@ -1,0 +1,204 @@
+"""Starting Qt, and opening a window or drawing one into a file."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QEventLoop,
+    QLoggingCategory,
+    QMessageLogContext,
+    Qt,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication, QDialog
+
+from lossviz.files.built_in.examples import FIRST_EXAMPLE, examples
+from lossviz.files.report import Request
+from lossviz.scene.lesson import Lesson
+from lossviz.scene.scene import Scene
+from lossviz.text.message import Message, tr
+from lossviz.ui.storage.pictures import film, save_picture, transport_of
+from lossviz.ui.storage.settings import remember_theme, settings
+from lossviz.ui.window.display import DisplayTrial, NoDisplayError
+from lossviz.ui.window.faults import catch_faults
+from lossviz.ui.window.language import NO_FONT, use_language, wanted_language
+from lossviz.ui.window.main_window import MainWindow
+from lossviz.ui.window.signals import SignalWatch
+
+__all__ = ["NoDisplayError", "export_window", "open_window", "run"]
+
+# A window that its caller drops must still stay open.
+open_windows: set[MainWindow] = set()
+# In force while any window is open that no call is waiting for.
+_watches: list[SignalWatch] = []
+
+
+def open_window(scene: Scene, block: bool, trial: DisplayTrial) -> MainWindow:
+    with trial.passed():
+        if QApplication.instance() is None:
+            _start_qt()
+            use_language(wanted_language())
+    window = _new_window(scene)
+    if block:
+        _wait_for(window)
+    if open_windows:
+        _watch_signals()
+    if not block and (shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()):
+        # IPython runs Qt's events between prompts only once it is asked to.
+        shell.enable_gui("qt")
+    return window
+
+
+def run(
+    request: Request | None, lesson: Lesson | None, present: bool, language: str | None
+) -> None:
+    """The `lossviz` command: it ends when its last window closes."""
+    application = _start_qt()
+    has_font = use_language(language or wanted_language())
+    window = _new_window(examples()[FIRST_EXAMPLE].scene)
+    catch_faults(_tell_everyone)
+    _watch_signals()
+    if request:
+        window.open_request(request, skips_preview=True)
+    if lesson:
+        window.play(lesson)
+    if present:
+        window.presenter.toggle()
+    if not has_font:
+        window.active.refuse(NO_FONT)
+    elif not (request or lesson or present) and not settings().value("greeted"):
+        settings().setValue("greeted", True)
+        window.offer_first_lesson()
+    if not (lesson or present):  # a class is waiting
+        QTimer.singleShot(0, window, lambda: offer_recovery(window))
+    application.exec()
+
+
+def export_window(
+    content: Scene | Lesson | None, path: Path, present: bool, language: str | None
+) -> None:
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = _start_qt()
+    # Without a screen Qt remarks on each window-manager feature that it lacks.
+    QLoggingCategory.setFilterRules("default.warning=false")
+    if not use_language(language or wanted_language()):
+        print(f"lossviz: {NO_FONT}", file=sys.stderr)
+    window = MainWindow(content if isinstance(content, Scene) else examples()[FIRST_EXAMPLE].scene)
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.resize(1920, 1080)
+    window.show()
+    if isinstance(content, Lesson):
+        window.play(content)
+    if present:
+        window.menuBar().hide()
+        window.theme.set_presenting(True)
+
+    def steps() -> Iterator[None]:
+        for place in range(len(content.steps) if isinstance(content, Lesson) else 1):
+            if place:
+                window.player.advance(1)
+            application.processEvents()
+            yield
+
+    application.processEvents()
+    if path.suffix.lower() == ".gif":
+        # A lesson's first step hides its results, so its first race or descent is filmed.
+        next((None for _ in steps() if transport_of(window) and not window.active.is_hidden), None)
+        for _ in film(window, window.theme, path):
+            application.processEvents()
+    else:
+        save_picture(window, window.theme, path, pages=steps())
+
+
+def offer_recovery(window: MainWindow) -> None:
+    if isinstance(preview := QApplication.activeModalWidget(), QDialog):
+        preview.finished.connect(lambda: QTimer.singleShot(0, window, window.keeper.offer_copies))
+    else:
+        window.keeper.offer_copies()
+
+
+def _wait_for(window: MainWindow) -> None:
+    """The caller's own exception hook and signal handlers are back when this ends."""
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    _stop_watching()
+    hook, watch = sys.excepthook, SignalWatch(_keep_all_work, loop)
+    catch_faults(_tell_everyone)
+    try:
+        loop.exec()
+        # A handler that returns lets the window go on.
+        while watch.pass_on() and window in open_windows:
+            loop.exec()
+    finally:
+        sys.excepthook = hook
+        watch.stop()
+
+
+def _watch_signals() -> None:
+    if not _watches:
+        _watches.append(SignalWatch(_keep_all_work))
+
+
+def _stop_watching() -> None:
+    if _watches:
+        _watches.pop().stop()
+
+
+def _keep_all_work() -> None:
+    for window in list(open_windows):
+        window.keep_work()
+
+
+def _tell_everyone(cause: Message) -> None:
+    for window in open_windows:
+        window.active.refuse(cause)
+
+
+def _new_window(scene: Scene) -> MainWindow:
+    window = MainWindow(scene)
+    remember_theme(window.theme)
+    room = window.screen().availableGeometry().size()
+    is_roomy = room.width() >= 1600 and room.height() >= 900
+    window.resize(room * 0.9 if is_roomy else room)
+    if not is_roomy:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    open_windows.add(window)
+    application = _start_qt()
+    application.commitDataRequest.connect(window.keep_work)
+
+    def forget() -> None:
+        if window in open_windows:
+            open_windows.remove(window)
+            application.commitDataRequest.disconnect(window.keep_work)
+        if not open_windows:
+            _stop_watching()
+
+    window.closed.connect(forget)
+    window.show()
+    return window
+
+
+def _start_qt() -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, names)):
+        raise NoDisplayError(tr("DISPLAY is not set"))
+    warnings: list[str] = []
+
+    def leave_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        warnings.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"lossviz: {NoDisplayError(warnings[0])}", file=sys.stderr, flush=True)
+            os._exit(1)
+
+    previous = qInstallMessageHandler(leave_instead_of_aborting)
+    application = QApplication(["lossviz"])
+    qInstallMessageHandler(previous)
+    application.setStyle("Fusion")
+    return application

@@ -1,0 +1,35 @@
+"""Another page as a projector shows it: a few panels at a time, turned with the clicker."""
+
+from lossviz.scene.scene import Scene
+from lossviz.ui.lessons.panel_host import Stage
+from lossviz.ui.state.page import Page
+from lossviz.ui.widgets.controls import column
+
+
+class SlidesPage(Page):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page.document, page.theme)
+        self._page = page
+        self._place = 0
+        self.stage = Stage(page.document, page.theme)
+        self.setLayout(column(self.stage))
+        self.turn(0)
+
+    def as_opened(self, scene: Scene) -> Scene:
+        return self._page.as_opened(scene)
+
+    def views(self) -> list[tuple[str, ...]]:
+        views = self._page.views()
+        return views[self._place :] + views[: self._place]
+
+    def bring_up(self, panel: str) -> None:
+        self._page.bring_up(panel)
+        self._place = 0
+        self.turn(0)
+
+    def turn(self, way: int) -> None:
+        self.document.commit()
+        views = self._page.views()
+        self._place = (self._place + way) % len(views)
+        if self.stage:
+            self.stage.show_panels(views[self._place])

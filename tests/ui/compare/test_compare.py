@@ -1,0 +1,36 @@
+from PySide6.QtTest import QTest
+
+from tests.driver import LEFT, PLAIN
+
+
+def test_the_probe_reads_each_loss_off(app):
+    app.trigger("compare")
+    plot, losses = app["chart_values"], app["chart_losses"]
+    app.drag(plot, plot.position_of((0, 1)), plot.position_of((-2, 1)))
+    QTest.mouseClick(
+        losses.viewport(), LEFT, PLAIN, losses.visualItemRect(losses.topLevelItem(5)).center()
+    )
+    readings = [
+        [losses.topLevelItem(row).text(column) for column in (1, 2)] for row in (0, 1, 2, 5)
+    ]
+    assert readings == [
+        ["4.0000", "−4.0000"],
+        ["2.0000", "−1.0000"],
+        ["1.5000", "−1.0000"],
+        ["1.3250", "−0.9640"],
+    ]
+
+
+def test_models_share_their_targets(app):
+    app.trigger("compare")
+    app.click("compare_tabs", "Models")
+
+    def losses():
+        return [app[f"model{side}_loss_value"].text() for side in (0, 1)]
+
+    assert losses() == ["1.3784", "0.6391"]
+    assert app["model0_errors"].text() == app["model1_errors"].text() == "Wrong: 1 of 3, 33%"
+    app.enter("model_targets", 2, 0, "dog")
+    assert losses() == ["1.1473", "0.5432"]
+    app.choose("model1_loss", "mse")
+    assert losses() == ["1.1473", "0.0911"]

@@ -1,0 +1,291 @@
+import re
+from unittest.mock import Mock
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from shiboken6 import isValid
+
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
+from lossviz.files.scenes.scene_file import open_file
+from lossviz.ui.lessons.step_editor import StepEditor
+from lossviz.ui.window import language as ui_language
+from tests.driver import CTRL, PLAIN, SHIFT, Key
+from tests.ui.legibility import faults
+
+# By lesson and step, both from 1.
+FIGURES = {
+    (1, 4): ["0.6667"],
+    (1, 5): ["1.3333"],
+    (2, 2): ["6", "3"],
+    (3, 5): ["−0.534"],
+    (4, 2): ["0.9759"],
+    (4, 3): ["0.9759"],
+    (6, 2): ["1.3784", "0.6391"],
+    (7, 2): ["0.5784"],
+    (9, 6): ["17", "117"],
+    (10, 2): ["1.4965"],
+    (10, 4): ["0.9423"],
+    (10, 5): ["0"],
+}
+
+
+def present(app, size):
+    """Full screen, on a screen of this size."""
+    app.press(Key.Key_F5)
+    app.window.showNormal()
+    app.window.setGeometry(0, 0, *size)
+    app.window.activateWindow()
+    app.settle()
+
+
+def caption(app):
+    return app["caption"].accessibleName()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_every_step_by_keys_alone(app, language, size):
+    if language != "en":
+        app.trigger("language")
+    app.press(Key.Key_4, CTRL)
+    present(app, size)
+    found = {}
+    for number, lesson in enumerate(map(lesson_named, lesson_names()), 1):
+        assert 3 <= len(lesson.steps) <= 6
+        assert lesson.steps[0].hidden
+        for place in range(1, len(lesson.steps) + 1):
+            app.rest()
+            text = caption(app)
+            assert app["lesson_step"].text() == f"{place} / {len(lesson.steps)}"
+            assert not {"$", "—"} & set(text)
+            assert any("\u4e00" <= letter <= "\u9fff" for letter in text) == (language != "en")
+            assert set(FIGURES.get((number, place), [])) <= set(
+                re.findall(r"−?\d+(?:\.\d+)?", text)
+            )
+            if trouble := faults(app.window, size[1] / 40):
+                found[number, place] = trouble
+            app.press(Key.Key_PageDown)
+    assert found == {}
+    assert number == 12
+
+
+def test_captions_follow_edits_which_survive_stepping_back(app):
+    app.window.play(lesson_named("what-a-loss-is"))
+    app.press(Key.Key_PageDown)
+    app.click_cell("predictions", 0, 0)
+    app.type("1.5")
+    assert not QApplication.focusWidget().testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+    app.press(Key.Key_PageDown)
+    app.press(Key.Key_PageUp)
+    assert caption(app).startswith("L1 says 0.5,")
+    app.press(Key.Key_1, CTRL)
+    assert app.loss == "0.9759"
+    assert not app.window.isWindowModified()
+
+
+def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
+    present(app, (1280, 720))
+    app.press(Key.Key_PageDown)
+    app.press(Key.Key_H)
+    for revealed in range(4):
+        assert app.loss == "?"
+        grids = [block for block in app["working"].blocks[:-1] if block.title != "logits"]
+        assert [grid.cells[0][0].content != "?" for grid in grids] == [
+            at < revealed for at in range(3)
+        ]
+        app.press(Key.Key_W)
+    assert app.loss == "0.9759"
+
+
+def test_presenter_keys(app):
+    present(app, (1280, 720))
+    assert not app.window.menuBar().isVisible()
+    app.press(Key.Key_B)
+    assert app.window.grab().toImage().pixelColor(600, 400).name() == "#000000"
+    app.press(Key.Key_PageDown)
+    assert app["landscape"].isVisible()
+    app.press(Key.Key_P)
+    assert app["pointer"].isVisible()
+    app.press(Key.Key_K)
+    assert "Blank the screen" in app["keys"].text()
+    app.press(Key.Key_Escape)
+    app.press(Key.Key_Z)
+    assert not app["predictions"].isVisible()
+    app.press(Key.Key_Escape)
+    app.click_cell("predictions", 0, 0)
+    app.type("5")
+    app.press(Key.Key_Escape)
+    assert (app.window.theme.presenting, app.loss) == (True, "0.9759")
+    app.press(Key.Key_Escape)
+    assert app.window.menuBar().isVisible()
+
+
+def presented_lesson(app):
+    app.window.play(lesson_named("what-a-loss-is"))
+    present(app, (1280, 720))
+    app.press(Key.Key_PageDown)
+    return app.window.player
+
+
+@pytest.mark.parametrize("keys", [(Key.Key_Right, Key.Key_Left), (Key.Key_Down, Key.Key_Up)])
+def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
+    player = presented_lesson(app)
+    scene = app.window.active.scene
+    takers = [
+        each
+        for each in app.window.findChildren(QWidget)
+        if each.isVisible() and each.focusPolicy() != Qt.FocusPolicy.NoFocus
+    ]
+    assert {app["predictions"], app["lesson_list"], app["lesson_next"]} <= set(takers)
+    for widget in filter(isValid, takers):
+        widget.setFocus()
+        for key, place in zip(keys, (2, 1), strict=True):
+            app.press(key)
+            assert player.place == place
+    assert app.window.active.scene is scene
+
+
+def test_arrows_on_a_plot_edit_only_outside_a_presentation(app):
+    present(app, (1280, 720))
+    app["landscape"].setFocus()
+    app.press(Key.Key_Right)
+    assert (app.loss, app["working"].isVisible()) == ("0.9759", True)
+    app.press(Key.Key_Escape)
+    app.window.activateWindow()
+    app["landscape"].setFocus()
+    app.press(Key.Key_Right)
+    assert app.loss != "0.9759"
+
+
+def test_arrows_stay_with_a_cell_that_is_typed_in(app):
+    player = presented_lesson(app)
+    app.click_cell("predictions", 0, 0)
+    app.type("15")
+    app.press(Key.Key_Left)
+    app.type(".")
+    app.press(Key.Key_Down)
+    assert (player.place, app.window.active.scene.predictions.value((0, 0))) == (1, 1.5)
+    app.press(Key.Key_Down)
+    assert player.place == 2
+
+
+def test_a_field_gives_the_arrows_back_after_enter(app):
+    present(app, (1280, 720))
+    app.press(Key.Key_Right)
+    field = next(each for each in app.window.findChildren(QLineEdit) if each.isVisible())
+    field.setFocus()
+    field.selectAll()
+    app.type("01")
+    app.press(Key.Key_Left)
+    app.type(".")
+    app.press(Key.Key_Down)
+    assert (field.isVisible(), field.text()) == (True, "0.1")
+    app.press(Key.Key_Return)
+    app.press(Key.Key_Right)
+    assert app["chain_rule"].isVisible()
+
+
+@pytest.mark.parametrize("modifier", [PLAIN, SHIFT])
+def test_f5_starts_presenting_and_never_ends_it(app, modifier):
+    for _ in range(2):
+        app.press(Key.Key_F5, modifier)
+        assert app.window.theme.presenting
+    app.press(Key.Key_Escape)
+    assert not app.window.theme.presenting
+
+
+@pytest.mark.parametrize("platform", ["xcb", "wayland"])
+@pytest.mark.parametrize("is_maximised", [False, True])
+def test_leaving_brings_the_window_back_as_it_was(launch, monkeypatch, platform, is_maximised):
+    monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
+    app = launch(size=(900, 620))
+    window = app.window
+    if is_maximised:
+        window.showMaximized()
+    monkeypatch.setattr(window, "setGeometry", place := Mock(wraps=window.setGeometry))
+    app.press(Key.Key_F5)
+    assert window.isFullScreen()
+    # Wayland disconnects a window that resizes itself while it is maximised.
+    assert place.called == (platform != "wayland")
+    app.press(Key.Key_Escape)
+    app.settle()
+    assert not window.isFullScreen()
+    assert window.isMaximized() == is_maximised
+
+
+def test_unplugging_the_projector_brings_the_window_back(app):
+    app.press(Key.Key_F5)
+    app.window.presenter.lose_screen(app.window.screen())
+    assert not app.window.isFullScreen()
+    assert not app.window.theme.presenting
+
+
+def test_a_teacher_makes_a_lesson_that_a_student_opens(launch, tmp_path):
+    teacher = launch()
+    teacher.trigger("add_step")
+    teacher.type("<b>First</b>: $loss, $5")
+    teacher.trigger("example_mse")
+    teacher.trigger("add_step")
+    teacher.type("Second")
+    teacher.click("step_earlier")
+    teacher.window.findChild(StepEditor).save_to(path := tmp_path / "mine.lossviz")
+    teacher.window.draft.keep()
+
+    student = launch()
+    student.window.open(path)
+    student.settle()
+    assert (caption(student), student.loss) == ("Second", "1.3333")
+    student.press(Key.Key_PageDown)
+    assert caption(student) == "<b>First</b>: 0.9759, $5"
+    assert "<b>" not in student["caption"].text()
+    assert student.window.draft.played.lesson == open_file(path)
+
+
+def test_the_language_switches_with_no_loss_of_work(app):
+    app.enter("predictions", 0, 0, "3")
+    before = app.loss
+    app.trigger("language")
+    assert "交叉熵" in app["loss"].currentText()
+    assert "cross-entropy · 交叉熵" in app["loss"].toolTip()
+    assert app.loss == before
+    bar = app.window.menuBar()
+    assert bar.cornerWidget().isAncestorOf(app["pages"])
+    assert app["pages"].mapTo(bar, QPoint()).x() > bar.actionGeometry(bar.actions()[-1]).right()
+    app.trigger("undo")
+    assert app.loss == "0.9759"
+
+
+def test_without_a_font_it_says_so_and_stays_in_english(app, monkeypatch):
+    monkeypatch.setattr(ui_language, "chinese_fonts", list)
+    app.trigger("language")
+    assert "CJK font" in app.dialog().text()
+    app.answer("OK")
+    assert app["loss"].currentText() == "Cross-entropy (logits)"
+
+
+def test_two_windows_add_to_one_lesson(launch):
+    first, second = launch("l1"), launch("mse")
+    for app in (first, second, first):
+        app.trigger("add_step")
+        app.window.draft.keep()
+    assert sorted(step.scene.loss for step in first.window.draft.played.lesson.steps) == [
+        "l1",
+        "l1",
+        "mse",
+    ]
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("page", ["explore", "compare", "train"])
+def test_every_view_of_a_presented_page_is_legible(app, page, size):
+    app.trigger(page)
+    present(app, size)
+    found = {}
+    for turn in range(10):
+        app.rest()
+        if trouble := faults(app.window, size[1] / 40):
+            found[turn] = trouble
+        app.press(Key.Key_PageDown if turn < 6 else Key.Key_PageUp)
+    assert found == {}
