@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key
@@ -44,8 +44,8 @@ class Driver:
     def rest(self):
         """Finish the pictures that refine themselves when input pauses."""
         self.settle()
-        for refiner in self.window.findChildren(Refiner):
-            refiner.finish()
+        for job in self.window.findChildren(ProgressiveJob):
+            job.finish()
         self.settle()
 
     @property

@@ -12,7 +12,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.verdicts import row_outcomes, tally
 from lossviz.analysis.landscape.simplex import has_distribution, split
-from lossviz.analysis.training.race import Entrant
+from lossviz.analysis.training.race import RunResult
 from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
@@ -24,8 +24,8 @@ from lossviz.text.numbers import brief
 class Facts:
     """Each method is a name. Those that take a place end in _a to _d."""
 
-    def __init__(self, scene: Scene, cell: Cell, entrants: Callable[[], list[Entrant]]) -> None:
-        self._scene, self._cell, self._entrants = scene, cell, entrants
+    def __init__(self, scene: Scene, cell: Cell, results: Callable[[], list[RunResult]]) -> None:
+        self._scene, self._cell, self._results = scene, cell, results
 
     @cached_property
     def _evaluation(self) -> Evaluation:
@@ -88,11 +88,11 @@ class Facts:
         return np.nan if outcomes is None else tally(outcomes).not_right
 
     def right_from(self, place: int) -> float:
-        step = self._entrants()[place].first_all_right
+        step = self._results()[place].first_all_right
         return np.nan if step is None else step
 
     def bias(self, place: int) -> float:
-        return round(self._entrants()[place].fit.path[-1, 1], 1)
+        return round(self._results()[place].fit.path[-1, 1], 1)
 
     def rate(self, place: int) -> float:
         return training_of(self._scene).runs[place].rate

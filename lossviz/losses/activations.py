@@ -7,7 +7,14 @@ import numpy as np
 from lossviz.losses import kinds
 from lossviz.losses.kinds import Kind
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, below_row_maximum, log_sigmoid, row_sum, sigmoid, times
+from lossviz.losses.numerics import (
+    Array,
+    below_row_maximum,
+    limit_product,
+    log_sigmoid,
+    row_sum,
+    sigmoid,
+)
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
@@ -66,7 +73,7 @@ class _LogSigmoid(Activation):
         return note(Message("ln"), log_sigmoid(z))
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
-        return times(slope, sigmoid(-z))
+        return limit_product(slope, sigmoid(-z))
 
 
 class _Sigmoid(Activation):
@@ -79,7 +86,7 @@ class _Sigmoid(Activation):
         return note(Message("sigmoid"), sigmoid(z))
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
-        return times(slope, output * (1 - output))
+        return limit_product(slope, output * (1 - output))
 
 
 class _LogSoftmax(Activation):
@@ -97,7 +104,7 @@ class _LogSoftmax(Activation):
         return note(Message("ln"), shifted)
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
-        return slope - times(np.exp(output), row_sum(slope))
+        return slope - limit_product(np.exp(output), row_sum(slope))
 
     def column_slopes(self, z: Array, output: Array, column: int) -> Array:
         return (np.arange(z.shape[-1]) == column) - np.exp(output[..., column, None])
@@ -118,7 +125,7 @@ class _Softmax(Activation):
         return note(Message("softmax"), powers / row_sum(powers))
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
-        return times(output, slope - row_sum(times(slope, output)))
+        return limit_product(output, slope - row_sum(limit_product(slope, output)))
 
 
 class _Log(Activation):
@@ -134,7 +141,7 @@ class _Log(Activation):
         return note(Message("ln"), np.log(z))
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
-        return times(slope, 1 / z)
+        return limit_product(slope, 1 / z)
 
 
 IDENTITY = _Identity()

@@ -14,7 +14,7 @@ import numpy as np
 from lossviz.losses.activations import Activation
 from lossviz.losses.kinds import Role
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, times
+from lossviz.losses.numerics import Array, limit_product
 from lossviz.losses.options import REDUCTION, Option, option
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
@@ -113,7 +113,7 @@ class Loss(ABC):
         """The right-hand side of the formula, with `p` as the symbol of the first table."""
 
     @property
-    def taken(self) -> tuple[Role, ...]:
+    def active_roles(self) -> tuple[Role, ...]:
         """`roles`, as the options make them."""
         return self.roles
 
@@ -166,7 +166,7 @@ class Loss(ABC):
         arguments = [*names, *(f"{name}={value}" for name, value in keywords.items())]
         return f"loss = F.{self.torch_name}({', '.join(arguments)})"
 
-    def behind(self, activation: Activation) -> tuple[Activation, "Loss"]:
+    def stable_pair(self, activation: Activation) -> tuple[Activation, "Loss"]:
         """An equal pair of activation and loss that is safer to compute."""
         return activation, self
 
@@ -307,4 +307,4 @@ def bracketed(text: str) -> str:
 
 
 def weighted(values: Array, weight: Array | None, note: Notes) -> Array:
-    return values if weight is None else note(Message("× weight"), times(values, weight))
+    return values if weight is None else note(Message("× weight"), limit_product(values, weight))

@@ -12,11 +12,11 @@ from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import (
     TORCH_EPSILON,
     Array,
+    limit_product,
     log_sigmoid,
     row_mean,
     sigmoid,
     takes_limits,
-    times,
 )
 from lossviz.losses.options import BROADCAST_WEIGHTS, Per, Weights, option
 from lossviz.text.message import Message
@@ -36,8 +36,8 @@ class _Binary(Reduced):
 
     def _mix(self, logs: Tables, shares: Tables, note: Notes) -> Array:
         """The cost, from ln p and ln(1 − p) and the share that each has in it."""
-        if_true = times(shares[0], note(Message("ln p"), logs[0]))
-        if_false = times(shares[1], note(Message("ln(1 − p)"), logs[1]))
+        if_true = limit_product(shares[0], note(Message("ln p"), logs[0]))
+        if_false = limit_product(shares[1], note(Message("ln(1 − p)"), logs[1]))
         cost = note(Message("mix by y, negate"), -(if_true + if_false))
         return weighted(cost, self.weight, note)
 
@@ -107,7 +107,9 @@ class _OnLogits(_Binary):
     def slope_behind_built_in(self, tables: Tables) -> Array:
         p, y = tables
         true, false = self._shares(y)
-        return weighted(times(false, 1 / (1 - p)) - times(true, 1 / p), self.weight, SILENT)
+        return weighted(
+            limit_product(false, 1 / (1 - p)) - limit_product(true, 1 / p), self.weight, SILENT
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -12,7 +12,7 @@ from lossviz.losses.base import Divisor, Example, Fold, Reduced, ShortForm, Tabl
 from lossviz.losses.kinds import Kind, Role, Width
 from lossviz.losses.likelihood import ANIMALS, NegativeLogLikelihood
 from lossviz.losses.notes import Notes
-from lossviz.losses.numerics import Array, masked, takes_limits, times
+from lossviz.losses.numerics import Array, limit_product, masked, takes_limits
 from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option, switch
 from lossviz.text.message import Counted, Message
 
@@ -91,7 +91,7 @@ class KullbackLeibler(Reduced):
         return values | {KL_REDUCTION.key: "mean"} if is_batchmean else values
 
     @property
-    def taken(self) -> tuple[Role, ...]:
+    def active_roles(self) -> tuple[Role, ...]:
         return (self.roles[0], kinds.targets(kinds.LOG_SHARE)) if self.log_target else self.roles
 
     def cell_targets(self, tables: Tables) -> Array:
@@ -103,7 +103,7 @@ class KullbackLeibler(Reduced):
         if not self.log_target and not takes_limits():
             return masked(y, np.log(y)) - y * log_p
         gap = note(Message("ln y − ln p"), (y if self.log_target else np.log(y)) - log_p)
-        return note(Message("× y"), times(shares, gap))
+        return note(Message("× y"), limit_product(shares, gap))
 
     def slope(self, tables: Tables) -> Array:
         return np.broadcast_to(-self.cell_targets(tables), tables[0].shape)
@@ -155,7 +155,7 @@ class Poisson(Reduced):
     eps: float = option(1e-8, RATE_EPSILON)
 
     @property
-    def taken(self) -> tuple[Role, ...]:
+    def active_roles(self) -> tuple[Role, ...]:
         return self.roles if self.log_input else (kinds.predictions(_RATE), self.roles[1])
 
     def term(self, tables: Tables, note: Notes) -> Array:
@@ -164,7 +164,7 @@ class Poisson(Reduced):
             rate, log_rate = note(Message("rate"), np.exp(p)), p
         else:
             rate, log_rate = p, note(Message("ln rate"), np.log(p + self.eps))
-        cost = rate - times(y, log_rate)
+        cost = rate - limit_product(y, log_rate)
         if takes_limits():
             cost = np.where(rate == np.inf, np.inf, cost)
         note(Message("rate − y ln rate"), cost)
@@ -175,7 +175,7 @@ class Poisson(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         p, y = tables
-        return np.exp(p) - y if self.log_input else 1 - times(y, 1 / (p + self.eps))
+        return np.exp(p) - y if self.log_input else 1 - limit_product(y, 1 / (p + self.eps))
 
     def meaning(self, p: Array) -> Array:
         return np.exp(p) if self.log_input else p

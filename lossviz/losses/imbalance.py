@@ -10,7 +10,7 @@ from lossviz.losses.activations import SIGMOID
 from lossviz.losses.base import Divisor, Example, Loss, Reduced, Tables
 from lossviz.losses.binary import BinaryCrossEntropyWithLogits
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, sigmoid, times
+from lossviz.losses.numerics import Array, limit_product, sigmoid
 from lossviz.losses.options import FROM_ZERO, Number, option
 from lossviz.text.message import Message
 from lossviz.text.numbers import operand
@@ -63,7 +63,7 @@ class Focal(Reduced):
             SIGMOID.apply(z, note)
         cost = note(Message("BCE"), _BCE.term(tables, SILENT))
         fade = note(Message("fade (1 − pₜ)^γ"), _miss(z, y) ** self.gamma)
-        return note(Message("BCE × fade × αₜ"), times(cost, fade * self._balance(y)))
+        return note(Message("BCE × fade × αₜ"), limit_product(cost, fade * self._balance(y)))
 
     def slope(self, tables: Tables) -> Array:
         z, y = tables
@@ -71,8 +71,8 @@ class Focal(Reduced):
         miss = y * q + no * p
         # BCE in its shortest form, since a training run comes here at every step.
         cost = np.log1p(np.exp(-np.abs(z))) + ((z > 0) - y) * z
-        fade_slope = times(self.gamma * (no - y) * p * q, miss ** (self.gamma - 1))
-        slope = miss**self.gamma * (no * p - y * q) + times(cost, fade_slope)
+        fade_slope = limit_product(self.gamma * (no - y) * p * q, miss ** (self.gamma - 1))
+        slope = miss**self.gamma * (no * p - y * q) + limit_product(cost, fade_slope)
         return self._balance(y) * slope
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
@@ -118,7 +118,9 @@ class Dice(Loss):
 
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
         p, y = tables
-        return note(Message("overlap p × y"), times(p, y)), note(Message("size p + y"), p + y)
+        return note(Message("overlap p × y"), limit_product(p, y)), note(
+            Message("size p + y"), p + y
+        )
 
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         p, y = tables

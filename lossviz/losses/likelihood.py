@@ -23,7 +23,7 @@ from lossviz.losses.base import (
 )
 from lossviz.losses.kinds import Width
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, masked, one_hot, row_sum, times
+from lossviz.losses.numerics import Array, limit_product, masked, one_hot, row_sum
 from lossviz.losses.options import CLASS_WEIGHTS, Number, option
 from lossviz.text.message import Counted, Message
 
@@ -91,7 +91,7 @@ class Likelihood(Reduced):
         log_p = self.link.apply(tables[0], note)
         if note and self.label_smoothing > 0:
             note(Message("smoothed targets"), self.cell_targets(tables))
-        multiply = masked if self._only_picks(tables) or self.link is LOG else times
+        multiply = masked if self._only_picks(tables) or self.link is LOG else limit_product
         products = multiply(log_p, self._shares(tables))
         if self._only_picks(tables) and self.weight is None:
             return note(Message("pick, negate"), -row_sum(products))
@@ -164,7 +164,7 @@ class Likelihood(Reduced):
         if np.isnan(constants).any():
             return None
         narrow = np.append(p[kept], merged), np.append(shares[kept], rest_shares.sum())
-        offset = -times(constants, rest_shares).sum()
+        offset = -limit_product(constants, rest_shares).sum()
         fold = Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
         if link is LOG_SOFTMAX and len(kept) == 2:
             return fold._replace(over_grid=partial(_softmax_grid, merged, narrow[1]))
@@ -210,7 +210,7 @@ class CrossEntropy(Likelihood):
             raise IGNORE_INDEX.refusal(Message("it needs class targets, not probabilities."))
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
-        return times(-self._shares(tables), 1 / tables[0])
+        return limit_product(-self._shares(tables), 1 / tables[0])
 
 
 class CategoricalCrossEntropy(Likelihood):
@@ -235,7 +235,7 @@ class CategoricalCrossEntropy(Likelihood):
         mixed = f"({y} * {p}.where({y} != 0, 1).log()).sum(1)"
         return self.reduced_code(f"-{picked if y == CLASSES_NAME else mixed}")
 
-    def behind(self, activation: Activation) -> tuple[Activation, Loss]:
+    def stable_pair(self, activation: Activation) -> tuple[Activation, Loss]:
         if activation.logarithm is None:
             return activation, self
         return activation.logarithm, NegativeLogLikelihood(reduction=self.reduction)

@@ -15,6 +15,7 @@ from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import (
     Array,
     indicator,
+    limit_product,
     log_sigmoid,
     masked,
     one_hot,
@@ -22,7 +23,6 @@ from lossviz.losses.numerics import (
     row_sum,
     sigmoid,
     takes_limits,
-    times,
 )
 from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option, switch
 from lossviz.text.message import Message
@@ -58,10 +58,10 @@ class Margin(Reduced):
     def cost_slope(self, margin: Array) -> Array: ...
 
     def term(self, tables: Tables, note: Notes) -> Array:
-        return self.cost(note(Message("margin y × p"), times(*tables)), note)
+        return self.cost(note(Message("margin y × p"), limit_product(*tables)), note)
 
     def slope(self, tables: Tables) -> Array:
-        return times(tables[1], self.cost_slope(times(*tables)))
+        return limit_product(tables[1], self.cost_slope(limit_product(*tables)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,7 +84,7 @@ class Hinge(Margin):
         return -2 * np.maximum(1 - margin, 0) if self.squared else -indicator(margin < 1)
 
     def creases(self, tables: Tables) -> Array:
-        return 1 - times(*tables)
+        return 1 - limit_product(*tables)
 
     def term_latex(self, tables: Tables, p: str) -> str:
         return rf"\max(0,\,1 - y_i {p}_i){'^2' if self.squared else ''}"

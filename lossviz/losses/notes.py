@@ -6,7 +6,7 @@ from lossviz.losses.numerics import Array
 from lossviz.text.message import Message
 
 
-class Step(NamedTuple):
+class WorkingStep(NamedTuple):
     title: Message
     values: Array
 
@@ -23,10 +23,10 @@ class Notes:
 
 class Recorder(Notes):
     def __init__(self) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[WorkingStep] = []
 
     def __call__(self, title: Message, values: Array) -> Array:
-        self.steps.append(Step(title, values))
+        self.steps.append(WorkingStep(title, values))
         return values
 
     def __bool__(self) -> bool:

@@ -45,7 +45,7 @@ def masked(a: Array | float, b: Array | float) -> Array:
     return product
 
 
-def times(a: Array | float, b: Array | float) -> Array:
+def limit_product(a: Array | float, b: Array | float) -> Array:
     """`masked`, in a place where PyTorch multiplies plainly."""
     return masked(a, b) if takes_limits() else np.multiply(a, b)
 

@@ -13,7 +13,7 @@ from lossviz.losses.base import (
     Tables,
 )
 from lossviz.losses.notes import Notes
-from lossviz.losses.numerics import Array, times
+from lossviz.losses.numerics import Array, limit_product
 from lossviz.losses.options import ABOVE_ZERO, CELL_WEIGHTS, FROM_ZERO, Number, option
 from lossviz.losses.regression import SIGN_FORM, WITH_OUTLIER, Residual
 from lossviz.text.message import Message
@@ -166,7 +166,7 @@ class Quantile(Residual):
     q: float = option(0.5, QUANTILE)
 
     def cost(self, residual: Array, note: Notes) -> Array:
-        return note(Message("× q or 1 − q"), times(residual, self.cost_slope(residual)))
+        return note(Message("× q or 1 − q"), limit_product(residual, self.cost_slope(residual)))
 
     def cost_slope(self, residual: Array) -> Array:
         return (np.sign(residual) + 1) / 2 - self.q

@@ -13,10 +13,10 @@ from lossviz.losses.numerics import (
     TORCH_EPSILON,
     Array,
     indicator,
+    limit_product,
     masked,
     row_sum,
     takes_limits,
-    times,
 )
 from lossviz.losses.options import ABOVE_ZERO, Number, option, switch
 from lossviz.text.message import Message
@@ -98,7 +98,7 @@ class MarginRanking(Reduced):
 
     def _shortfall(self, tables: Tables, note: Notes) -> Array:
         first, second, y = tables
-        return self.margin - note(Message("lead y × (p − q)"), times(y, first - second))
+        return self.margin - note(Message("lead y × (p − q)"), limit_product(y, first - second))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -168,7 +168,7 @@ class CosineEmbedding(Reduced):
         (first, length), (second, _), y = _direction(tables[0]), _direction(tables[1]), tables[2]
         cosine = row_sum(first * second)
         sense = indicator((y == -1) & (cosine >= self.margin)) - (y == 1)
-        return times(sense, (second - cosine * first) / length)
+        return limit_product(sense, (second - cosine * first) / length)
 
     def term_latex(self, tables: Tables, p: str) -> str:
         cosine = rf"\cos({p}_i, q_i)"
@@ -217,9 +217,9 @@ class Triplet(Reduced):
         if self.swap:
             # A tie between the two distances shares the gradient.
             gap = self._distance(positive, negative) - self._distance(anchor, negative)
-            push = times(push, (np.sign(gap) + 1) / 2)
+            push = limit_product(push, (np.sign(gap) + 1) / 2)
         is_active = indicator(self._shortfall(tables, SILENT) >= 0)
-        return times(is_active, self._distance_slope(anchor, positive) - push)
+        return limit_product(is_active, self._distance_slope(anchor, positive) - push)
 
     def term_latex(self, tables: Tables, p: str) -> str:
         far = rf"d({p}_i, q_i^{{-}})"

@@ -49,7 +49,7 @@ class Models:
 
 
 @dataclass(frozen=True)
-class Pages:
+class PageSetups:
     """None stands for a page's opening example."""
 
     training: Training | None = None

@@ -9,7 +9,7 @@ from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, Kind, Role
-from lossviz.scene.pages import Pages
+from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
@@ -30,7 +30,7 @@ class Scene:
     class_names: tuple[str, ...] = ()
     # Chosen by the user or an example; otherwise the landscape picks its own.
     axes: tuple[Cell, ...] = ()
-    pages: Pages = Pages()
+    pages: PageSetups = PageSetups()
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
     # The shapes in which a caller gave the tables, until they are edited.
@@ -66,7 +66,7 @@ class Scene:
     @cached_property
     def roles(self) -> dict[str, Role]:
         """The tables in use. The activation decides what the predictions are."""
-        first, *others = self.loss_or_default.taken
+        first, *others = self.loss_or_default.active_roles
         first = replace(first, kind=self.activation_function.takes(first.kind))
         return {role.key: role for role in (first, *others)}
 

@@ -12,7 +12,7 @@ from lossviz.losses.numerics import one_hot
 from lossviz.scene.arguments import example_scene, read_arguments
 from lossviz.scene.pages import Run, Training
 from lossviz.scene.table import Table
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 from tests.cases import random_scene
 from tests.driver import Driver, Key
@@ -82,11 +82,11 @@ def triangle_drags(app, handle):
     return moves(app, "triangle", plot.position_of(plot.handles()[handle]))
 
 
-def steps(app, transport="descent", page="explore"):
+def steps(app, playback="descent", page="explore"):
     app.trigger(page)
     app.rest()
     return (
-        seconds(app[f"{transport}_slider"].setValue, step) + seconds(app.settle)
+        seconds(app[f"{playback}_slider"].setValue, step) + seconds(app.settle)
         for step in range(1, FRAMES)
     )
 
@@ -124,7 +124,7 @@ def lesson_steps(app):
 def refinement(app, change):
     """How long each turn of the event loop takes until every picture is whole."""
     yield seconds(change, app)
-    while not all(each.is_done for each in app.window.findChildren(Refiner)):
+    while not all(each.is_done for each in app.window.findChildren(ProgressiveJob)):
         if (turn := seconds(QApplication.processEvents)) > 1e-3:
             yield turn
 
@@ -198,7 +198,7 @@ def cases():
         "drag the triangle's target": (partial(triangle_drags, handle=1), first),
         "drag the probe": (partial(on_page, "compare", probes), first),
         "edit a model": (partial(on_page, "compare", model_edits), first),
-        "play a four-way race": (partial(steps, transport="race", page="train"), four_way),
+        "play a four-way race": (partial(steps, playback="race", page="train"), four_way),
         "drag a four-way race's start": (
             partial(on_page, "train", partial(drags, name="terrain0")),
             four_way,

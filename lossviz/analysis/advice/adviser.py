@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from lossviz.analysis.advice import row_checks as numbers
 from lossviz.analysis.advice import setup_checks as set_up
 from lossviz.analysis.advice.findings import Advice
-from lossviz.analysis.advice.row_block import Case
+from lossviz.analysis.advice.row_block import RowBlock
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses.numerics import quietly
 
-Check = Callable[[Case], Advice | None]
+Check = Callable[[RowBlock], Advice | None]
 
 _BLOCK_CELLS = 20_000
 # Causes come before their symptoms. The first block is evidence enough for those of the set-up.
@@ -41,7 +41,7 @@ def advise(evaluation: Evaluation) -> Iterator[list[Advice]]:
     found: dict[Check, Advice] = {}
     for start in range(0, rows, step):
         checks = _NUMBERS if start else (*_SET_UP, *_NUMBERS)
-        _examine(Case(evaluation, start, start + step), checks, found)
+        _examine(RowBlock(evaluation, start, start + step), checks, found)
         yield list(found.values())
 
 
@@ -51,7 +51,7 @@ def all_advice(evaluation: Evaluation) -> list[Advice]:
 
 
 @quietly
-def _examine(case: Case, checks: Sequence[Check], found: dict[Check, Advice]) -> None:
+def _examine(block: RowBlock, checks: Sequence[Check], found: dict[Check, Advice]) -> None:
     for check in checks:
-        if check not in found and (advice := check(case)):
+        if check not in found and (advice := check(block)):
             found[check] = advice

@@ -11,7 +11,7 @@ from lossviz.losses.numerics import Array, Mask, first_cell, row_sum
 from lossviz.text.message import Message
 
 
-class Case:
+class RowBlock:
     """Some rows of an evaluation."""
 
     def __init__(self, evaluation: Evaluation, start: int, stop: int) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from lossviz.analysis.advice import fixes
 from lossviz.analysis.advice.findings import Advice, Fix
 from lossviz.analysis.advice.row_block import (
-    Case,
+    RowBlock,
     are_distributions,
     are_probabilities,
     sums_to_one,
@@ -28,30 +28,35 @@ _BADLY_WRONG, _FLAT = 0.45, 0.2
 _SAFE = 1e50
 
 
-def not_log_probabilities(case: Case) -> Advice | None:
-    if case.loss.taken[0].kind is not kinds.LOG_PROBABILITY or case.activation is LOG_SOFTMAX:
+def not_log_probabilities(block: RowBlock) -> Advice | None:
+    if (
+        block.loss.active_roles[0].kind is not kinds.LOG_PROBABILITY
+        or block.activation is LOG_SOFTMAX
+    ):
         return None
-    totals = row_sum(np.exp(case.activated[0]))
+    totals = row_sum(np.exp(block.activated[0]))
     # Half-precision logarithms are off by up to a hundredth.
-    wrong = ~(np.abs(totals - 1) <= max(rounding(case.problem.inputs.shape[1]), 0.015))
+    wrong = ~(np.abs(totals - 1) <= max(rounding(block.problem.inputs.shape[1]), 0.015))
     if not wrong.any():
         return None
     message = Message(
         "This loss wants log-probabilities, but exp of row {row} sums to {total}, not 1, so it is "
         "no likelihood.",
-        row=case.row(wrong),
+        row=block.row(wrong),
         total=brief(totals[wrong][0]),
     )
-    fix = fixes.use_activation(LOG if are_distributions(case.problem.inputs) else LOG_SOFTMAX)
+    fix = fixes.use_activation(LOG if are_distributions(block.problem.inputs) else LOG_SOFTMAX)
     return Advice(
-        "not_log_probabilities", message, _normalise(PREDICTIONS) if case.activation is LOG else fix
+        "not_log_probabilities",
+        message,
+        _normalise(PREDICTIONS) if block.activation is LOG else fix,
     )
 
 
-def not_probabilities(case: Case) -> Advice | None:
-    kind, p = case.loss.taken[0].kind, case.activated[0]
+def not_probabilities(block: RowBlock) -> Advice | None:
+    kind, p = block.loss.active_roles[0].kind, block.activated[0]
     if kind is kinds.SOFT_PROBABILITY and not are_probabilities(p):
-        place = case.place(PREDICTIONS, (p < 0) | (p > 1))
+        place = block.place(PREDICTIONS, (p < 0) | (p > 1))
         message = Message("{place}: this loss means something only on probabilities.", place=place)
         return Advice("not_probabilities", message, fixes.use_activation(SIGMOID))
     if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p)).all():
@@ -59,55 +64,55 @@ def not_probabilities(case: Case) -> Advice | None:
     message = Message(
         "The probabilities of row {row} sum to {total}, not 1, so the loss can fall without any "
         "class losing.",
-        row=case.row(~right),
+        row=block.row(~right),
         total=brief(row_sum(p)[~right][0]),
     )
-    fix = _normalise(PREDICTIONS) if case.activation is IDENTITY else fixes.use_activation(SOFTMAX)
+    fix = _normalise(PREDICTIONS) if block.activation is IDENTITY else fixes.use_activation(SOFTMAX)
     return Advice("not_probabilities", message, fix)
 
 
-def target_out_of_range(case: Case) -> Advice | None:
-    if TARGETS not in case.scene.roles:
+def target_out_of_range(block: RowBlock) -> Advice | None:
+    if TARGETS not in block.scene.roles:
         return None
     kind, targets = (
-        case.scene.kind(TARGETS),
-        case.problem.tables[list(case.scene.roles).index(TARGETS)],
+        block.scene.kind(TARGETS),
+        block.problem.tables[list(block.scene.roles).index(TARGETS)],
     )
     if kind.limits == kinds.EVERYWHERE or not (wrong := kind.senseless(targets)).any():
         return None
     message = Message(
         "{place}: {value} is outside what this loss means ({kind}), so it teaches the wrong thing.",
-        place=case.place(TARGETS, wrong),
+        place=block.place(TARGETS, wrong),
         value=brief(targets[wrong][0]),
         kind=kind.plural,
     )
-    return Advice("target_out_of_range", message, fixes.relabel(case.scene, TARGETS))
+    return Advice("target_out_of_range", message, fixes.relabel(block.scene, TARGETS))
 
 
-def target_not_distribution(case: Case) -> Advice | None:
-    kind = case.scene.kind(list(case.scene.roles)[1])
+def target_not_distribution(block: RowBlock) -> Advice | None:
+    kind = block.scene.kind(list(block.scene.roles)[1])
     if not kind.sums_to_one and kind is not kinds.LOG_SHARE:
         return None
-    shares = case.problem.tables[1] if kind.sums_to_one else np.exp(case.problem.tables[1])
+    shares = block.problem.tables[1] if kind.sums_to_one else np.exp(block.problem.tables[1])
     if (right := sums_to_one(shares)).all():
         return None
     message = Message(
         "The targets of row {row} sum to {total}, not 1. Classes compete here; independent labels "
         "want BCE.",
-        row=case.row(~right),
+        row=block.row(~right),
         total=brief(row_sum(shares)[~right][0]),
     )
     fix = _normalise(TARGETS) if kind.sums_to_one and (row_sum(shares) > 0).all() else None
     if np.isin(shares, (0, 1)).all() and kind.sums_to_one:
-        are_logits = case.problem.kind is kinds.LOGIT
+        are_logits = block.problem.kind is kinds.LOGIT
         fix = fixes.use_loss(BinaryCrossEntropyWithLogits if are_logits else BinaryCrossEntropy)
     return Advice("target_not_distribution", message, fix)
 
 
-def clamped(case: Case) -> Advice | None:
-    if not isinstance(case.loss, BinaryCrossEntropy):
+def clamped(block: RowBlock) -> Advice | None:
+    if not isinstance(block.loss, BinaryCrossEntropy):
         return None
-    p, y = case.activated
+    p, y = block.activated
     floored = ((np.log(p) < LOG_FLOOR) & (y != 0)) | ((p == 1) & (y != 1))
     # A cap on a slope that is as good as 0 anyway is not worth a word.
     capped = (p * (1 - p) < TORCH_EPSILON) & (np.abs(p - y) > 1e-6)
@@ -116,51 +121,51 @@ def clamped(case: Case) -> Advice | None:
     message = Message(
         "{place}: p is so near 0 or 1 that BCE’s limits apply (ln at −100, the slope at 10¹²). "
         "Logits avoid them.",
-        place=case.place(PREDICTIONS, floored | capped),
+        place=block.place(PREDICTIONS, floored | capped),
     )
     return Advice(
         "clamped",
         message,
-        fixes.use_loss(BinaryCrossEntropyWithLogits) if case.activation is SIGMOID else None,
+        fixes.use_loss(BinaryCrossEntropyWithLogits) if block.activation is SIGMOID else None,
     )
 
 
-def saturated(case: Case) -> Advice | None:
-    compares_cells = case.loss.picks_a_class or not case.loss.per_row
-    second = case.loss.taken[1]
-    if case.activation not in (SIGMOID, SOFTMAX) or not compares_cells or second.key != TARGETS:
+def saturated(block: RowBlock) -> Advice | None:
+    compares_cells = block.loss.picks_a_class or not block.loss.per_row
+    second = block.loss.active_roles[1]
+    if block.activation not in (SIGMOID, SOFTMAX) or not compares_cells or second.key != TARGETS:
         return None
-    goals = case.loss.goals(case.activated)
+    goals = block.loss.goals(block.activated)
     # A label of −1 or a large count asks only for the nearer end of what the output can reach.
-    gaps = (goals if second.kind is kinds.REAL_TARGET else goals.clip(0, 1)) - case.activated[0]
-    is_wrong = (gaps if case.activation is SOFTMAX else np.abs(gaps)) > _BADLY_WRONG
+    gaps = (goals if second.kind is kinds.REAL_TARGET else goals.clip(0, 1)) - block.activated[0]
+    is_wrong = (gaps if block.activation is SOFTMAX else np.abs(gaps)) > _BADLY_WRONG
     if not is_wrong.any():
         return None
-    unweighted = Problem(case.activation, case.loss.unweighted(), case.problem.tables)
+    unweighted = Problem(block.activation, block.loss.unweighted(), block.problem.tables)
     slopes = np.abs(unweighted.slopes()).max(axis=0)
-    pulls = unweighted.loss.slopes(case.activated)
+    pulls = unweighted.loss.slopes(block.activated)
     # The label is no goal unless the loss pulls towards it: for a distance, 1 means "near 0".
-    is_wrong &= scaled_sum(case.evaluation.scales, pulls) * gaps < 0
+    is_wrong &= scaled_sum(block.evaluation.scales, pulls) * gaps < 0
     stuck = is_wrong & (slopes < _FLAT) & (slopes < np.abs(pulls).max(axis=0) / 10)
     if not stuck.any():
         return None
     message = Message(
         "{place} is badly wrong, yet {activation} has flattened its gradient, so it will barely "
         "learn.",
-        place=case.place(PREDICTIONS, stuck),
-        activation=case.activation.name,
+        place=block.place(PREDICTIONS, stuck),
+        activation=block.activation.name,
     )
-    better = BinaryCrossEntropyWithLogits if case.activation is SIGMOID else CrossEntropy
+    better = BinaryCrossEntropyWithLogits if block.activation is SIGMOID else CrossEntropy
     are_labels = second.kind is not kinds.COUNT and are_probabilities(
-        case.loss.cell_targets(case.activated)
+        block.loss.cell_targets(block.activated)
     )
     return Advice("saturated", message, fixes.use_loss(better) if are_labels else None)
 
 
-def pytorch_differs(case: Case) -> Advice | None:
-    evaluation = case.evaluation
+def pytorch_differs(block: RowBlock) -> Advice | None:
+    evaluation = block.evaluation
     if evaluation.shift:
-        theirs = float(case.loss.finish(evaluation.sums, evaluation.divisor.value))
+        theirs = float(block.loss.finish(evaluation.sums, evaluation.divisor.value))
         if not np.isclose(theirs, evaluation.value, rtol=0.01, atol=0):
             message = Message(
                 "PyTorch’s sum leaves the range of float64, so it returns {value}. This is the "
@@ -170,12 +175,12 @@ def pytorch_differs(case: Case) -> Advice | None:
             return Advice("pytorch_differs", message)
 
     def outcome() -> Array:
-        terms = np.concatenate(case.problem.terms(), axis=1)
-        return np.hstack([terms, scaled_sum(evaluation.scales, case.problem.slopes())])
+        terms = np.concatenate(block.problem.terms(), axis=1)
+        return np.hstack([terms, scaled_sum(evaluation.scales, block.problem.slopes())])
 
     with plain_arithmetic():
         plain = outcome()
-    if np.isfinite(plain).all() and all(np.abs(t).max() < _SAFE for t in case.problem.tables):
+    if np.isfinite(plain).all() and all(np.abs(t).max() < _SAFE for t in block.problem.tables):
         return None
     ours = outcome()
     differs = ~np.isclose(plain, ours, rtol=0.01) & ~np.isnan(ours)
@@ -183,7 +188,7 @@ def pytorch_differs(case: Case) -> Advice | None:
         return None
     message = Message(
         "In row {row} PyTorch overflows or meets 0 × ∞, and fails. This is the true limit.",
-        row=case.row(differs),
+        row=block.row(differs),
     )
     return Advice("pytorch_differs", message)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lossviz.analysis.advice import fixes
 from lossviz.analysis.advice.evidence import are_unlike_logits
 from lossviz.analysis.advice.findings import Advice, Fix
-from lossviz.analysis.advice.row_block import Case, are_distributions, are_probabilities
+from lossviz.analysis.advice.row_block import RowBlock, are_distributions, are_probabilities
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
@@ -22,57 +22,57 @@ from lossviz.text.numbers import brief, fixed
 _MOST_BROADCAST_ROWS = 1000
 
 
-def single_class(case: Case) -> Advice | None:
-    has_softmax = case.activation.per_row or case.loss.built_in is SOFTMAX
-    if not has_softmax or case.problem.inputs.shape[1] > 1:
+def single_class(block: RowBlock) -> Advice | None:
+    has_softmax = block.activation.per_row or block.loss.built_in is SOFTMAX
+    if not has_softmax or block.problem.inputs.shape[1] > 1:
         return None
     message = Message(
         "Softmax over one column is always 1, so nothing can be learned. One output wants BCE."
     )
-    fits = are_probabilities(case.problem.tables[1])
+    fits = are_probabilities(block.problem.tables[1])
     return Advice(
         "single_class", message, fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
     )
 
 
-def all_ignored(case: Case) -> Advice | None:
-    if case.evaluation.divisor.value:
+def all_ignored(block: RowBlock) -> Advice | None:
+    if block.evaluation.divisor.value:
         return None
     return Advice(
         "all_ignored", Message("Every row is ignored or has no weight, so the mean divides by 0.")
     )
 
 
-def softmax_twice(case: Case) -> Advice | None:
-    applies_it = case.loss.built_in is SOFTMAX
-    if applies_it and case.activation is SOFTMAX:
+def softmax_twice(block: RowBlock) -> Advice | None:
+    applies_it = block.loss.built_in is SOFTMAX
+    if applies_it and block.activation is SOFTMAX:
         message = Message(
             "This loss applies softmax itself. Twice flattens the rows, so the loss cannot reach 0."
         )
         return Advice("softmax_twice", message, fixes.use_activation(IDENTITY))
-    is_next = case.activation.per_row or (applies_it and case.activation is IDENTITY)
-    if not is_next or not are_distributions(case.problem.inputs):
+    is_next = block.activation.per_row or (applies_it and block.activation is IDENTITY)
+    if not is_next or not are_distributions(block.problem.inputs):
         return None
     message = Message(
         "These rows are probabilities already. Another softmax flattens them, so the loss cannot "
         "reach 0."
     )
-    fix = fixes.use_activation(IDENTITY if case.activation is SOFTMAX else LOG)
+    fix = fixes.use_activation(IDENTITY if block.activation is SOFTMAX else LOG)
     return Advice("softmax_twice", message, fix)
 
 
-def sigmoid_twice(case: Case) -> Advice | None:
-    if case.loss.built_in is not SIGMOID:
+def sigmoid_twice(block: RowBlock) -> Advice | None:
+    if block.loss.built_in is not SIGMOID:
         return None
-    if case.activation in (SIGMOID, SOFTMAX):
+    if block.activation in (SIGMOID, SOFTMAX):
         message = Message(
             "This loss applies sigmoid itself. After another squashing, p stays between 0.5 and "
             "0.73."
         )
         return Advice("sigmoid_twice", message, fixes.use_activation(IDENTITY))
-    if case.activation is not IDENTITY or not are_probabilities(case.problem.inputs):
+    if block.activation is not IDENTITY or not are_probabilities(block.problem.inputs):
         return None
-    whole = case.evaluation.problem
+    whole = block.evaluation.problem
     if not are_probabilities(whole.inputs) or not are_unlike_logits(*whole.tables):
         return None
     message = Message(
@@ -82,19 +82,19 @@ def sigmoid_twice(case: Case) -> Advice | None:
     fix = fixes.rewrite(
         Message("Turn them into logits"), PREDICTIONS, lambda p: np.log(p) - np.log1p(-p)
     )
-    if isinstance(case.loss, BinaryCrossEntropyWithLogits) and case.loss.pos_weight is None:
+    if isinstance(block.loss, BinaryCrossEntropyWithLogits) and block.loss.pos_weight is None:
         fix = fixes.use_loss(BinaryCrossEntropy)
     return Advice("sigmoid_twice", message, fix)
 
 
-def sigmoid_before_softmax(case: Case) -> Advice | None:
-    if case.activation is not SIGMOID or case.loss.built_in is not SOFTMAX:
+def sigmoid_before_softmax(block: RowBlock) -> Advice | None:
+    if block.activation is not SIGMOID or block.loss.built_in is not SOFTMAX:
         return None
     message = Message(
         "Sigmoid squeezes the logits into 0 to 1, so softmax can never be sure. Several labels a "
         "row want BCE."
     )
-    targets = case.problem.tables[1]
+    targets = block.problem.tables[1]
     is_multi_label = targets.shape[1] > 1 and not are_distributions(targets)
     fix = (
         fixes.use_loss(BinaryCrossEntropy, SIGMOID)
@@ -104,9 +104,13 @@ def sigmoid_before_softmax(case: Case) -> Advice | None:
     return Advice("sigmoid_before_softmax", message, fix)
 
 
-def kl_mean(case: Case) -> Advice | None:
-    columns = case.problem.inputs.shape[1]
-    if not isinstance(case.loss, KullbackLeibler) or case.loss.reduction != "mean" or columns == 1:
+def kl_mean(block: RowBlock) -> Advice | None:
+    columns = block.problem.inputs.shape[1]
+    if (
+        not isinstance(block.loss, KullbackLeibler)
+        or block.loss.reduction != "mean"
+        or columns == 1
+    ):
         return None
     message = Message(
         "This divides by every cell, so it is {count} times smaller than the divergence.",
@@ -116,9 +120,9 @@ def kl_mean(case: Case) -> Advice | None:
     return Advice("kl_mean", message, fix)
 
 
-def doubtful_option(case: Case) -> Advice | None:
-    for described in case.loss.options().values():
-        value = case.scene.options.get(described.key)
+def doubtful_option(block: RowBlock) -> Advice | None:
+    for described in block.loss.options().values():
+        value = block.scene.options.get(described.key)
         if isinstance(value, Table) and value.values.min() < 0:
             message = Message(
                 "{option}: a negative weight rewards being wrong.", option=described.label
@@ -136,9 +140,9 @@ def doubtful_option(case: Case) -> Advice | None:
     return None
 
 
-def broadcast(case: Case) -> Advice | None:
-    shapes, count = case.scene.given_shapes, case.evaluation.problem.inputs.size
-    roles = case.scene.roles.values()
+def broadcast(block: RowBlock) -> Advice | None:
+    shapes, count = block.scene.given_shapes, block.evaluation.problem.inputs.size
+    roles = block.scene.roles.values()
     paired = {
         shape
         for shape, role in zip(shapes, roles, strict=False)
@@ -149,16 +153,16 @@ def broadcast(case: Case) -> Advice | None:
     message = Message(
         "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would refuse them."
     )
-    if case.loss.torch_broadcasts:
+    if block.loss.torch_broadcasts:
         message = Message(
             "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare every "
             "row with every other."
         )
-        if count <= _MOST_BROADCAST_ROWS and case.problem.inputs.shape[1] == 1:
+        if count <= _MOST_BROADCAST_ROWS and block.problem.inputs.shape[1] == 1:
             message = Message(
                 "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare "
                 "every row with every other, and return {value}.",
-                value=_broadcast_result(case.evaluation.problem),
+                value=_broadcast_result(block.evaluation.problem),
             )
     return Advice("broadcast", message.filled(n=count))
 

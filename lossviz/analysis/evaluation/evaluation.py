@@ -9,7 +9,7 @@ import numpy as np
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
 from lossviz.analysis.evaluation.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.numerics import Array, quietly, times
+from lossviz.losses.numerics import Array, limit_product, quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -81,7 +81,9 @@ class Evaluation:
 
 def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:
     """The chain rule through `finish`: each kind of term's slope times the weight of its sum."""
-    first, *others = (times(scale, slope) for scale, slope in zip(scales, slopes, strict=True))
+    first, *others = (
+        limit_product(scale, slope) for scale, slope in zip(scales, slopes, strict=True)
+    )
     return sum(others, first)
 
 

@@ -27,7 +27,7 @@ class Problem:
 
     @property
     def kind(self) -> Kind:
-        return self.activation.takes(self.loss.taken[0].kind)
+        return self.activation.takes(self.loss.active_roles[0].kind)
 
     @property
     def per_row(self) -> bool:
@@ -71,7 +71,7 @@ class Problem:
 
     def outside_domain(self) -> Mask | None:
         """The inputs that the activation or the loss refuses; None if they take any."""
-        before, after = self.kind, self.loss.taken[0].kind
+        before, after = self.kind, self.loss.active_roles[0].kind
         outside = None if before.domain == EVERYWHERE else before.outside(self.inputs)
         if after is before or after.domain == EVERYWHERE:
             return outside
@@ -88,4 +88,8 @@ class Problem:
         ]
 
     def _safest(self) -> "Problem":
-        return Problem(*self.loss.behind(self.activation), self.tables) if takes_limits() else self
+        return (
+            Problem(*self.loss.stable_pair(self.activation), self.tables)
+            if takes_limits()
+            else self
+        )

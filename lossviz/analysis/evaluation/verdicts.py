@@ -31,7 +31,7 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
     """An `Outcome` for each of `rows`; None where the targets are neither classes nor labels."""
     whole, part = evaluation.problem, evaluation.problem.part(rows)
     loss, targets, columns = part.loss, part.tables[1], part.inputs.shape[1]
-    kind = loss.taken[1].kind_of(targets)
+    kind = loss.active_roles[1].kind_of(targets)
     if kind is kinds.CLASS:
         outcomes = _class_outcomes(part.inputs, targets == np.arange(columns))
         return np.where(targets[:, 0] == loss.spare_class(), Outcome.IGNORED, outcomes)
@@ -39,7 +39,7 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
     if not evaluation.scene.labels.are_classes or columns == 1:
         # The whole table says what its targets are, so that no row is judged by another rule.
         labels, are_signs = whole.loss.cell_targets(whole.tables), kind is kinds.SIGN
-        is_distance = are_signs and loss.taken[0].kind is not kinds.SCORE
+        is_distance = are_signs and loss.active_roles[0].kind is not kinds.SCORE
         if is_distance or not np.isin(labels, (-1 if are_signs else 0, 1)).all():
             return None
         if columns == 1 or ((labels == 1).sum(axis=1) != 1).any():

@@ -8,7 +8,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.base import ShortForm
-from lossviz.losses.numerics import Array, quietly, times
+from lossviz.losses.numerics import Array, limit_product, quietly
 from lossviz.text.labels import Cell
 from lossviz.text.numbers import brief, operand
 
@@ -55,7 +55,7 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
         reached = np.s_[0, columns.start : columns.stop]
         outer = scaled_sum(evaluation.scales, slopes)[reached]
         inner = activation.column_slopes(part.inputs, output, column)[reached]
-        factors = Factors(columns, activation.symbol, outer, inner, times(outer, inner))
+        factors = Factors(columns, activation.symbol, outer, inner, limit_product(outer, inner))
 
     p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
     y = loss.cell_targets(part.tables)[0, column]

@@ -8,7 +8,7 @@ def formula(scene: Scene) -> str:
     activation = scene.activation_function
     tables = [scene.tables[key].values for key in scene.roles]
     # z is a logit and p a prediction; what a loss takes in place of either is called a.
-    own = loss.taken[0].kind.symbol
+    own = loss.active_roles[0].kind.symbol
     symbol = own if own in ("p", "z") else "a"
     if activation.name:
         symbol = "p" if symbol == activation.symbol == "p" else "a"

@@ -8,7 +8,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses.base import bracketed
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.notes import Recorder, Step
+from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief, operand
@@ -29,7 +29,7 @@ class Working:
     evaluation: Evaluation
     rows: range
     # The inputs first, the terms last.
-    steps: list[Step]
+    steps: list[WorkingStep]
     terms: tuple[Array, ...]
     # Where the columns are classes, each one's share of the target.
     picked: Array | None

@@ -67,7 +67,7 @@ def cell_spans(
 
 def _rivals(row: Problem, column: int) -> list[float]:
     """What a cell is measured against, where the loss bends there and not at a fixed place."""
-    if row.loss.taken[1].key != TARGETS and row.activation is IDENTITY:
+    if row.loss.active_roles[1].key != TARGETS and row.activation is IDENTITY:
         return [float(row.tables[1][0, column])]
     competes = row.loss.picks_a_class or row.activation.per_row
     if competes and row.kind in (kinds.LOGIT, kinds.SCORE):
@@ -78,7 +78,7 @@ def _rivals(row: Problem, column: int) -> list[float]:
 def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     """The range of the second table's number, in the landscape of a table with one cell."""
     problem = evaluation.problem
-    kind, target = problem.loss.taken[1].kind, problem.tables[1].item()
+    kind, target = problem.loss.active_roles[1].kind, problem.tables[1].item()
     if kind.span is not None:
         return span_around(kind, [target, *kind.span])
     if problem.activation is IDENTITY:

@@ -30,7 +30,7 @@ class _Piece:
         self._fold: Fold | None = None
         # Folding costs a little, which only a wide row or a grid of two cells repays.
         if problem.inputs.shape[1] > (2 if len(columns) == 2 else 8):
-            activation, loss = problem.loss.behind(problem.activation)
+            activation, loss = problem.loss.stable_pair(problem.activation)
             if fold := loss.fold(activation, problem.tables, columns):
                 self._fold = fold
                 problem = Problem(fold.activation, fold.loss, fold.tables, problem.shift)
@@ -202,7 +202,7 @@ class TargetPlane(Plane):
     def values(self, *coordinates: Array) -> Array:
         problem = self._at(*coordinates)
         values = problem.loss.finish(problem.terms(), self._divisor)
-        outside = problem.loss.taken[1].kind.outside(problem.tables[1])
+        outside = problem.loss.active_roles[1].kind.outside(problem.tables[1])
         if (inputs_outside := problem.outside_domain()) is not None:
             outside = outside | inputs_outside
         return np.where(outside, np.nan, values)[..., 0, 0]
@@ -232,6 +232,6 @@ class TargetPlane(Plane):
     def _at(self, x: Array, y: Array) -> Problem:
         x, y = (each[..., None, None] for each in np.broadcast_arrays(x, y))
         problem = self._problem
-        if problem.loss.taken[1].kind_of(problem.tables[1]).holds_classes:
+        if problem.loss.active_roles[1].kind_of(problem.tables[1]).holds_classes:
             y = problem.tables[1]  # one cell has one class, and nothing lies between classes
         return Problem(problem.activation, problem.loss, [x, y, *problem.tables[2:]])

@@ -116,4 +116,4 @@ class Neuron(Plane):
 
     @property
     def takes_signs(self) -> bool:
-        return self.problem.loss.taken[1].kind is kinds.SIGN
+        return self.problem.loss.active_roles[1].kind is kinds.SIGN

@@ -26,7 +26,7 @@ def objective(run: Run) -> Objective:
     return run.loss, run.activation
 
 
-class Course:
+class TrainingSet:
     """The points and a neuron for each objective. Raises `InputError` for unusable points."""
 
     def __init__(self, training: Training, options: Mapping[str, object]) -> None:
@@ -66,7 +66,7 @@ class Course:
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class RunResult:
     run: Run
     neuron: Neuron
     fit: Fit
@@ -111,38 +111,40 @@ class Entrant:
         return int(self.accuracies.argmax()) if (self.accuracies == 1).any() else None
 
 
-def race(course: Course, training: Training) -> Iterator[list[Entrant] | None]:
-    """None for each bit of work, and then the entrants."""
-    entrants = {}
-    for key, neuron in course.neurons.items():
+def race(training_set: TrainingSet, training: Training) -> Iterator[list[RunResult] | None]:
+    """None for each bit of work, and then the results."""
+    results = {}
+    for key, neuron in training_set.neurons.items():
         places = [place for place, run in enumerate(training.runs) if objective(run) == key]
         settings = [(training.runs[place].optimizer, training.runs[place].rate) for place in places]
         fits = yield from run_together(neuron, settings, np.array(training.start), training.steps)
         for place, fit in zip(places, fits, strict=True):
-            measures = yield from _measures(course, neuron, fit.path)
-            entrants[place] = Entrant(training.runs[place], neuron, fit, *measures)
+            measures = yield from _measures(training_set, neuron, fit.path)
+            results[place] = RunResult(training.runs[place], neuron, fit, *measures)
             yield None
-    yield [entrants[place] for place in sorted(entrants)]
+    yield [results[place] for place in sorted(results)]
 
 
-def ranks(course: Course, entrants: list[Entrant], step: int) -> list[int]:
+def ranks(training_set: TrainingSet, results: list[RunResult], step: int) -> list[int]:
     """By accuracy where there are labels, and then by error. A run that stopped comes last."""
     scores = [
         tuple(
             np.nan_to_num(
-                [-each.accuracies[step] * course.has_labels, each.errors[step]], nan=np.inf
+                [-each.accuracies[step] * training_set.has_labels, each.errors[step]], nan=np.inf
             )
         )
-        for each in entrants
+        for each in results
     ]
     return [1 + sum(other < score for other in scores) for score in scores]
 
 
-def _measures(course: Course, neuron: Neuron, path: Array) -> Generator[None, None, Array]:
+def _measures(
+    training_set: TrainingSet, neuron: Neuron, path: Array
+) -> Generator[None, None, Array]:
     def measure(parameters: Array) -> Array:
-        outputs = course.outputs(neuron, neuron.logits(parameters))
-        misses = np.abs(outputs - course.targets)[:, :, 0]
-        right = label_outcomes(outputs, course.targets == 1, 0.5) == Outcome.RIGHT
+        outputs = training_set.outputs(neuron, neuron.logits(parameters))
+        misses = np.abs(outputs - training_set.targets)[:, :, 0]
+        right = label_outcomes(outputs, training_set.targets == 1, 0.5) == Outcome.RIGHT
         sizes = np.hypot(*neuron.gradients(parameters).T)
         return np.stack([misses.mean(axis=1), right.mean(axis=1), sizes], axis=1)
 
@@ -151,10 +153,12 @@ def _measures(course: Course, neuron: Neuron, path: Array) -> Generator[None, No
     return np.where(np.isnan(path[:, 0]), np.nan, measures)
 
 
-def racing_spans(course: Course, start: Interval, entrants: list[Entrant]) -> list[Interval]:
-    """The course's ranges, widened for the runs that end well."""
-    spans = np.array(course.spans(start))
-    paths = [each.fit.path for each in entrants if not each.trouble]
+def racing_spans(
+    training_set: TrainingSet, start: Interval, results: list[RunResult]
+) -> list[Interval]:
+    """The training set's ranges, widened for the runs that end well."""
+    spans = np.array(training_set.spans(start))
+    paths = [each.fit.path for each in results if not each.trouble]
     if paths:
         seen, width = np.vstack(paths), np.diff(spans)[:, 0]
         spans[:, 0] = np.clip(seen.min(axis=0) - 0.08 * width, spans[:, 0] - 2 * width, spans[:, 0])

@@ -19,7 +19,7 @@ from lossviz.scene.pages import (
     LossChart,
     Model,
     Models,
-    Pages,
+    PageSetups,
     Run,
     Training,
 )
@@ -170,7 +170,7 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
         {key: _option(value, fetch) for key, value in record.options.items()},
         record.class_names,
         record.axes,
-        Pages(
+        PageSetups(
             _training_from(record.training, fetch) if record.training else None,
             _chart_from(record.chart) if record.chart else None,
             _models_from(record.models, fetch) if record.models else None,
@@ -190,7 +190,7 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
 
 
 def _page_records(
-    pages: Pages, store: Store
+    pages: PageSetups, store: Store
 ) -> tuple[TrainingRecord | None, ChartRecord | None, ModelsRecord | None]:
     training = chart = models = None
     if own := pages.training:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lossviz.losses.numerics import Array, indicator, log_sigmoid, masked, sigmoid, times
+from lossviz.losses.numerics import Array, indicator, limit_product, log_sigmoid, masked, sigmoid
 
 
 class Operation(NamedTuple):
@@ -107,7 +107,9 @@ POWER = Operation(
 OPERATORS: dict[type[ast.AST], Operation] = {
     ast.Add: Operation(np.add, lambda a, b: [1, 1], "{0} + {1}", "({0} + {1})", rank=1),
     ast.Sub: Operation(np.subtract, lambda a, b: [1, -1], "{0} - {1}", "({0} - {1})", rank=1),
-    ast.Mult: Operation(times, lambda a, b: [b, a], r"{0} \cdot {1}", "({0} * {1})", rank=2),
+    ast.Mult: Operation(
+        limit_product, lambda a, b: [b, a], r"{0} \cdot {1}", "({0} * {1})", rank=2
+    ),
     ast.Div: Operation(
         np.divide, lambda a, b: [1 / b, -a / b**2], "{0}/{1}", "({0} / {1})", rank=2, is_steep=True
     ),

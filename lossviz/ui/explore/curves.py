@@ -14,7 +14,7 @@ from lossviz.ui.explore.bars import DistributionBars
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import toggle
 
@@ -43,7 +43,7 @@ class CurvesCard(PlotCard):
         self._as_bars.setObjectName("show_bars")
         self._as_bars.setChecked(as_bars)
         self.lay_out([self._as_bars, self._pin], self._both, [*self._both, self._bars])
-        self._refiner = Refiner(self, self._show_curves)
+        self._job = ProgressiveJob(self, self._show_curves)
         self._slice: CellSlice | None = None
         self._span = (0.0, 1.0)
         self._needs_heights = True
@@ -68,11 +68,11 @@ class CurvesCard(PlotCard):
         )
         self.title.say(title, tone="")
         if as_bars:
-            self._refiner.stop()
+            self._job.stop()
             return
         self._pin.setEnabled(evaluation is not None or self._pin.isChecked())
         if evaluation is None:
-            self._refiner.stop()
+            self._job.stop()
             self._slice = None
             self.note.say(self._pinned)
             self.gradient.set_titles(self.cell_title(cell), self.gradient.axes[1].title)
@@ -93,7 +93,7 @@ class CurvesCard(PlotCard):
         self.loss.floors, self.loss.slope = along.floors(), along.slope
         self._name_slope(evaluation, cell, along.rescales)
         self.note.say(" ".join([self._pinned, *caveats(evaluation, along)]).strip())
-        self._refiner.start(along.trace(self._span))
+        self._job.start(along.trace(self._span))
 
     def _name_slope(self, evaluation: Evaluation, cell: Cell, rescales: bool) -> None:
         """Where the other classes make room for this one, the slope is not the table's gradient."""

@@ -6,16 +6,16 @@ from lossviz.ui.state.document import Document, Gesture
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import row, toggle
-from lossviz.ui.widgets.playback import RateControl, Transport
+from lossviz.ui.widgets.playback import PlaybackControls, RateControl
 
 
 class DescentBar(Panel):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
-        self._transport = Transport(
+        self._playback = PlaybackControls(
             theme, "descent", tr("Descend"), tr("Follow the gradient downhill, step by step.")
         )
-        self._transport.moved.connect(self._go_to)
+        self._playback.moved.connect(self._go_to)
         self._rate = 0.3
         self._rate_control = RateControl(theme, "descent_rate")
         self._rate_control.chosen.connect(self._set_rate)
@@ -23,7 +23,7 @@ class DescentBar(Panel):
             tr("All"), tr("Move every prediction, and not only ① and ②."), self._restart
         )
         self._all.setObjectName("descend_all")
-        layout = row(self._transport, self._rate_control, self._all)
+        layout = row(self._playback, self._rate_control, self._all)
         layout.setStretch(0, 5)
         layout.setStretch(1, 2)
         self.setLayout(layout)
@@ -38,10 +38,10 @@ class DescentBar(Panel):
     def refresh(self) -> None:
         if self._descent and self.document.gesture is not self._gesture:  # another edit ended it
             self._descent = None
-            self._transport.pause()
+            self._playback.pause()
         if self._descent is None:
-            self._transport.show_step(0, STEPS)
-        self._transport.setEnabled(self.document.evaluation is not None)
+            self._playback.show_step(0, STEPS)
+        self._playback.setEnabled(self.document.evaluation is not None)
         self._rate_control.show_rate(self._rate)
 
     def _go_to(self, step: int) -> None:
@@ -61,14 +61,14 @@ class DescentBar(Panel):
             document.continue_gesture(lambda _: descent.scene(reached))
             if descent.stopped and reached < step:
                 document.refuse(descent.stopped)
-                self._transport.pause()
-        self._transport.show_step(reached, descent.length)
+                self._playback.pause()
+        self._playback.show_step(reached, descent.length)
 
     def _set_rate(self, rate: float) -> None:
         self._rate = rate
         self._rate_control.show_rate(rate)
         if self._descent:
-            self._descent.forget_after(self._transport.step)
+            self._descent.forget_after(self._playback.step)
 
     def _restart(self, _: bool) -> None:
         self.document.end_gesture()

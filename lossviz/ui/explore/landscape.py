@@ -22,9 +22,9 @@ from lossviz.ui.explore.triangle import TrianglePlot
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
-from lossviz.ui.plots.surface import Terrain
+from lossviz.ui.plots.surface import MapOrSurface
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Segments, button, toggle
 
@@ -62,7 +62,7 @@ class LandscapeCard(PlotCard):
             tr("The landscape flat, in three dimensions, or over a row’s three probabilities."),
         )
         self._views.chosen.connect(self._choose_view)
-        self._terrain = Terrain(self.plot)
+        self._terrain = MapOrSurface(self.plot)
         self._triangle = TrianglePlot(document, theme)
         self._terrain.addWidget(self._triangle)
         self.lay_out([self._views, self._log, fit], [self.plot, self._triangle], [self._terrain])
@@ -70,7 +70,7 @@ class LandscapeCard(PlotCard):
             picker.setProperty("look", "link")
             self.subheading.addWidget(picker)
         self.stack.addWidget(DescentBar(document, theme))
-        self._refiner = Refiner(self, self._show_map)
+        self._job = ProgressiveJob(self, self._show_map)
         self._plane: Plane | None = None
         self._surveyed: object = None
         self._needs_colours = True
@@ -92,7 +92,7 @@ class LandscapeCard(PlotCard):
         for axis, picker in enumerate(self._pickers):
             picker.setChecked(document.picking == axis)
         if document.evaluation is None:
-            self._refiner.stop()
+            self._job.stop()
             self._plane = None
             self.plot.set_titles(*(self._titles(scene) if document.axes else ("", "")))
             for plot in (self.plot, self._triangle):
@@ -100,7 +100,7 @@ class LandscapeCard(PlotCard):
                 plot.redraw()
             self._say()
         elif view == "triangle":
-            self._refiner.stop()
+            self._job.stop()
             self._plane = None
             self._triangle.wants_log = self._log.isChecked()
             self._triangle.refresh(document.evaluation)
@@ -180,7 +180,7 @@ class LandscapeCard(PlotCard):
 
     def _survey(self) -> None:
         if self._plane is not None:
-            self._refiner.start(survey(self._plane, *self.plot.spans))
+            self._job.start(survey(self._plane, *self.plot.spans))
 
     def _show_map(self, new: Map) -> None:
         evaluation, colours = self.document.evaluation, self.plot.colours

@@ -11,7 +11,7 @@ from lossviz.ui.explore.curves import CurvesCard
 from lossviz.ui.explore.landscape import LandscapeCard
 from lossviz.ui.explore.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.explore.setup import SetupBar
-from lossviz.ui.explore.tables_panel import NumbersPanel
+from lossviz.ui.explore.tables_panel import TablesPanel
 from lossviz.ui.explore.working import WorkingPanel
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.page import Page
@@ -26,7 +26,7 @@ _WIDE, _TALL = 72, 46
 class ExplorePage(Page):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
-        self._numbers = NumbersPanel(document, theme)
+        self._numbers = TablesPanel(document, theme)
         self._landscape = LandscapeCard(document, theme)
         self._curves = CurvesCard(document, theme)
         self._working = WorkingPanel(document, theme)
@@ -40,15 +40,15 @@ class ExplorePage(Page):
         for card, share in ((self._landscape, 5), (self._side, 4)):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._plots.addWidget(card, share)
-        self._stage = column(self._tabs)
-        self._stage.addLayout(self._plots, 1)
+        self._main = column(self._tabs)
+        self._main.addLayout(self._plots, 1)
         self._middle = row(self._numbers)
-        self._middle.addLayout(self._stage, 1)
+        self._middle.addLayout(self._main, 1)
         self._page = column(SetupBar(document, theme))
         self._page.addLayout(self._middle, 1)
         self._page.addWidget(self._working)
         self.setLayout(self._page)
-        self.gaps = [self._plots, self._stage, self._middle, self._side_stack]
+        self.gaps = [self._plots, self._main, self._middle, self._side_stack]
         self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))
 
     def take_focus(self) -> None:

@@ -11,7 +11,7 @@ from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Line, button, button_text, row
 
@@ -41,7 +41,7 @@ class StatusLine(Panel):
         layout = self._layout = row(self._line, *buttons.values())
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._refiner = Refiner(self, self._take_advice)
+        self._job = ProgressiveJob(self, self._take_advice)
         self._advised: Evaluation | None = None
         self._advice: list[Advice] = []
         self._place = 0
@@ -63,11 +63,11 @@ class StatusLine(Panel):
         # Advice speaks of the results, and answers “what is wrong here?” for the class.
         evaluation = None if self.document.is_hidden else self.document.evaluation
         if evaluation is None:
-            self._refiner.stop()
+            self._job.stop()
             self._advised, self._advice = None, []
         elif evaluation is not self._advised:
             self._advised, self._place = evaluation, 0
-            self._refiner.start(advise(evaluation))
+            self._job.start(advise(evaluation))
             return
         self._say()
 

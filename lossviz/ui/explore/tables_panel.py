@@ -20,7 +20,7 @@ _OPTIONS_WIDTH, _PADDING, _GAP = 18, 0.7, 0.8
 _MOST_ROWS, _MOST_COLUMNS = 6, 8
 
 
-class NumbersPanel(Panel):
+class TablesPanel(Panel):
     needs_curtain = False
 
     def __init__(

@@ -23,7 +23,7 @@ from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 
 
@@ -40,7 +40,7 @@ class TrianglePlot(MapPlot):
             axis.hide()
         self.grabbed.connect(self._grabbed)
         self.dragged.connect(self._dragged)
-        self._refiner = Refiner(self, self._show_map)
+        self._job = ProgressiveJob(self, self._show_map)
         self._surveyed: object = None
 
     def handles(self) -> Sequence[Array]:
@@ -55,7 +55,7 @@ class TrianglePlot(MapPlot):
         state = (evaluation, row, self.wants_log, document.gesture is None)
         if not is_same_ground and state != self._surveyed:
             self._surveyed = state
-            self._refiner.start(survey(Triangle(evaluation, row), (0, 1), (0, CORNERS[2, 1]), 192))
+            self._job.start(survey(Triangle(evaluation, row), (0, 1), (0, CORNERS[2, 1]), 192))
         self.redraw()
 
     def _show_map(self, new: Map) -> None:

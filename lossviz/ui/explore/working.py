@@ -18,9 +18,9 @@ from lossviz.ui.explore.working_view import (
     LINE_HEIGHT,
     ROWS,
     Block,
-    Board,
     Grid,
     Sum,
+    WorkingView,
     window_around,
 )
 from lossviz.ui.state.document import Document
@@ -47,7 +47,7 @@ def _rows_left_out(shown: range, count: int) -> str:
     return "    ".join(str(sign) for rows, sign in signs if rows)
 
 
-class StepsBoard(Board):
+class StepsView(WorkingView):
     needs_curtain = False
 
     def __init__(self, document: Document, theme: Theme) -> None:
@@ -123,7 +123,7 @@ class StepsBoard(Board):
         return Grid(title, headers, cells, selected, has_more=has_more)
 
 
-class ChainBoard(Board):
+class ChainRuleView(WorkingView):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "chain_rule", tr("Chain rule"))
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
@@ -188,8 +188,8 @@ class WorkingPanel(Panel):
         self.setAccessibleName(tr("Working"))
         self._pages = QStackedWidget()
         pages = [
-            StepsBoard(document, theme),
-            ChainBoard(document, theme),
+            StepsView(document, theme),
+            ChainRuleView(document, theme),
             CodePanel(document, theme),
         ]
         for page in pages:

@@ -1,4 +1,4 @@
-"""A row of small tables and sums with signs between them, as on a blackboard."""
+"""A row of small tables and sums with signs between them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -62,7 +62,7 @@ class Sum(NamedTuple):
 Block = Grid | Sum
 
 
-class Board(Panel):
+class WorkingView(Panel):
     """Shows the fullest of a subclass's `versions` that fits, wrapping if there is height."""
 
     def __init__(self, document: Document, theme: Theme, name: str, title: str) -> None:
@@ -85,7 +85,7 @@ class Board(Panel):
     def refresh(self) -> None:
         self.blocks, self._boxes = [], []
         if evaluation := self.document.evaluation:
-            # On a stage, spare room goes into larger type.
+            # In a panel host, spare room goes into larger type.
             zooms = (1.8, 1.5, 1.25, 1.1, 1.0) if self.magnifies else (1.0,)
             tries = list(product(self.versions(evaluation), zooms))
             # While only numbers change, what did not fit before is not tried again.

@@ -22,7 +22,7 @@ from lossviz.lessons.draft import (
 from lossviz.scene.lesson import MOST_LESSON_STEPS, Lesson, Step
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.lessons.player import Played, Player
+from lossviz.ui.lessons.player import OpenLesson, Player
 from lossviz.ui.storage.copy_timer import CopyTimer
 from lossviz.ui.storage.settings import data_folder
 
@@ -38,7 +38,7 @@ class Draft(QObject):
 
         super().__init__(player)
         self._player = player
-        self.played: Played | None = None
+        self.played: OpenLesson | None = None
         # The files that the lesson was saved to, as they were then.
         self.saved_stamps: dict[Path, Stamp | None] = {}
         # What this window last had in common with the file.
@@ -122,7 +122,7 @@ class Draft(QObject):
         elif played:
             played.rearrange(lesson)
         else:
-            self.played = Played(lesson, player)
+            self.played = OpenLesson(lesson, player)
             player.lessons.append(self.played)
         if place is None:
             player.moved.emit()

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from lossviz.analysis.training.race import Entrant
+from lossviz.analysis.training.race import RunResult
 from lossviz.files.captions import Facts, filled
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.lessons.caption import Caption
 from lossviz.ui.lessons.draft import Draft
-from lossviz.ui.lessons.panel_host import Stage
+from lossviz.ui.lessons.panel_host import PanelHost
 from lossviz.ui.lessons.player import Player
 from lossviz.ui.lessons.step_editor import StepEditor
 from lossviz.ui.state.page import Page
@@ -57,7 +57,7 @@ class LessonsPage(Page):
         self._card.setLayout(column(heading, self._caption, self._editor))
         self._layout = column(self._card)
         self.setLayout(self._layout)
-        self.stage = None
+        self.host = None
         self._titles: list[str] = []
         player.moved.connect(self._show_step)
         self._show_step()
@@ -80,28 +80,28 @@ class LessonsPage(Page):
 
     def refresh(self) -> None:
         document, player = self.document, self._player
-        facts = Facts(document.scene, player.step.cell or document.selected, self._entrants)
+        facts = Facts(document.scene, player.step.cell or document.selected, self._results)
         caption = player.current.lesson.shown(player.step.caption)
         self._caption.say(filled(caption, facts, document.is_hidden))
         self._notice.say(*(document.notice or (document.error or "", "error")))
         if player.current is self._draft.played:
             self._draft.keep_soon()
 
-    def _entrants(self) -> list[Entrant]:
+    def _results(self) -> list[RunResult]:
         race = race_of(self.document)
         race.sync()
-        return race.entrants
+        return race.results
 
     def _show_step(self) -> None:
         player = self._player
-        if self.stage is None or self.stage.document is not player.document:
+        if self.host is None or self.host.document is not player.document:
             self.follow(player.document)
-            if self.stage:
-                self.stage.hide()
-                self.stage.deleteLater()
-            self.stage = Stage(player.document, self.theme)
-            self._layout.addWidget(self.stage, 1)
-        self.stage.show_panels(player.step.panels, player.step.highlight)
+            if self.host:
+                self.host.hide()
+                self.host.deleteLater()
+            self.host = PanelHost(player.document, self.theme)
+            self._layout.addWidget(self.host, 1)
+        self.host.show_panels(player.step.panels, player.step.highlight)
         self._show_controls()
         self.mark_stale()
         self.changed_document.emit()

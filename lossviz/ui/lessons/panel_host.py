@@ -11,9 +11,9 @@ from lossviz.ui.compare.models import ModelsPanel
 from lossviz.ui.explore.curves import CurvesCard
 from lossviz.ui.explore.landscape import LandscapeCard
 from lossviz.ui.explore.setup import SetupBar, ValueBar
-from lossviz.ui.explore.tables_panel import NumbersPanel
-from lossviz.ui.explore.working import ChainBoard, StepsBoard
-from lossviz.ui.explore.working_view import Board
+from lossviz.ui.explore.tables_panel import TablesPanel
+from lossviz.ui.explore.working import ChainRuleView, StepsView
+from lossviz.ui.explore.working_view import WorkingView
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.style.theme import Magnified, Theme
@@ -33,7 +33,7 @@ class _Framed(Panel):
     def __init__(self, make: Maker, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "card")
         self.setLayout(row(inner := make(document, theme)))
-        if isinstance(inner, Board):
+        if isinstance(inner, WorkingView):
             inner.magnifies = True
         self.setAccessibleName(inner.accessibleName())
 
@@ -53,8 +53,8 @@ _BESIDE: dict[str, Maker] = {
     "triangle": partial(LandscapeCard, view="triangle"),
     "curves": CurvesCard,
     "bars": partial(CurvesCard, as_bars=True),
-    "working": partial(_Framed, StepsBoard),
-    "chain_rule": partial(_Framed, ChainBoard),
+    "working": partial(_Framed, StepsView),
+    "chain_rule": partial(_Framed, ChainRuleView),
     "losses": ChartCard,
     "models": ModelsPanel,
     "fit": partial(FitCard, names_runs=True),
@@ -65,8 +65,8 @@ _BESIDE: dict[str, Maker] = {
 _NUMBERS = ("tables", "gradient", "options")
 
 
-class Stage(Panel):
-    """A double click on a panel's edge or title makes it fill the stage, and brings it back."""
+class PanelHost(Panel):
+    """A double click on a panel's edge or title makes it fill the host, and brings it back."""
 
     needs_curtain = False
 
@@ -97,7 +97,7 @@ class Stage(Panel):
             elif make := _ABOVE.get(key) or _BESIDE.get(key):
                 panel = make(self.document, self.theme)
             else:
-                panel = NumbersPanel(self.document, self._magnified, numbers)
+                panel = TablesPanel(self.document, self._magnified, numbers)
             if key in _BESIDE:
                 panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             (self._above if key in _ABOVE else self._beside).addWidget(panel, key in _BESIDE)
@@ -145,11 +145,11 @@ class Stage(Panel):
                 panel.hide()
         self._beside.setDirection(QBoxLayout.Direction.LeftToRight)
         for panel in wanted:
-            if isinstance(panel, NumbersPanel):
+            if isinstance(panel, TablesPanel):
                 self._place_numbers(panel, [each for each in wanted if each is not panel])
             panel.show()
 
-    def _place_numbers(self, numbers: NumbersPanel, others: list[Panel]) -> None:
+    def _place_numbers(self, numbers: TablesPanel, others: list[Panel]) -> None:
         """Beside a plot, above the working, or alone; and as large as the room allows."""
         beside = [each for each in others if self._beside.indexOf(each) >= 0]
         above = sum(

@@ -11,7 +11,7 @@ from lossviz.scene.scene import Scene
 from lossviz.ui.state.document import Document
 
 
-class Played(QObject):
+class OpenLesson(QObject):
     def __init__(self, lesson: Lesson, owner: QObject) -> None:
         super().__init__(owner)
         self.lesson = lesson
@@ -74,7 +74,7 @@ class Player(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.lessons = [Played(lesson_named(name), self) for name in lesson_names()]
+        self.lessons = [OpenLesson(lesson_named(name), self) for name in lesson_names()]
         self.current, self.place = self.lessons[0], 0
         self._enter()
 
@@ -82,7 +82,7 @@ class Player(QObject):
     def step(self) -> Step:
         return self.current.lesson.steps[self.place]
 
-    def go_to(self, played: Played, place: int = 0) -> None:
+    def go_to(self, played: OpenLesson, place: int = 0) -> None:
         self.document.commit()
         if played not in self.lessons:
             self.lessons.append(played)
@@ -92,9 +92,9 @@ class Player(QObject):
 
     def open(self, lesson: Lesson) -> None:
         known = (each for each in self.lessons if lesson.name and each.lesson.name == lesson.name)
-        self.go_to(next(known, None) or Played(lesson, self))
+        self.go_to(next(known, None) or OpenLesson(lesson, self))
 
-    def neighbour(self, way: int) -> tuple[Played, int] | None:
+    def neighbour(self, way: int) -> tuple[OpenLesson, int] | None:
         """The next step (1) or the one before (−1). One lesson of the course leads to the next."""
         if 0 <= self.place + way < len(self.current.lesson.steps):
             return self.current, self.place + way

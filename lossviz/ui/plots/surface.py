@@ -23,7 +23,7 @@ from lossviz.text.ticks import linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.plot import ARROW_KEYS, POINT_RADIUS
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.widgets.guard import guarded
 
@@ -53,12 +53,12 @@ class SurfacePlot(QWidget):
         self._picture: QPixmap | None = None
         self._pictured: object = None
         self._detail = (0, 0.0)
-        self._refiner = Refiner(self, self._set_quads)
+        self._job = ProgressiveJob(self, self._set_quads)
         source.redrawn.connect(self.follow)
 
     def follow(self) -> None:
         if self.isVisible() and self._state() != self._pictured:
-            self._refiner.start(iter([_MOVING, _RESTING]))
+            self._job.start(iter([_MOVING, _RESTING]))
         self.update()
 
     def position_of(self, point: Array) -> QPointF:
@@ -308,7 +308,7 @@ class SurfacePlot(QWidget):
             )
 
 
-class Terrain(QStackedWidget):
+class MapOrSurface(QStackedWidget):
     """One landscape, as a map or as a surface."""
 
     def __init__(self, plot: MapPlot) -> None:

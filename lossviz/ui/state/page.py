@@ -10,14 +10,14 @@ from lossviz.scene.scene import Scene
 from lossviz.ui.state.panel import Panel
 
 if TYPE_CHECKING:
-    from lossviz.ui.lessons.panel_host import Stage
+    from lossviz.ui.lessons.panel_host import PanelHost
 
 
 class Page(Panel):
     needs_curtain = False
     changed_document = Signal()
     # Where a lesson or a presentation shows its few panels.
-    stage: "Stage | None" = None
+    host: "PanelHost | None" = None
     # The inner layouts that part one card from the next.
     gaps: Sequence[QLayout] = ()
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 _REST_MS = 120
 
 
-class Refiner(QObject):
+class ProgressiveJob(QObject):
     """A job yields pictures, each finer than the last, and None while it works on one."""
 
     def __init__(self, parent: QObject, show: Callable[[Any], None]) -> None:

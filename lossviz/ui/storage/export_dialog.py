@@ -10,7 +10,7 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import choose_file, present, tell
 from lossviz.ui.state.tasks import ProgressDialog
-from lossviz.ui.storage.pictures import film, picture, save_picture, transport_of
+from lossviz.ui.storage.pictures import film, picture, playback_of, save_picture
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import STRETCH, Selector, row
 
@@ -65,7 +65,7 @@ class ExportDialog(QDialog):
             self._size.currentData(),
         )
         filters = ["PNG (*.png)", "PDF (*.pdf)", "SVG (*.svg)"]
-        if transport_of(self._window):
+        if playback_of(self._window):
             filters.append(tr("GIF of the descent or race (*.gif)"))
         self.accept()
         choose_file(

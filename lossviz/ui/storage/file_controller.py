@@ -25,7 +25,7 @@ from lossviz.ui.storage.saving import save_content
 from lossviz.ui.storage.settings import remember_file
 
 
-class Keeper(QObject):
+class FileController(QObject):
     lesson_opened = Signal(object)
     restored = Signal()
 

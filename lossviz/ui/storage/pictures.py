@@ -13,9 +13,9 @@ from lossviz.files.disk import writing_to
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.playback import Transport
+from lossviz.ui.widgets.playback import PlaybackControls
 
 _MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
 
@@ -84,9 +84,13 @@ def save_picture(
         file.write(buffer.data().data())
 
 
-def transport_of(window: QWidget) -> Transport | None:
+def playback_of(window: QWidget) -> PlaybackControls | None:
     return next(
-        (each for each in window.findChildren(Transport) if each.isVisible() and each.isEnabled()),
+        (
+            each
+            for each in window.findChildren(PlaybackControls)
+            if each.isVisible() and each.isEnabled()
+        ),
         None,
     )
 
@@ -95,14 +99,14 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
     """Plays the descent or race into a GIF, yielding the share that is done. Close it to cancel."""
     from PIL import Image
 
-    if (transport := transport_of(widget.window())) is None:
+    if (playback := playback_of(widget.window())) is None:
         raise InputError(Message("There is no descent or race here to make a GIF of."))
-    transport.pause()
-    before, length, frames = transport.step, transport.length, []
+    playback.pause()
+    before, length, frames = playback.step, playback.length, []
     width = min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
 
     def frame_at(step: int) -> Image.Image:
-        transport.moved.emit(step)
+        playback.moved.emit(step)
         image = picture(widget, theme, width)
         size, pixels = (image.width(), image.height()), bytes(image.constBits())
         return Image.frombuffer("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine(), 1)
@@ -120,7 +124,7 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
             frames.append(frame_at(step).quantize(palette=palette, dither=Image.Dither.NONE))
             yield step / length
     finally:
-        transport.moved.emit(before)
+        playback.moved.emit(before)
     with writing_to(path) as file:
         durations = [_FRAME_MS] * (len(frames) - 1) + [1500]
         frames[0].save(
@@ -133,8 +137,8 @@ def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
     for _ in range(3):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
-    for refiner in widget.window().findChildren(Refiner):
-        refiner.finish()
+    for job in widget.window().findChildren(ProgressiveJob):
+        job.finish()
     with _without_caches(widget, theme):
         widget.render(painter, QPoint())
 

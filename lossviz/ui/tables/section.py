@@ -49,7 +49,7 @@ class Section(Panel):
         self.setLayout(layout)
 
     @property
-    def _is_on_stage(self) -> bool:
+    def _is_hosted(self) -> bool:
         return isinstance(self.theme, Magnified)
 
     def titles(self) -> tuple[str, str]:
@@ -58,8 +58,8 @@ class Section(Panel):
     def restyle(self) -> None:
         self.pad(0, 0, 0.1)
         self.heading.setSpacing(self.theme.px(0.4))
-        # On a stage the tables may be magnified, which the window's style sheet is not.
-        size = f"font-size: {self.theme.px(1.05)}px" if self._is_on_stage else ""
+        # In a panel host the tables may be magnified, which the window's style sheet is not.
+        size = f"font-size: {self.theme.px(1.05)}px" if self._is_hosted else ""
         if size != self.title.styleSheet():
             self.title.setStyleSheet(size)
             self.view.setStyleSheet(f"QLineEdit {{ {size} }}")
@@ -72,7 +72,7 @@ class Section(Panel):
             self.title.setToolTip(explained(title, with_text=False))
         self.view.setAccessibleName(title)
         self.subtitle.say(subtitle)
-        self.subtitle.is_optional = self._is_on_stage
+        self.subtitle.is_optional = self._is_hosted
         self.view.refresh()
         self.notes.setMinimumWidth(self.notes.wanted_width())
         self.notes.update()
@@ -142,9 +142,7 @@ class SceneSection(Section):
         scene = self.document.scene
         if self._key not in scene.roles:
             return
-        self._form.setVisible(
-            scene.roles[self._key].width is Width.EITHER and not self._is_on_stage
-        )
+        self._form.setVisible(scene.roles[self._key].width is Width.EITHER and not self._is_hosted)
         holds_classes = scene.kind(self._key) is kinds.CLASS
         self._form.offer({True: tr("Class"), False: tr("One-hot")}, holds_classes)
         super().refresh()
@@ -174,7 +172,7 @@ class PredictionSection(SceneSection):
 
     def refresh(self) -> None:
         for each in self._buttons:
-            each.setHidden(self._is_on_stage)
+            each.setHidden(self._is_hosted)
         super().refresh()
         self._add.setText(
             tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
@@ -184,7 +182,7 @@ class PredictionSection(SceneSection):
         title, kind = super().titles()
         rows, columns = self.document.scene.predictions.shape
         sized = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
-        return title, kind if self._is_on_stage else sized
+        return title, kind if self._is_hosted else sized
 
     def _add_row(self) -> None:
         menu.add_row(self.document)

@@ -174,7 +174,7 @@ class FitCard(RacePanel):
 
     @quietly
     def refresh(self) -> None:
-        course, plot, points = self.race.course, self.plot, self.race.training.points
+        training_set, plot, points = self.race.training_set, self.plot, self.race.training.points
         note = "" if self.theme.presenting else tr("Click to add a point, right-click to remove.")
         if (count := points.shape[0]) > _MOST_POINTS:
             note = tr("The first {limit:,} of {count:,} points.", limit=_MOST_POINTS, count=count)
@@ -186,7 +186,7 @@ class FitCard(RacePanel):
         if not self.document.gesture and (points, self.document.fittings) != self._fitted_to:
             is_new = self._fitted_to is None or self._fitted_to[1] != self.document.fittings
             self._fitted_to = points, self.document.fittings
-            self._had_labels = bool(course and course.has_labels)
+            self._had_labels = bool(training_set and training_set.has_labels)
             spans = [
                 _padded(plot.points[:, 0]),
                 (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1]),
@@ -197,9 +197,9 @@ class FitCard(RacePanel):
                 plot.set_spans(*spans)
         xs = np.linspace(*plot.spans[0], 120)
         lines = plot.lines = []
-        for place, each in enumerate(self.race.entrants):
+        for place, each in enumerate(self.race.results):
             weight, bias = each.fit.path[each.reached(self.race.step)]
-            outputs = course.outputs(each.neuron, weight * xs + bias) if course else xs
+            outputs = training_set.outputs(each.neuron, weight * xs + bias) if training_set else xs
             lines.append(
                 Series(
                     np.stack([xs, outputs], axis=1),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lossviz.analysis.landscape.framing import distinct, percentile_span
-from lossviz.analysis.training.race import Entrant
+from lossviz.analysis.training.race import RunResult
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
@@ -39,22 +39,22 @@ class LearningCard(RacePanel):
             plot.restyle()
 
     def refresh(self) -> None:
-        entrants, step = self.race.entrants, self.race.step
-        if self._drawn != (state := (entrants, self.document.gesture is None)):
+        results, step = self.race.results, self.race.step
+        if self._drawn != (state := (results, self.document.gesture is None)):
             self._drawn = state
-            self._draw(entrants)
+            self._draw(results)
         for plot, heights in zip(self._plots, self._heights, strict=False):
             plot.show_probe(step, [each[step] for each in heights])
 
     @quietly
-    def _draw(self, entrants: list[Entrant]) -> None:
+    def _draw(self, results: list[RunResult]) -> None:
         training, series = self.race.training, self.theme.palette.series
         # Values of different losses cannot share an axis, but their errors can.
-        is_one_loss = len({each.neuron for each in entrants}) == 1
-        progress = [each.fit.losses if is_one_loss else each.errors for each in entrants]
+        is_one_loss = len({each.neuron for each in results}) == 1
+        progress = [each.fit.losses if is_one_loss else each.errors for each in results]
         self._heights = [
             progress,
-            [np.log10(each.gradient_sizes.clip(1e-300)) for each in entrants],
+            [np.log10(each.gradient_sizes.clip(1e-300)) for each in results],
         ]
         titles = [tr("loss") if is_one_loss else tr("error"), tr("gradient size")]
         steps = np.arange(training.steps + 1)

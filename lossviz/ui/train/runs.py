@@ -32,7 +32,7 @@ from lossviz.ui.widgets.controls import (
 from lossviz.ui.widgets.grid import LEFT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.loss_selector import LossSelector
-from lossviz.ui.widgets.playback import RateControl, Transport
+from lossviz.ui.widgets.playback import PlaybackControls, RateControl
 
 
 def run_title(run: Run, runs: tuple[Run, ...]) -> str:
@@ -67,26 +67,26 @@ class Standings(RacePanel):
         self.columns: dict[str, list[float | str]] = {}
 
     def refresh(self) -> None:
-        course, entrants, step = self.race.course, self.race.entrants, self.race.step
+        training_set, results, step = self.race.training_set, self.race.results, self.race.step
         self.columns = {}
-        if course and entrants:
-            self.columns[tr("rank")] = [str(rank) for rank in ranks(course, entrants, step)]
+        if training_set and results:
+            self.columns[tr("rank")] = [str(rank) for rank in ranks(training_set, results, step)]
             if not self._names_runs:
-                self.columns[tr("loss")] = [each.fit.losses[step] for each in entrants]
-            self.columns[tr("error")] = [each.errors[step] for each in entrants]
-            if course.has_labels and len(course.inputs) > 1:
+                self.columns[tr("loss")] = [each.fit.losses[step] for each in results]
+            self.columns[tr("error")] = [each.errors[step] for each in results]
+            if training_set.has_labels and len(training_set.inputs) > 1:
                 self.columns[tr("accuracy")] = [
-                    f"{e.accuracies[step]:.0%}".replace("nan%", "—") for e in entrants
+                    f"{e.accuracies[step]:.0%}".replace("nan%", "—") for e in results
                 ]
-            elif course.has_labels:
+            elif training_set.has_labels:
                 self.columns[tr("right from")] = [
                     tr("step {step}", step=e.first_all_right)
                     if e.first_all_right is not None
                     else "—"
-                    for e in entrants
+                    for e in results
                 ]
-            if any(each.neuron.has_sigmoid for each in entrants):
-                self.columns["σ′(z)"] = [each.sigmoid_slope(step) for each in entrants]
+            if any(each.neuron.has_sigmoid for each in results):
+                self.columns["σ′(z)"] = [each.sigmoid_slope(step) for each in results]
         if self._names_runs:
             self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
         self.update()
@@ -232,8 +232,10 @@ class RaceBar(RacePanel):
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme)
-        self._transport = Transport(theme, "race", tr("Play"), tr("Play the runs from the start."))
-        self._transport.moved.connect(self.race.go_to)
+        self._playback = PlaybackControls(
+            theme, "race", tr("Play"), tr("Play the runs from the start.")
+        )
+        self._playback.moved.connect(self.race.go_to)
         self._steps = number_field("steps", tr("Number of steps"))
         self._steps.setToolTip(tr("How many steps each run takes."))
         self._steps.editingFinished.connect(self._set_steps)
@@ -241,7 +243,7 @@ class RaceBar(RacePanel):
         self._add.setObjectName("add_run")
         self._line = Line()
         self._line.setObjectName("race_status")
-        layout = row(self._add, self._transport, label("/", tone="muted"), self._steps, self._line)
+        layout = row(self._add, self._playback, label("/", tone="muted"), self._steps, self._line)
         layout.setStretch(1, 2)
         layout.setStretch(4, 3)
         self.setLayout(layout)
@@ -253,13 +255,13 @@ class RaceBar(RacePanel):
 
     def refresh(self) -> None:
         state, training = self.race, self.race.training
-        self._transport.show_step(state.step, training.steps)
+        self._playback.show_step(state.step, training.steps)
         self._add.setEnabled(len(training.runs) < MOST_RUNS)
         if not self._steps.isModified():
             self._steps.setText(str(training.steps))
         troubles = [
             (letter, e.trouble)
-            for letter, e in zip(LETTERS, state.entrants, strict=False)
+            for letter, e in zip(LETTERS, state.results, strict=False)
             if e.trouble
         ]
         if self.document.notice:

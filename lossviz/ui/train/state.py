@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lossviz.analysis.training.race import Course, Entrant, race
+from lossviz.analysis.training.race import RunResult, TrainingSet, race
 from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
 from lossviz.text.errors import InputError
 from lossviz.ui.state.document import Document, Edit
 from lossviz.ui.state.panel import Panel
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 
 LETTERS = "ABCD"
@@ -26,19 +26,19 @@ class RaceState(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._refiner = Refiner(self, self._finished)
+        self._job = ProgressiveJob(self, self._finished)
         self._given: object = None
-        self._course_given: object = None
+        self._training_set_given: object = None
         self._is_syncing = False
         self._step: int | None = None
-        self.course: Course | None = None
+        self.training_set: TrainingSet | None = None
         self.error: InputError | None = None
-        self._entrants: list[Entrant] = []
+        self._results: list[RunResult] = []
 
     @property
-    def entrants(self) -> list[Entrant]:
+    def results(self) -> list[RunResult]:
         """Empty while they are being worked out, and while the results are hidden."""
-        return [] if self._document.is_hidden else self._entrants
+        return [] if self._document.is_hidden else self._results
 
     @property
     def training(self) -> Training:
@@ -58,23 +58,23 @@ class RaceState(QObject):
         training, options = self.training, self._document.scene.shared_options
         if (training, options) == self._given:
             return
-        self._given, self._entrants = (training, options), []
-        self._refiner.stop()
+        self._given, self._results = (training, options), []
+        self._job.stop()
         ground = (training.points, options, [(run.loss, run.activation) for run in training.runs])
-        if ground != self._course_given:
-            self._course_given = ground
+        if ground != self._training_set_given:
+            self._training_set_given = ground
             try:
-                self.course, self.error = Course(training, options), None
+                self.training_set, self.error = TrainingSet(training, options), None
             except InputError as error:
-                self.course, self.error = None, error.with_traceback(None)
-        if self.course:
+                self.training_set, self.error = None, error.with_traceback(None)
+        if self.training_set:
             self._is_syncing = True
-            work = len(self.course.inputs) * training.steps * len(training.runs)
-            self._refiner.start(race(self.course, training), at_once=work <= _AT_ONCE)
+            work = len(self.training_set.inputs) * training.steps * len(training.runs)
+            self._job.start(race(self.training_set, training), at_once=work <= _AT_ONCE)
             self._is_syncing = False
 
-    def _finished(self, entrants: list[Entrant]) -> None:
-        self._entrants = entrants
+    def _finished(self, results: list[RunResult]) -> None:
+        self._results = results
         if not self._is_syncing:
             self.changed.emit()
 

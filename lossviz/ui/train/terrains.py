@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from lossviz.analysis.landscape.maps import SAMPLES, Map, survey
 from lossviz.analysis.training.neuron import Neuron
-from lossviz.analysis.training.race import Entrant, racing_spans
+from lossviz.analysis.training.race import RunResult, racing_spans
 from lossviz.losses.numerics import Interval
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, with_signs
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
-from lossviz.ui.plots.surface import Terrain
+from lossviz.ui.plots.surface import MapOrSurface
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.progressive_job import Refiner
+from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.state import LETTERS, RacePanel, setting
 from lossviz.ui.widgets.controls import Line, Segments, button, column, row, short_title
@@ -37,13 +37,13 @@ class _Tile(QWidget):
         self.plot.dragged.connect(lambda w, b: document.continue_gesture(setting(start=(w, b))))
         self.plot.released.connect(document.end_gesture)
         self.plot.navigated.connect(self._survey)
-        self.terrain = Terrain(self.plot)
+        self.terrain = MapOrSurface(self.plot)
         layout = column(self.title, self.factors)
         layout.addWidget(self.terrain, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.refiner = Refiner(self, self._show_map)
+        self.job = ProgressiveJob(self, self._show_map)
         self._neuron: Neuron | None = None
         self._samples = SAMPLES
 
@@ -56,7 +56,7 @@ class _Tile(QWidget):
 
     def _survey(self) -> None:
         if self._neuron:
-            self.refiner.start(survey(self._neuron, *self.plot.spans, self._samples))
+            self.job.start(survey(self._neuron, *self.plot.spans, self._samples))
 
     def _show_map(self, new: Map) -> None:
         holds_still = self._document.gesture and self.plot.map
@@ -102,32 +102,39 @@ class TerrainsCard(RacePanel):
         self._arrange()
 
     def refresh(self) -> None:
-        course, training, entrants = self.race.course, self.race.training, self.race.entrants
+        training_set, training, results = (
+            self.race.training_set,
+            self.race.training,
+            self.race.results,
+        )
         self._start.say(
             tr("start: w = {w}, b = {b}", w=brief(training.start[0]), b=brief(training.start[1]))
         )
-        if course is None:
+        if training_set is None:
             for tile in self._tiles:
-                tile.refiner.stop()
+                tile.job.stop()
                 tile.factors.say("")
                 tile.plot.veil, tile.plot.point = tr("Waiting for valid input"), None
                 tile.plot.redraw()
             return
-        if len(course.neurons) != self._count:
-            self._count = len(course.neurons)
+        if len(training_set.neurons) != self._count:
+            self._count = len(training_set.neurons)
             self._tiles += [
                 _Tile(self.document, self.theme, p) for p in range(len(self._tiles), self._count)
             ]
             self._arrange()
-        subject, spans = (self.document.fittings, list(course.neurons)), None
+        subject, spans = (self.document.fittings, list(training_set.neurons)), None
         if not self.document.gesture:
             is_lost = training.start != self._settled and not self._tiles[0].plot.holds(
                 np.array(training.start)
             )
             self._settled = training.start
             if subject != self._fitted_to or is_lost:
-                self._fitted_to, spans = subject, racing_spans(course, training.start, entrants)
-        for tile, (key, neuron) in zip(self._tiles, course.neurons.items(), strict=False):
+                self._fitted_to, spans = (
+                    subject,
+                    racing_spans(training_set, training.start, results),
+                )
+        for tile, (key, neuron) in zip(self._tiles, training_set.neurons.items(), strict=False):
             # Tiles that share the card are half as wide, so half the samples are as fine.
             tile.show_ground(neuron, spans, SAMPLES if self._count == 1 else SAMPLES // 2)
             tile.terrain.show_as(self._view.choice)
@@ -144,24 +151,24 @@ class TerrainsCard(RacePanel):
                 tone="",
             )
             self._show_runs(
-                tile, [(p, each) for p, each in enumerate(entrants) if each.neuron is neuron]
+                tile, [(p, each) for p, each in enumerate(results) if each.neuron is neuron]
             )
 
-    def _show_runs(self, tile: _Tile, entrants: list[tuple[int, Entrant]]) -> None:
+    def _show_runs(self, tile: _Tile, results: list[tuple[int, RunResult]]) -> None:
         plot, step, series = tile.plot, self.race.step, self.theme.palette.series
         plot.veil, plot.point = "", np.array(self.race.training.start)
         plot.trails = [
             Series(each.fit.path[: each.reached(step) + 1], series[p], LETTERS[p])
-            for p, each in entrants
+            for p, each in results
         ]
         plot.redraw()
-        factors = entrants[0][1].factors(step) if entrants else None
+        factors = results[0][1].factors(step) if results else None
         tile.factors.setVisible(factors is not None)
         if factors:
             outer, inner = factors
             numbers = f"{outer:.3g} × {inner:.3g}"
             tile.factors.say(
-                with_signs(f"{LETTERS[entrants[0][0]]}: ∂L/∂p × σ′(z) = {numbers}"), tone="gradient"
+                with_signs(f"{LETTERS[results[0][0]]}: ∂L/∂p × σ′(z) = {numbers}"), tone="gradient"
             )
 
     def _arrange(self) -> None:

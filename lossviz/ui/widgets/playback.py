@@ -16,7 +16,7 @@ _FRAME_MS, _MOST_FRAMES = 33, 300
 _RATES_A_DECADE = 40
 
 
-class Transport(QWidget):
+class PlaybackControls(QWidget):
     """Play, pause, step and scrub. It only asks, through `moved`; `show_step` answers."""
 
     moved = Signal(int)

@@ -21,7 +21,7 @@ from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
-from lossviz.ui.storage.pictures import film, save_picture, transport_of
+from lossviz.ui.storage.pictures import film, playback_of, save_picture
 from lossviz.ui.storage.settings import remember_theme, settings
 from lossviz.ui.window.display import DisplayTrial, NoDisplayError
 from lossviz.ui.window.faults import catch_faults
@@ -108,7 +108,7 @@ def export_window(
     application.processEvents()
     if path.suffix.lower() == ".gif":
         # A lesson's first step hides its results, so its first race or descent is filmed.
-        next((None for _ in steps() if transport_of(window) and not window.active.is_hidden), None)
+        next((None for _ in steps() if playback_of(window) and not window.active.is_hidden), None)
         for _ in film(window, window.theme, path):
             application.processEvents()
     else:
@@ -117,9 +117,11 @@ def export_window(
 
 def offer_recovery(window: MainWindow) -> None:
     if isinstance(preview := QApplication.activeModalWidget(), QDialog):
-        preview.finished.connect(lambda: QTimer.singleShot(0, window, window.keeper.offer_copies))
+        preview.finished.connect(
+            lambda: QTimer.singleShot(0, window, window.file_controller.offer_copies)
+        )
     else:
-        window.keeper.offer_copies()
+        window.file_controller.offer_copies()
 
 
 def _wait_for(window: MainWindow) -> None:

@@ -53,7 +53,7 @@ class Commands:
         choose_file(self._window, tr("Open"), filters, self._window.open)
 
     def restore(self) -> None:
-        if not self._window.keeper.offer_copies():
+        if not self._window.file_controller.offer_copies():
             tell(self._window, tr("There is no unsaved work to restore."))
 
     def open_example(self, example: Scene | None = None) -> None:

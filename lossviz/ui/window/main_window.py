@@ -19,14 +19,14 @@ from lossviz.ui.lessons.draft import Draft
 from lossviz.ui.lessons.player import Player
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.page import Page
-from lossviz.ui.storage.file_controller import Keeper
+from lossviz.ui.storage.file_controller import FileController
 from lossviz.ui.storage.importer import Importer
 from lossviz.ui.storage.recovery import wait_for_copies
 from lossviz.ui.style.style_sheet import style_sheet
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.window.menu_bar import MenuBar
-from lossviz.ui.window.page_stack import Pages
+from lossviz.ui.window.page_stack import PageStack
 from lossviz.ui.window.presenter import Presenter
 
 
@@ -39,9 +39,9 @@ class MainWindow(QMainWindow):
         self.document = Document(scene, self)
         self.theme = Theme(self)
         self.theme.changed.connect(self._restyle)
-        self.keeper = Keeper(self, self.document)
-        self.keeper.lesson_opened.connect(self.play)
-        self.keeper.restored.connect(self._show_own_document)
+        self.file_controller = FileController(self, self.document)
+        self.file_controller.lesson_opened.connect(self.play)
+        self.file_controller.restored.connect(self._show_own_document)
         self._draft: Draft | None = None
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(files("lossviz_resources") / "icon.svg")))
@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
 
     def build(self, page: str) -> None:
         """Make every widget afresh, as a change of language needs. The documents stay."""
-        self.pages = Pages(self.document, self.theme, self._lessons_page, page)
+        self.pages = PageStack(self.document, self.theme, self._lessons_page, page)
         self.pages.turned.connect(self.presenter.enable_keys)
         self.setCentralWidget(self.pages)
         # Qt would hand the old bar's buttons on to the new one.
@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
     def open_request(self, request: Request, skips_preview: bool = False) -> None:
         self.pages.turn_to("explore")
         if request.is_scene:
-            self.keeper.open(request.path)
+            self.file_controller.open(request.path)
             return
         importer = Importer(self, self.document, self.theme)
         importer.compared.connect(self._show_models)
@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
     def keep_work(self) -> None:
         """Has all unsaved work on disk when it returns, for the program may be about to end."""
         self._commit_typing()
-        self.keeper.keep_copy()
+        self.file_controller.keep_copy()
         if self._draft:
             self._draft.keep()
         wait_for_copies()
@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
             ask(self, question, answers, tr("Cancel"))
             event.ignore()
             return
-        event.setAccepted(self.keeper.allows_closing())
+        event.setAccepted(self.file_controller.allows_closing())
         if event.isAccepted():
             self.closed.emit()
 

@@ -72,13 +72,13 @@ class MenuBar(QMenuBar):
             each.setVisible(self._window.width() >= self._window.theme.px(84))
 
     def _fill_file(self, menu: QMenu) -> None:
-        do, keeper = self._do, self._window.keeper
+        do, files = self._do, self._window.file_controller
         self._add(menu, "open", tr("&Open…"), do.open, Standard.Open)
         recent = menu.addMenu(tr("Open &recent"))
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         self._add(menu, "restore", tr("Restore &unsaved work…"), do.restore)
-        self._add(menu, "save", tr("&Save"), keeper.save, Standard.Save)
-        self._add(menu, "save_as", tr("Save &as…"), keeper.save_as, Standard.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "save", tr("&Save"), files.save, Standard.Save)
+        self._add(menu, "save_as", tr("Save &as…"), files.save_as, Standard.SaveAs, "Ctrl+Shift+S")
         self._add(menu, "add_step", tr("Add this view to my &lesson"), do.add_step, "Ctrl+L")
         menu.addSeparator()
         self._add(menu, "export_csv", tr("Export the &numbers…"), do.export_numbers)

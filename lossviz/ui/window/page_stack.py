@@ -20,7 +20,7 @@ PAGES = {
 }
 
 
-class Pages(QWidget):
+class PageStack(QWidget):
     # Another page is showing, or another document on it.
     turned = Signal()
 

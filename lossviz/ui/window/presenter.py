@@ -133,9 +133,9 @@ class Presenter(QObject):
             self.toggle()
 
     def escape(self) -> None:
-        stage = self._window.pages.current.stage
-        if stage and stage.enlarged and not self._cover:
-            stage.toggle_enlarged()
+        host = self._window.pages.current.host
+        if host and host.enlarged and not self._cover:
+            host.toggle_enlarged()
         elif not self._uncover() and self._theme.presenting:
             self.toggle()
 
@@ -151,8 +151,8 @@ class Presenter(QObject):
             self._window.pages.current.turn(way)
 
     def _enlarge(self) -> None:
-        if stage := self._window.pages.current.stage:
-            stage.toggle_enlarged()
+        if host := self._window.pages.current.host:
+            host.toggle_enlarged()
 
     def _toggle_cover(self, look: str, text: str) -> None:
         if not self._uncover():

@@ -1,7 +1,7 @@
 """Another page as a projector shows it: a few panels at a time, turned with the clicker."""
 
 from lossviz.scene.scene import Scene
-from lossviz.ui.lessons.panel_host import Stage
+from lossviz.ui.lessons.panel_host import PanelHost
 from lossviz.ui.state.page import Page
 from lossviz.ui.widgets.controls import column
 
@@ -11,8 +11,8 @@ class SlidesPage(Page):
         super().__init__(page.document, page.theme)
         self._page = page
         self._place = 0
-        self.stage = Stage(page.document, page.theme)
-        self.setLayout(column(self.stage))
+        self.host = PanelHost(page.document, page.theme)
+        self.setLayout(column(self.host))
         self.turn(0)
 
     def as_opened(self, scene: Scene) -> Scene:
@@ -31,5 +31,5 @@ class SlidesPage(Page):
         self.document.commit()
         views = self._page.views()
         self._place = (self._place + way) % len(views)
-        if self.stage:
-            self.stage.show_panels(views[self._place])
+        if self.host:
+            self.host.show_panels(views[self._place])

@@ -4,7 +4,7 @@ import pytest
 import lossviz
 from lossviz.analysis.landscape.sampling import last
 from lossviz.analysis.training.neuron import Neuron, can_train
-from lossviz.analysis.training.race import Course, race, ranks
+from lossviz.analysis.training.race import TrainingSet, race, ranks
 from lossviz.files.built_in.presets import training_presets
 from lossviz.losses.catalogue import LOSSES
 from tests.cases import assert_close, case_id, reference
@@ -21,10 +21,10 @@ def test_fit_ends_where_torch_optim_does(case):
 
 def test_the_showpiece():
     training = training_presets()["saturated"][1]
-    course = Course(training, {})
-    entrants = last(race(course, training))
-    assert [each.first_all_right for each in entrants] == [17, 117]
-    assert ranks(course, entrants, 50) == [1, 2]
+    training_set = TrainingSet(training, {})
+    results = last(race(training_set, training))
+    assert [each.first_all_right for each in results] == [17, 117]
+    assert ranks(training_set, results, 50) == [1, 2]
 
 
 def test_a_run_that_diverges_stops_and_says_why():

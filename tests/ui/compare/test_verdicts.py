@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lossviz.analysis.landscape.sampling import last
-from lossviz.analysis.training.race import Course, race
+from lossviz.analysis.training.race import TrainingSet, race
 from lossviz.files.built_in.presets import training_presets
 from lossviz.files.captions import Facts, filled
 from lossviz.scene.pages import Model, Models
@@ -59,6 +59,6 @@ def test_each_mark_agrees_with_the_count(launch, loss, predictions, targets, exp
 
 def test_a_neuron_on_the_fence_has_nothing_right():
     training = replace(training_presets()["classes"][1], start=(0, 0))
-    entrants = last(race(Course(training, {}), training))
-    assert [each.accuracies[0] for each in entrants] == [0, 0, 0]
-    assert all(each.accuracies[-1] > 0.8 for each in entrants)
+    results = last(race(TrainingSet(training, {}), training))
+    assert [each.accuracies[0] for each in results] == [0, 0, 0]
+    assert all(each.accuracies[-1] > 0.8 for each in results)

@@ -10,7 +10,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.analysis.training import race
 from lossviz.files.built_in.examples import examples
-from lossviz.losses.notes import Recorder, Step
+from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.scene import lesson
 from lossviz.text.message import Message
 from lossviz.ui.explore import status
@@ -31,7 +31,7 @@ def change_the_results(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *given: 3 * real(*given) + 1)
 
     def record(self, title, values):
-        self.steps.append(Step(title, values + bool(self.steps)))
+        self.steps.append(WorkingStep(title, values + bool(self.steps)))
         return values
 
     def run_wildly(neuron, settings, *others, real=race.run_together):
@@ -73,7 +73,9 @@ def tour(app, is_hidden):
         app.click("compare_tabs", tab)
         seen[tab] = perceived(app)
     caption, scene = "$loss $row_loss $gradient $model_loss_a $bias_a", app.document.scene
-    steps = [lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in lesson.PANELS]
+    steps = [
+        lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in lesson.PANELS
+    ]
     app.window.play(lesson.Lesson("Every panel", tuple(steps)))
     for name in lesson.PANELS:
         seen[name] = perceived(app)

@@ -105,7 +105,7 @@ def test_saving_clears_the_mark_and_an_example_never_overwrites_the_file(app, tm
     assert not app.window.isWindowModified()
     app.enter("predictions", 0, 0, "3")
     assert app.window.isWindowModified()
-    app.window.keeper.save_to(path := tmp_path / "a.lossviz")
+    app.window.file_controller.save_to(path := tmp_path / "a.lossviz")
     assert not app.window.isWindowModified()
     app.trigger("example_mse")
     assert "a.lossviz" not in app.window.windowTitle()
@@ -217,7 +217,7 @@ def test_every_pages_set_up_is_saved(app, tmp_path):
     app.choose("models_preset", "one-or-two")
     assert app.window.isWindowModified()
     app.trigger("example_l1")
-    app.window.keeper.save_to(tmp_path / "a.lossviz")
+    app.window.file_controller.save_to(tmp_path / "a.lossviz")
     opened = open_file(tmp_path / "a.lossviz")
     assert opened == app.document.scene
     assert training_of(opened).runs[1].optimizer == "adam"

@@ -111,7 +111,7 @@ def test_a_preset_displaces_work_and_undo_brings_it_back(app, work, selector):
     assert len(copies()) == 2
     for _ in range(3):
         app.trigger("undo")
-    app.window.keeper.keep_copy()
+    app.window.file_controller.keep_copy()
     assert copies() == [scene]
     app.trigger("redo")
     assert scene in copies()
@@ -148,7 +148,7 @@ def test_points_that_follow_into_an_example_are_asked_about_once(app):
 
 def test_the_same_example_opened_again_is_not_the_saved_file(app, tmp_path):
     app.trigger("example_mse")
-    app.window.keeper.save_to(tmp_path / "a.lossviz")
+    app.window.file_controller.save_to(tmp_path / "a.lossviz")
     app.enter("predictions", 0, 0, "7")
     scene = app.document.scene
     app.trigger("example_mse")
@@ -214,7 +214,7 @@ def slow_disk(monkeypatch):
 
 
 def save_scene(app, path):
-    app.window.keeper.save_to(path)
+    app.window.file_controller.save_to(path)
 
 
 def save_lesson(app, path):
@@ -291,7 +291,7 @@ def test_nor_is_a_lesson_that_another_program_changed(app, tmp_path):
 
 
 def test_nor_a_file_that_changes_during_the_save(app, qtbot, saved, slow_disk):
-    app.window.keeper.save_to(saved)
+    app.window.file_controller.save_to(saved)
     saved.write_text("theirs")
     slow_disk.set()
     qtbot.waitUntil(lambda: app.window.findChild(QMessageBox) is not None, timeout=30_000)
