@@ -18,7 +18,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 class Driver:
     def __init__(self, scene, size=(1280, 720)):
         self.window = MainWindow(scene)
-        self.document = self.window.document
+        self.state, self.document = self.window.state, self.window.document
         self.window.setGeometry(0, 0, *size)
         self.window.show()
         self.window.activateWindow()

@@ -63,7 +63,7 @@ from lossviz.ui.plots import painting
 
 def break_painting(window):
     painting.curve = lambda *_: 1 / 0
-    window.document.refit()
+    window.state.refit()
     timer = QTimer(window, interval=50)
     status, loss = (window.findChild(QLabel, name) for name in ("status", "loss_value"))
     timer.timeout.connect(lambda: "wrong" in status.text() and (print(loss.text()), window.close()))

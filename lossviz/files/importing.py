@@ -13,21 +13,21 @@ from lossviz.files.guess.pairing import Pairing
 from lossviz.files.tables.columns import matched_classes
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.catalogue import loss_named
-from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
-from lossviz.scene.entry import type_cells
+from lossviz.losses.kinds import PREDICTIONS, TARGETS, Kind, Width
+from lossviz.scene.entry import with_typed
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.headers import class_names, order_by_name
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import Message
 
 
-def with_block(scene: Scene, key: str, sheet: Sheet, corner: Cell) -> Scene:
+def with_block(table: Table, sheet: Sheet, corner: Cell, kind: Kind, labels: Labels) -> Table:
     """Cells pasted at the selection; the table grows to take them."""
     (top, left), (rows, columns) = corner, sheet.values.shape
-    table = scene.tables[key].grown(top + rows, left + columns)
+    table = table.grown(top + rows, left + columns)
     values = table.values.copy()
     values[top : top + rows, left : left + columns] = sheet.values
     kept = {
@@ -35,23 +35,31 @@ def with_block(scene: Scene, key: str, sheet: Sheet, corner: Cell) -> Scene:
         for (row, column), text in table.texts.items()
         if not (top <= row < top + rows and left <= column < left + columns)
     }
-    scene = scene.with_tables({key: Table(values, kept)})
+    table = Table(values, kept)
     pasted = Table.of_cells(sheet.values, sheet.texts).texts
     texts = {(top + row, left + column): text for (row, column), text in pasted.items()}
-    return type_cells(scene, key, texts) if texts else scene
+    return with_typed(table, texts, kind, labels) if texts else table
+
+
+def whole_table(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> Table:
+    """A whole array or table. Named columns go by their names, and named labels become classes."""
+    sheet = _arranged(sheet, names, vector_is_a_row)
+    if not names or sheet.values.shape[1] > 1:
+        return Table.of_cells(sheet.values, sheet.texts)
+    values, texts = matched_classes(sheet, 0, names)
+    return Table.of_cells(values[:, None], texts[:, None])
 
 
 def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
-    """A whole array or table in place of one of the scene's. Named columns go by their names."""
-    if sheet.axes == 1 and _vector_is_a_row(scene, key, sheet.values.size):
-        sheet = Sheet(sheet.values.T, None if sheet.texts is None else sheet.texts.T)
-    if order := order_by_name(sheet.columns, scene.class_names):
-        sheet = Block(sheet, order).as_sheet()
+    """A whole array or table in place of one of the scene's."""
+    is_row = _vector_is_a_row(scene, key, sheet.values.size)
     if key != PREDICTIONS:
-        return scene.with_tables({key: _table(sheet, scene.class_names)})
+        return scene.with_tables({key: whole_table(sheet, scene.class_names, is_row)})
+    sheet = _arranged(sheet, scene.class_names, is_row)
     same_classes = sheet.values.shape[1] == scene.predictions.shape[1]
     names = class_names(sheet.columns) or (scene.class_names if same_classes else ())
-    return replace(scene.with_tables({key: _table(sheet, ())}), class_names=names, axes=())
+    table = Table.of_cells(sheet.values, sheet.texts)
+    return replace(scene.with_tables({key: table}), class_names=names, axes=())
 
 
 def is_one_table(sheet: Sheet) -> bool:
@@ -97,11 +105,11 @@ def side_by_side(first: Pairing, second: Pairing, loss: str | None) -> Scene:
     return a.with_pages(models=models).as_origin()
 
 
-def _table(sheet: Sheet, names: tuple[str, ...]) -> Table:
-    if not names or sheet.values.shape[1] > 1:
-        return Table.of_cells(sheet.values, sheet.texts)
-    values, texts = matched_classes(sheet, 0, names)
-    return Table.of_cells(values[:, None], texts[:, None])
+def _arranged(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> Sheet:
+    if sheet.axes == 1 and vector_is_a_row:
+        return Sheet(sheet.values.T, None if sheet.texts is None else sheet.texts.T)
+    order = order_by_name(sheet.columns, names)
+    return Block(sheet, order).as_sheet() if order else sheet
 
 
 def _vector_is_a_row(scene: Scene, key: str, length: int) -> bool:

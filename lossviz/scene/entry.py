@@ -6,22 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 
+from lossviz.losses.kinds import Kind
 from lossviz.losses.options import Number, Option, Per, Text, Weights
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.numbers import exact, plain_punctuation, read_number
 
 
-def type_cells(scene: Scene, key: str, texts: Mapping[Cell, str]) -> Scene:
-    holds_classes = scene.kind(key).holds_classes
+def with_typed(table: Table, texts: Mapping[Cell, str], kind: Kind, labels: Labels) -> Table:
     entries: dict[Cell, float | str] = {}
     for cell, text in texts.items():
         number = read_number(text)
-        if number is None and holds_classes:
-            number = read_class(text, scene.class_names)
+        if number is None and kind.holds_classes:
+            number = read_class(text, labels.names)
         entries[cell] = text.strip() if number is None else number
-    return scene.with_tables({key: scene.tables[key].with_cells(entries)})
+    return table.with_cells(entries)
+
+
+def type_cells(scene: Scene, key: str, texts: Mapping[Cell, str]) -> Scene:
+    typed = with_typed(scene.tables[key], texts, scene.kind(key), scene.labels)
+    return scene.with_tables({key: typed})
 
 
 def read_class(text: str, names: tuple[str, ...]) -> int | None:
@@ -36,12 +41,8 @@ def read_class(text: str, names: tuple[str, ...]) -> int | None:
 
 
 def name_class(scene: Scene, column: int, name: str) -> Scene:
-    names = [scene.labels.given_name(each) for each in range(scene.predictions.shape[1])]
-    if column >= len(names):
-        return scene
-    names[column] = " ".join(name.split())
     scene = replace(
-        scene, class_names=tuple(names) if any(names) else (), is_untouched_example=False
+        scene, class_names=scene.labels.names_with(column, name), is_untouched_example=False
     )
     # A target that was typed before its class had that name can be read now.
     for key in scene.roles:

@@ -10,27 +10,6 @@ from lossviz.text.labels import Cell
 from lossviz.text.message import Message
 
 MOST_LESSON_STEPS = 200
-PANELS = {
-    "value": Message("Formula and loss"),
-    "setup": Message("Selectors"),
-    "tables": Message("Tables"),
-    "gradient": Message("Gradient"),
-    "options": Message("Options"),
-    "landscape": Message("Landscape"),
-    "surface": Message("Surface"),
-    "triangle": Message("Triangle"),
-    "curves": Message("Curves"),
-    "bars": Message("Bars"),
-    "working": Message("Working"),
-    "chain_rule": Message("Chain rule"),
-    "losses": Message("Losses"),
-    "models": Message("Models"),
-    "standings": Message("Standings"),
-    "fit": Message("The fit"),
-    "learning": Message("Learning curve"),
-    "terrains": Message("Landscapes of w and b"),
-    "playback": Message("Playback"),
-}
 
 
 def check_length(steps: int) -> None:

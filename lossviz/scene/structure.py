@@ -65,6 +65,12 @@ def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:
     return replace(edited, class_names=names)
 
 
+def shrunk(table: Table, axis: int, gone: Iterable[int]) -> Table:
+    if not (left := table.without(axis, gone)).values.size:
+        raise InputError(Message("A table needs at least one row and one column."))
+    return left
+
+
 def _keys_along(scene: Scene, axis: int) -> list[str]:
     """The tables that gain or lose a row or column together with the predictions."""
     length = scene.predictions.shape[axis]
@@ -92,9 +98,7 @@ def _extend(scene: Scene, axis: int, fill: Callable[[str], float | Array]) -> Sc
 
 
 def _remove(scene: Scene, axis: int, gone: set[int]) -> Scene:
-    tables = {key: scene.tables[key].without(axis, gone) for key in _keys_along(scene, axis)}
-    if any(not table.values.size for table in tables.values()):
-        raise InputError(Message("A table needs at least one row and one column."))
+    tables = {key: shrunk(scene.tables[key], axis, gone) for key in _keys_along(scene, axis)}
     axes = [cell_after_removal(cell, axis, gone) for cell in scene.axes]
     edited = replace(
         scene.with_tables(tables), axes=() if None in axes else tuple(filter(None, axes))

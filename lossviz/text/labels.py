@@ -17,6 +17,12 @@ class Labels:
     def given_name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""
 
+    def names_with(self, column: int, name: str) -> tuple[str, ...]:
+        """The names once one column is renamed."""
+        name = " ".join(name.split())
+        names = tuple(name if c == column else self.given_name(c) for c in range(self.columns))
+        return names if any(names) else ()
+
     def column(self, column: int) -> str:
         """The short form, for headers and axes: `cat`, or `class 0` without a name."""
         if name := self.given_name(column):

@@ -24,7 +24,7 @@ def edits(app):
     """Type over a cell that is no axis, so that the landscape changes, and press Enter."""
     table, kind = app.document.scene.predictions, app.document.scene.kind("predictions")
     cells = product(range(min(table.shape[0], 3)), range(min(table.shape[1], 3)))
-    cell = next((cell for cell in cells if cell not in app.document.axes), (0, 0))
+    cell = next((cell for cell in cells if cell not in app.state.axes), (0, 0))
     for frame in range(FRAMES):
         app.click_cell("predictions", *cell)
         app.type(f"{kind.confine(table.value(cell) + 0.09 * np.sin(frame + 1)):.4f}")
@@ -116,7 +116,7 @@ def page_changes(app):
 def lesson_steps(app):
     app.trigger("lessons")
     app.window.theme.set_presenting(True)
-    while app.window.player.neighbour(1):
+    while app.window.pages.player.playback.neighbour(1):
         app.rest()
         yield seconds(app.press, Key.Key_PageDown)
 
@@ -141,7 +141,7 @@ def presented(gesture, app):
 
 def refit(app):
     app.fill("run0_rate", "0.2")
-    app.document.refit()
+    app.state.refit()
 
 
 def timed(gesture, make_scene):
@@ -228,7 +228,7 @@ def cases():
         scenes[title] = partial(random_scene, name, shape, activation)
         found[f"select, {title}"] = (selections, scenes[title])
     found["refine multilabel_margin, 4 × 1,000"] = (
-        partial(arrival, change=lambda app: app.document.refit()),
+        partial(arrival, change=lambda app: app.state.refit()),
         scenes["multilabel_margin, 4 × 1,000"],
     )
     for name, scene in scenes.items():

@@ -21,11 +21,10 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
-from lossviz.ui.explore.rows import RowBars
+from lossviz.ui.panels.row_bars import RowBars
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
-from lossviz.ui.tables.menu import table_menu
-from lossviz.ui.tables.view import TableView
+from lossviz.ui.tables.cell_view import CellView
 from tests.driver import LEFT, PLAIN, SHIFT, Key
 
 TEXTS = [
@@ -149,9 +148,9 @@ class Monkey:
         )
 
     def a_cell(self):
-        if table := self.any(TableView):
+        if table := self.any(CellView):
             index = table.model().index(
-                *(self.random.randrange(size) for size in table.table.shape)
+                *(self.random.randrange(size) for size in table.cells.format.shape)
             )
             table.scrollTo(index)
             table.setFocus()
@@ -165,7 +164,7 @@ class Monkey:
             self.app.press(self.random.choice(KEYS[:2] * 4 + KEYS))
 
     def drag(self):
-        if widget := self.any(Plot, SurfacePlot, TableView, RowBars, QTreeWidget):
+        if widget := self.any(Plot, SurfacePlot, CellView, RowBars, QTreeWidget):
             start = self.spot(widget)
             if isinstance(widget, Plot) and widget.handles() and self.random.random() < 0.6:
                 start = widget.position_of(np.nan_to_num(self.random.choice(widget.handles())))
@@ -185,7 +184,7 @@ class Monkey:
             selector.setCurrentIndex(self.random.randrange(selector.count()))
 
     def press_key(self):
-        if widget := self.any(Plot, TableView, SurfacePlot, RowBars):
+        if widget := self.any(Plot, CellView, SurfacePlot, RowBars):
             widget.setFocus()
         self.app.press(self.random.choice(KEYS))
 
@@ -209,7 +208,7 @@ class Monkey:
 
     def use_table_menu(self):
         if table := self.a_cell():
-            menu = table_menu(table)
+            menu = table.menu()
             self.random.choice(menu.actions()).trigger()
             menu.deleteLater()
 

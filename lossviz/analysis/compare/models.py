@@ -1,18 +1,31 @@
 """Two models against one table of targets, each seen as a scene of its own."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
+from lossviz.analysis.evaluation.evaluation import Evaluation, try_evaluating
+from lossviz.analysis.evaluation.verdicts import row_outcomes
 from lossviz.losses import kinds
+from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
 from lossviz.scene import structure
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
+from lossviz.scene.structure import ROWS
 from lossviz.text.errors import InputError
+
+# Among the shared classes, the one that marks a row to be ignored.
+SPARE_CLASS = loss_named("cross_entropy")().spare_class()
+
+
+class EvaluatedModel:
+    def __init__(self, scene: Scene, previous: Evaluation | None = None) -> None:
+        self.scene = scene
+        self.evaluation, self.error = try_evaluating(scene, previous)
+        self.row_losses = self.evaluation.row_losses if self.evaluation else None
+        self.outcomes = row_outcomes(self.evaluation) if self.evaluation else None
 
 
 def side_scene(models: Models, side: int) -> Scene:
@@ -32,33 +45,24 @@ def side_scene(models: Models, side: int) -> Scene:
     return scene
 
 
-def with_side(models: Models, side: int, scene: Scene) -> Models:
+def edit_side(models: Models, side: int, change: Callable[[Scene], Scene]) -> Models:
+    scene = change(side_scene(models, side))
     model = Model(scene.loss, scene.activation, scene.predictions, models.sides[side].name)
     sides = (model, models.sides[1]) if side == 0 else (models.sides[0], model)
     names = scene.class_names if scene.predictions.shape[1] > 1 else models.class_names
     return replace(models, sides=sides, class_names=names)
 
 
-def targets_scene(models: Models) -> Scene:
-    """A scene in which the shared targets read as classes if either side has classes."""
-    widest = max((model.predictions for model in models.sides), key=lambda table: table.shape[1])
-    tables = {PREDICTIONS: Table(np.zeros(widest.shape)), TARGETS: models.targets}
-    are_classes = widest.shape[1] > 1 == models.targets.shape[1]
-    return Scene("nll" if are_classes else "mse", tables, class_names=models.class_names)
-
-
-def with_targets(models: Models, scene: Scene) -> Models:
-    return replace(models, targets=scene.tables[TARGETS], class_names=scene.class_names)
-
-
 def with_rows(models: Models, change: int) -> Models:
     """One more row at the end of all three tables, or one fewer."""
 
-    def edit(scene: Scene) -> Scene:
-        last = scene.full_shape(PREDICTIONS)[0] - 1
-        return structure.add_row(scene) if change > 0 else structure.remove_rows(scene, [last])
+    def without_last(scene: Scene) -> Scene:
+        return structure.remove_rows(scene, [scene.full_shape(PREDICTIONS)[0] - 1])
 
-    edited = with_targets(models, edit(targets_scene(models)))
-    for side in (0, 1):
-        edited = with_side(edited, side, edit(side_scene(models, side)))
-    return edited
+    targets = models.targets
+    if change > 0:
+        targets, edit = targets.extended(ROWS, 0), structure.add_row
+    else:
+        rows = max(targets.shape[0], *(each.predictions.shape[0] for each in models.sides))
+        targets, edit = structure.shrunk(targets, ROWS, [rows - 1]), without_last
+    return replace(edit_side(edit_side(models, 0, edit), 1, edit), targets=targets)

@@ -100,3 +100,13 @@ def _touched_rows(before: Scene, after: Scene) -> np.ndarray | None:
         if old is not new:
             touched[new.changed_cells(old) // new.shape[1]] = True
     return np.flatnonzero(touched)
+
+
+def try_evaluating(
+    scene: Scene, previous: Evaluation | None = None
+) -> tuple[Evaluation | None, InputError | None]:
+    """The evaluation, or else why there is none."""
+    try:
+        return Evaluation(scene, previous), None
+    except InputError as error:
+        return None, error.with_traceback(None)

@@ -5,11 +5,12 @@ import numpy as np
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID, SOFTMAX, Activation
-from lossviz.losses.kinds import PREDICTIONS, Width
+from lossviz.losses.kinds import PREDICTIONS, Kind, Width
 from lossviz.losses.numerics import Array, Mask, first_cell, quietly
 from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import exact, with_signs
 
@@ -20,7 +21,7 @@ def checked_problem(scene: Scene) -> Problem:
     loss = scene.configured_loss()
     tables = [scene.tables[key].values for key in scene.roles]
     for key, values in zip(scene.roles, tables, strict=True):
-        bad = _bad_cells(scene, key, values, loss.spare_class())
+        bad = _bad_cells(values, scene.kind(key), scene.labels, loss.spare_class())
         if bad.any():
             raise _cell_error(scene, key, first_cell(bad))
     loss.check(tables)
@@ -35,11 +36,16 @@ def checked_problem(scene: Scene) -> Problem:
     return problem
 
 
-def cell_fault(scene: Scene, key: str, cell: Cell) -> InputError | None:
-    """What is wrong with one cell, whatever else is wrong in the scene."""
-    spare = scene.loss_or_default.spare_class()
-    value = np.array([[scene.tables[key].value(cell)]])
-    return _cell_error(scene, key, cell) if _bad_cells(scene, key, value, spare).any() else None
+def cell_fault(
+    table: Table, cell: Cell, kind: Kind, labels: Labels, spare_class: int | None
+) -> Message | None:
+    """What is wrong with one cell, whatever else is wrong."""
+    value = table.value(cell)
+    # Every cell on screen is asked at each paint, so the usual case does without NumPy.
+    if not kind.holds_classes and kind.domain[0] <= value <= kind.domain[1]:
+        return None
+    is_bad = _bad_cells(np.array([[value]]), kind, labels, spare_class).any()
+    return _cause(table, cell, kind, labels)[1] if is_bad else None
 
 
 def fault(scene: Scene, key: str, cell: Cell, cause: Message, code: str) -> InputError:
@@ -82,17 +88,15 @@ def _check_shape(scene: Scene, key: str) -> None:
 
 
 @quietly
-def _bad_cells(scene: Scene, key: str, values: Array, spare_class: int | None) -> Mask:
-    kind = scene.kind(key)
+def _bad_cells(values: Array, kind: Kind, labels: Labels, spare_class: int | None) -> Mask:
     if kind.holds_classes:
-        exists = (values >= 0) & (values < scene.predictions.shape[1]) & (values % 1 == 0)
+        exists = (values >= 0) & (values < labels.columns) & (values % 1 == 0)
         return ~exists if spare_class is None else ~exists & (values != spare_class)
     empty = np.isnan(values)
     return empty if kind.domain == kinds.EVERYWHERE else empty | kind.outside(values)
 
 
-def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
-    table, kind = scene.tables[key], scene.kind(key)
+def _cause(table: Table, cell: Cell, kind: Kind, labels: Labels) -> tuple[str, Message]:
     value = table.value(cell)
     shown = with_signs(exact(value))
     text = table.texts.get(cell)
@@ -112,13 +116,18 @@ def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
         cause = Message("a class is a whole number, and {value} is not.", value=shown)
     else:
         code = "no_such_class"
-        last = scene.predictions.shape[1] - 1
+        last = labels.columns - 1
         cause = Message(
             "class {value} does not exist; the classes are 0 to {last}.", value=shown, last=last
         )
-        if looks_one_based(scene, key):
-            code = "labels_from_one"
-            cause = Message("{cause} The labels look as if they start at 1.", cause=cause)
+    return code, cause
+
+
+def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
+    code, cause = _cause(scene.tables[key], cell, scene.kind(key), scene.labels)
+    if code == "no_such_class" and looks_one_based(scene, key):
+        code = "labels_from_one"
+        cause = Message("{cause} The labels look as if they start at 1.", cause=cause)
     if code == "out_of_domain" and (activation := missing_activation(scene, key)):
         code = "missing_activation"
         cause = Message(

@@ -8,7 +8,8 @@ from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Kind
 from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
-from lossviz.text.labels import Cell
+from lossviz.scene.table import Table
+from lossviz.text.labels import Cell, Labels
 
 
 class Move:
@@ -70,10 +71,16 @@ def axes_by_row(cells: Sequence[Cell]) -> dict[int, list[int]]:
 def drag(
     scene: Scene, cells: Sequence[Cell], values: Sequence[float], key: str = PREDICTIONS
 ) -> Scene:
+    table = dragged(scene.tables[key], cells, values, scene.kind(key), scene.labels)
+    return scene.with_tables({key: table})
+
+
+def dragged(
+    table: Table, cells: Sequence[Cell], values: Sequence[float], kind: Kind, labels: Labels
+) -> Table:
     """Move cells as the mouse does: never out of the domain, and keeping a distribution's sum."""
-    table, kind = scene.tables[key], scene.kind(key)
     if kind.holds_classes:
-        values = [min(value, scene.predictions.shape[1] - 1) for value in values]
+        values = [min(value, labels.columns - 1) for value in values]
     for row, axes in axes_by_row(cells).items():
         numbers = table.values[row]
         keep_sum = kind is kinds.DISTRIBUTION and bool(((numbers >= 0) & (numbers <= 1)).all())
@@ -83,4 +90,4 @@ def drag(
             table = table.with_row(row, moved)
         else:
             table = table.with_cells({cells[axis]: moved[cells[axis][1]] for axis in axes})
-    return scene.with_tables({key: table})
+    return table

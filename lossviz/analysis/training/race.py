@@ -11,11 +11,8 @@ from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.runs import Fit, run_together
 from lossviz.losses import kinds
 from lossviz.losses.catalogue import loss_named
-from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array, Interval, quietly, sigmoid
 from lossviz.scene.pages import Run, Training
-from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
@@ -184,9 +181,3 @@ def another_run(runs: tuple[Run, ...]) -> Run:
             name for name in ("momentum", "adam", "rmsprop", "sgd") if name not in taken
         ),
     )
-
-
-def points_scene(training: Training) -> Scene:
-    """The points as a scene that takes any number, so that a table can edit and mark them."""
-    tables = {PREDICTIONS: training.points, TARGETS: Table(np.zeros(training.points.shape))}
-    return Scene("l1", tables, class_names=("x", "y"))

@@ -12,7 +12,7 @@ from lossviz.analysis.training.neuron import can_train
 from lossviz.analysis.training.optimisers import optimiser_named
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import loss_named
-from lossviz.scene.lesson import PANELS, Change, Lesson, Step
+from lossviz.scene.lesson import Change, Lesson, Step
 from lossviz.scene.pages import (
     MOST_RUNS,
     MOST_STEPS,
@@ -134,8 +134,6 @@ def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
         raise InputError(Message("its first step has no scene."))
     steps = []
     for step in record.steps:
-        for name in step.panels:
-            _require(name in PANELS, name)
         change = None
         if own := step.change:
             loss_named(own.loss)

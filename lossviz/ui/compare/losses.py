@@ -16,9 +16,11 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief, typeset
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
-from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, Segments, column, label, row, short_title, tip_text
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -29,10 +31,11 @@ def _setting(**fields: Any) -> Edit:
 
 
 class ChartCard(Panel):
-    probed = Signal()
+    # Each loss's value and gradient at the probe, by its name.
+    probed = Signal(object)
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme, "card")
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme, "card")
         self.setAccessibleName(tr("Losses"))
         self._axis = Segments("chart_axis", tr("What the losses are plotted against."))
         self._axis.chosen.connect(self._choose_axis)
@@ -42,6 +45,7 @@ class ChartCard(Panel):
             LinesPlot("chart_values", tr("Loss curve"), theme),
             LinesPlot("chart_slopes", tr("Gradient curve"), theme),
         ]
+        document = self.document
         for plot in self._plots:
             plot.shows_readings = True
             plot.grabbed.connect(lambda: document.begin_gesture(tr("Move the probe")))
@@ -55,30 +59,27 @@ class ChartCard(Panel):
         self.setLayout(layout)
         self._lines: dict[str, ChartLine] = {}
         self._problem: InputError | None = None
-        self._drawn: object = None
-        # Each loss's value and gradient at the probe.
-        self.readings: dict[str, tuple[float, float]] = {}
+        self._drawn = LastSeen[tuple[str, tuple[str, ...], dict[str, object]]]()
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0.4)
-        self._drawn = None
+        self._drawn.forget()
         for plot in self._plots:
             plot.restyle()
 
     def refresh(self) -> None:
         chart, options = chart_of(self.document.scene), self.document.scene.shared_options
         self._axis.offer({name: axis.title for name, axis in AXES.items()}, chart.axis)
-        if self._drawn != (state := (chart.axis, chart.losses, options)):
-            self._drawn = state
+        if self._drawn.changes_to((chart.axis, chart.losses, options)):
             self._draw()
-        self.readings = {name: line.read_off(chart.probe) for name, line in self._lines.items()}
+        readings = {name: line.read_off(chart.probe) for name, line in self._lines.items()}
         for place, plot in enumerate(self._plots):
-            plot.show_probe(chart.probe, [reading[place] for reading in self.readings.values()])
+            plot.show_probe(chart.probe, [reading[place] for reading in readings.values()])
         usual = tr("Probe at {x}. Drag it.", x=brief(chart.probe)), "prediction"
         self._note.say(
-            *(self.document.notice or ((self._problem, "error") if self._problem else usual))
+            *(self.state.notice or ((self._problem, "error") if self._problem else usual))
         )
-        self.probed.emit()
+        self.probed.emit(readings)
 
     def _draw(self) -> None:
         chart, axis = chart_of(self.document.scene), AXES[chart_of(self.document.scene).axis]
@@ -119,10 +120,9 @@ class ChartLegend(Panel):
 
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme, card: ChartCard) -> None:
-        super().__init__(document, theme, "card")
-        self._card = card
-        card.probed.connect(self.mark_stale)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme, "card")
+        self._readings: dict[str, tuple[float, float]] = {}
         self._list = QTreeWidget()
         self._list.setRootIsDecorated(False)
         self._list.setObjectName("chart_losses")
@@ -140,7 +140,11 @@ class ChartLegend(Panel):
             context=Qt.ShortcutContext.WidgetShortcut,
         )
         self.setLayout(column(label(tr("Choose losses to compare"), "title"), self._list))
-        self._axis = ""
+        self._axis = LastSeen[str]()
+
+    def show_readings(self, readings: dict[str, tuple[float, float]]) -> None:
+        self._readings = readings
+        self.mark_stale()
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0.2)
@@ -150,8 +154,7 @@ class ChartLegend(Panel):
 
     def refresh(self) -> None:
         chart, palette = chart_of(self.document.scene), self.theme.palette
-        if chart.axis != self._axis:
-            self._axis = chart.axis
+        if self._axis.changes_to(chart.axis):
             self._list.clear()
             for loss in losses_along(chart.axis):
                 item = QTreeWidgetItem(self._list)
@@ -163,8 +166,8 @@ class ChartLegend(Panel):
                     )
         readings = (
             {name: ["?", "?"] for name in chart.losses}
-            if self.document.is_hidden
-            else {name: list(map(typeset, pair)) for name, pair in self._card.readings.items()}
+            if self.state.is_hidden
+            else {name: list(map(typeset, pair)) for name, pair in self._readings.items()}
         )
         colours = dict(zip(readings, palette.series, strict=False))
         for item in self._list.findItems("", Qt.MatchFlag.MatchContains):
@@ -184,6 +187,6 @@ class ChartLegend(Panel):
             tuple(each for each in losses if each != name) if name in losses else (*losses, name)
         )
         if len(chosen) > (most := len(self.theme.palette.series)):
-            self.document.refuse(Message("At most {limit} losses can be told apart.", limit=most))
+            self.state.refuse(Message("At most {limit} losses can be told apart.", limit=most))
         else:
             self.document.edit(tr("Choose losses"), _setting(losses=chosen))

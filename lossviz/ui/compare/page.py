@@ -6,19 +6,20 @@ from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.compare.losses import ChartCard, ChartLegend
 from lossviz.ui.compare.models import ModelsPanel
-from lossviz.ui.state.document import Document
-from lossviz.ui.state.page import Page
+from lossviz.ui.panels.page import Page
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import STRETCH, Segments, column, row
 
 
 class ComparePage(Page):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self._tabs = tabs = Segments("compare_tabs", tr("Choose what to compare."))
         tabs.chosen.connect(self._turn_to)
-        chart = ChartCard(document, theme)
-        side_by_side = row(ChartLegend(document, theme, chart))
+        chart, legend = ChartCard(state, theme), ChartLegend(state, theme)
+        chart.probed.connect(legend.show_readings)
+        side_by_side = row(legend)
         side_by_side.addWidget(chart, 1)
         losses = QWidget()
         losses.setLayout(side_by_side)
@@ -44,6 +45,7 @@ class ComparePage(Page):
 
     def _turn_to(self, index: int) -> None:
         if index == self._views.count():
-            self._views.addWidget(ModelsPanel(self.document, self.theme))
+            self._views.addWidget(models := ModelsPanel(self.state, self.theme))
+            self.main_table = models.main_table
         self._views.setCurrentIndex(index)
         self._tabs.offer({0: tr("Losses"), 1: tr("Models")}, index)

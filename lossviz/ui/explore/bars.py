@@ -8,16 +8,16 @@ from lossviz.analysis.landscape.simplex import Split, has_distribution, split
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.plots import painting
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, LEFT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 
 
 class DistributionBars(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self.setObjectName("bars")
         self.setAccessibleName(tr("Predicted and true distribution"))
         self.setToolTip(
@@ -29,9 +29,7 @@ class DistributionBars(Panel):
     def refresh(self) -> None:
         evaluation = self.document.evaluation
         is_drawn = evaluation and has_distribution(evaluation.scene)
-        self.parts = (
-            split(evaluation, self.document.selected[0]) if evaluation and is_drawn else None
-        )
+        self.parts = split(evaluation, self.state.selected[0]) if evaluation and is_drawn else None
         self.update()
 
     @guarded

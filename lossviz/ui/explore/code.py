@@ -8,29 +8,28 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy
 from lossviz.analysis.explain.formula import formula
 from lossviz.analysis.explain.snippet import snippet
 from lossviz.text.message import Message, tr
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import STRETCH, button, column, row
 
 _MOST_CELLS_SHOWN = 60
 
 
-def copy_pytorch(document: Document) -> None:
-    if document.evaluation:
-        code = snippet(document.evaluation, tells_value=not document.is_hidden)
-        QApplication.clipboard().setText(code)
-        document.tell(Message("The PyTorch code is on the clipboard."))
+def copy_pytorch(state: ViewState) -> None:
+    if evaluation := state.document.evaluation:
+        QApplication.clipboard().setText(snippet(evaluation, tells_value=not state.is_hidden))
+        state.tell(Message("The PyTorch code is on the clipboard."))
 
 
-def copy_latex(document: Document) -> None:
-    QApplication.clipboard().setText(formula(document.scene))
-    document.tell(Message("The formula is on the clipboard, as LaTeX."))
+def copy_latex(state: ViewState) -> None:
+    QApplication.clipboard().setText(formula(state.document.scene))
+    state.tell(Message("The formula is on the clipboard, as LaTeX."))
 
 
 class CodePanel(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self.setAccessibleName(tr("Code"))
         self._text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._text.setObjectName("code")
@@ -41,9 +40,9 @@ class CodePanel(Panel):
         self._copy = button(
             tr("Copy as PyTorch"),
             tr("Copy this program, with every number."),
-            partial(copy_pytorch, document),
+            partial(copy_pytorch, state),
         )
-        latex = button(tr("Copy as LaTeX"), tr("Copy the formula."), partial(copy_latex, document))
+        latex = button(tr("Copy as LaTeX"), tr("Copy the formula."), partial(copy_latex, state))
         layout = row(self._text, column(self._copy, latex, STRETCH))
         layout.setStretch(0, 1)
         self.setLayout(layout)

@@ -13,15 +13,15 @@ from lossviz.text.numbers import typeset
 from lossviz.ui.explore.bars import DistributionBars
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import toggle
 
 
 class CurvesCard(PlotCard):
-    def __init__(self, document: Document, theme: Theme, as_bars: bool = False) -> None:
-        super().__init__(document, theme, tr("Along the selected cell"))
+    def __init__(self, state: ViewState, theme: Theme, as_bars: bool = False) -> None:
+        super().__init__(state, theme, tr("Along the selected cell"))
         self.note.setObjectName("curves_note")
         self.loss = CurvePlot("loss_curve", tr("Loss curve"), theme, is_gradient=False)
         self.gradient = CurvePlot("gradient_curve", tr("Gradient curve"), theme, is_gradient=True)
@@ -36,7 +36,7 @@ class CurvesCard(PlotCard):
             self._set_pin,
         )
         self._pin.setObjectName("pin")
-        self._bars = DistributionBars(document, theme)
+        self._bars = DistributionBars(state, theme)
         self._as_bars = toggle(
             tr("Bars"), tr("Show the row’s predicted and true distribution."), self.show_bars
         )
@@ -54,7 +54,7 @@ class CurvesCard(PlotCard):
         self.mark_stale()
 
     def refresh(self) -> None:
-        evaluation, cell = self.document.evaluation, self.document.selected
+        evaluation, cell = self.document.evaluation, self.state.selected
         can_show_bars = has_distribution(self.document.scene)
         as_bars = can_show_bars and self._as_bars.isChecked()
         self._as_bars.setVisible(can_show_bars and not self.theme.presenting)
@@ -83,11 +83,11 @@ class CurvesCard(PlotCard):
         is_new = self.is_new_subject([cell])
         has_left = self.has_settled_anew(along.x) and not all(
             self._span[0] <= each.problem.inputs[cell] <= self._span[1]
-            for each in (evaluation, *self.document.trail)
+            for each in (evaluation, *self.state.trail)
         )
         if is_new or has_left:
-            axes = self.document.axes if cell in self.document.axes else (cell,)
-            self._span = cell_spans(evaluation, axes, self.document.trail)[axes.index(cell)]
+            axes = self.state.axes if cell in self.state.axes else (cell,)
+            self._span = cell_spans(evaluation, axes, self.state.trail)[axes.index(cell)]
             self._needs_heights = True
         self.loss.set_titles("", loss_title(evaluation))
         self.loss.floors, self.loss.slope = along.floors(), along.slope
@@ -161,8 +161,8 @@ class CurvesCard(PlotCard):
 
     def _grabbed(self) -> None:
         if self.document.evaluation:
-            self.document.begin_gesture(tr("Drag the point"), [self.document.selected])
+            self.document.begin_gesture(tr("Drag the point"), [self.state.selected])
 
     def _dragged(self, x: float, _: float) -> None:
-        cell = self.document.selected
+        cell = self.state.selected
         self.document.continue_gesture(lambda scene: drag(scene, [cell], [x]))

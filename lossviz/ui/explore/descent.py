@@ -2,16 +2,17 @@
 
 from lossviz.analysis.landscape.descent import STEPS, Descent
 from lossviz.text.message import tr
-from lossviz.ui.state.document import Document, Gesture
+from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import row, toggle
 from lossviz.ui.widgets.playback import PlaybackControls, RateControl
 
 
 class DescentBar(Panel):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self._playback = PlaybackControls(
             theme, "descent", tr("Descend"), tr("Follow the gradient downhill, step by step.")
         )
@@ -47,20 +48,22 @@ class DescentBar(Panel):
     def _go_to(self, step: int) -> None:
         document, moves_all = self.document, self._all.isChecked()
         if self._descent is None:
-            document.begin_gesture(tr("Descend"), () if moves_all else document.axes)
+            document.begin_gesture(
+                tr("Descend"), () if moves_all else self.state.axes, is_played=True
+            )
             if document.evaluation is None:
                 return
             self._descent, self._gesture = (
-                Descent(document.evaluation, document.axes),
+                Descent(document.evaluation, self.state.axes),
                 document.gesture,
             )
         descent = self._descent
         reached = descent.reach(min(step, descent.length), self._rate, moves_all)
-        document.trail = descent.trail(reached)
-        with document.batch():
+        with self.state.batch():
+            self.state.show_trail(descent.trail(reached))
             document.continue_gesture(lambda _: descent.scene(reached))
             if descent.stopped and reached < step:
-                document.refuse(descent.stopped)
+                self.state.refuse(descent.stopped)
                 self._playback.pause()
         self._playback.show_step(reached, descent.length)
 

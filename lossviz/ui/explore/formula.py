@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from lossviz.analysis.explain.formula import formula
 from lossviz.text.message import tr
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.guard import guarded
 
@@ -30,8 +30,8 @@ def _svg(latex: str, colour: str) -> bytes:
 class FormulaView(Panel):
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self.setObjectName("typeset_formula")
         self.setAccessibleName(tr("Formula"))
         self.setToolTip(

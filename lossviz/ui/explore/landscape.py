@@ -23,8 +23,8 @@ from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.surface import MapOrSurface
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Segments, button, toggle
 
@@ -32,8 +32,8 @@ from lossviz.ui.widgets.controls import Segments, button, toggle
 class LandscapeCard(PlotCard):
     view_chosen = Signal(str)
 
-    def __init__(self, document: Document, theme: Theme, view: str = "map") -> None:
-        super().__init__(document, theme, tr("Landscape"))
+    def __init__(self, state: ViewState, theme: Theme, view: str = "map") -> None:
+        super().__init__(state, theme, tr("Landscape"))
         self.note.setObjectName("landscape_note")
         self.plot = MapPlot("landscape", tr("Landscape"), theme)
         self.plot.hint = tr("Drag the point")
@@ -50,7 +50,7 @@ class LandscapeCard(PlotCard):
             for axis, mark in enumerate(AXIS_MARKS)
         ]
         self._log = toggle(tr("Log"), tr("Colour by the logarithm of the loss."), self._recolour)
-        fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), document.refit)
+        fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), self.state.refit)
         self._extras = [*self._pickers, self._log, fit]
         for control, name in zip(
             self._extras, ("pick_1", "pick_2", "log_scale", "fit"), strict=True
@@ -63,13 +63,13 @@ class LandscapeCard(PlotCard):
         )
         self._views.chosen.connect(self._choose_view)
         self._terrain = MapOrSurface(self.plot)
-        self._triangle = TrianglePlot(document, theme)
+        self._triangle = TrianglePlot(state, theme)
         self._terrain.addWidget(self._triangle)
         self.lay_out([self._views, self._log, fit], [self.plot, self._triangle], [self._terrain])
         for picker in self._pickers:
             picker.setProperty("look", "link")
             self.subheading.addWidget(picker)
-        self.stack.addWidget(DescentBar(document, theme))
+        self.stack.addWidget(DescentBar(state, theme))
         self._job = ProgressiveJob(self, self._show_map)
         self._plane: Plane | None = None
         self._surveyed: object = None
@@ -90,11 +90,11 @@ class LandscapeCard(PlotCard):
                 not self.theme.presenting and (has_axes or control not in self._pickers)
             )
         for axis, picker in enumerate(self._pickers):
-            picker.setChecked(document.picking == axis)
+            picker.setChecked(self.state.picking == axis)
         if document.evaluation is None:
             self._job.stop()
             self._plane = None
-            self.plot.set_titles(*(self._titles(scene) if document.axes else ("", "")))
+            self.plot.set_titles(*(self._titles(scene) if self.state.axes else ("", "")))
             for plot in (self.plot, self._triangle):
                 plot.veil, plot.point = tr("Waiting for valid input"), None
                 plot.redraw()
@@ -107,7 +107,7 @@ class LandscapeCard(PlotCard):
             self.note.say(
                 tr(
                     "Every distribution for row {row}. Drag either point.",
-                    row=document.selected[0] + 1,
+                    row=self.state.selected[0] + 1,
                 )
             )
         else:
@@ -119,13 +119,13 @@ class LandscapeCard(PlotCard):
         self.view_chosen.emit(view)
 
     def _show_cells(self, evaluation: Evaluation) -> None:
-        document, plot, axes = self.document, self.plot, self.document.axes
+        document, plot, axes = self.document, self.plot, self.state.axes
         position = self._position(evaluation)
         plot.veil, plot.point = "", np.array(position)
-        plot.hint = "" if document.trail else plot.hint
+        plot.hint = "" if self.state.trail else plot.hint
         plot.set_titles(*self._titles(evaluation.scene))
         is_new = self.is_new_subject(axes)
-        steps = np.array([self._position(each) for each in document.trail]).reshape(-1, 2)
+        steps = np.array([self._position(each) for each in self.state.trail]).reshape(-1, 2)
         seen = np.vstack([steps, position])
         has_left = self.has_settled_anew(position) and not (
             plot.holds(seen.min(axis=0)) and plot.holds(seen.max(axis=0))
@@ -150,10 +150,10 @@ class LandscapeCard(PlotCard):
             )
             self._survey()
         # Where a drag rescales the other axis's cell, the curves follow no straight cut.
-        is_cut = document.selected in axes and not (
+        is_cut = self.state.selected in axes and not (
             self._plane.rescales and axes[0][0] == axes[1][0]
         )
-        plot.cut = axes.index(document.selected) if is_cut else None
+        plot.cut = axes.index(self.state.selected) if is_cut else None
         plot.slope = np.ravel(self._plane.slopes(*plot.point[:, None]))
         plot.arrow_name = tr("fixed-sum downhill") if self._plane.rescales else "−∇L"
         plot.trails = [Series(steps, self.theme.palette.prediction)]
@@ -162,18 +162,18 @@ class LandscapeCard(PlotCard):
 
     def _position(self, evaluation: Evaluation) -> tuple[float, ...]:
         tables = evaluation.problem.tables
-        if len(self.document.axes) == 2:
-            return tuple(float(tables[0][cell]) for cell in self.document.axes)
+        if len(self.state.axes) == 2:
+            return tuple(float(tables[0][cell]) for cell in self.state.axes)
         return tables[0].item(), tables[1].item()
 
     def _titles(self, scene: Scene) -> list[str]:
-        titles = [self.cell_title(cell) for cell in self.document.axes]
+        titles = [self.cell_title(cell) for cell in self.state.axes]
         if len(titles) == 1:
             titles.append(str(scene.kind(_second_table(scene)).noun))
         return [f"{mark} {title}" for mark, title in zip(AXIS_MARKS, titles, strict=True)]
 
     def _fitting_spans(self, evaluation: Evaluation) -> list[Interval]:
-        spans = cell_spans(evaluation, self.document.axes, self.document.trail)
+        spans = cell_spans(evaluation, self.state.axes, self.state.trail)
         if len(spans) == 1:
             spans.append(target_span(evaluation, spans[0]))
         return spans
@@ -218,14 +218,14 @@ class LandscapeCard(PlotCard):
             self.note.say(" ".join(said) or usual)
 
     def _pick(self, axis: int, checked: bool) -> None:
-        self.document.start_picking(axis if checked else None)
+        self.state.start_picking(axis if checked else None)
 
     def _grabbed(self) -> None:
         if self.document.evaluation:
-            self.document.begin_gesture(tr("Drag the point"), self.document.axes)
+            self.document.begin_gesture(tr("Drag the point"), self.state.axes)
 
     def _dragged(self, x: float, y: float) -> None:
-        axes = self.document.axes
+        axes = self.state.axes
 
         def move(scene: Scene) -> Scene:
             if len(axes) == 2:

@@ -12,6 +12,7 @@ from lossviz.scene.table import Table
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import (
     STRETCH,
@@ -128,8 +129,8 @@ class OptionsForm(Panel):
 
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self._grid = QGridLayout(self)
         self._grid.setColumnStretch(1, 1)
         self._loss = ""

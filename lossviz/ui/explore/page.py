@@ -13,8 +13,8 @@ from lossviz.ui.explore.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.explore.setup import SetupBar
 from lossviz.ui.explore.tables_panel import TablesPanel
 from lossviz.ui.explore.working import WorkingPanel
-from lossviz.ui.state.document import Document
-from lossviz.ui.state.page import Page
+from lossviz.ui.panels.page import Page
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Segments, column, row
 from lossviz.ui.widgets.guard import guarded
@@ -24,16 +24,17 @@ _WIDE, _TALL = 72, 46
 
 
 class ExplorePage(Page):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
-        self._numbers = TablesPanel(document, theme)
-        self._landscape = LandscapeCard(document, theme)
-        self._curves = CurvesCard(document, theme)
-        self._working = WorkingPanel(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
+        self._tables = TablesPanel(state, theme)
+        self.main_table: QWidget = self._tables.main_table
+        self._landscape = LandscapeCard(state, theme)
+        self._curves = CurvesCard(state, theme)
+        self._working = WorkingPanel(state, theme)
         self._tabs = Segments("panel_tabs", tr("Choose the panel to show."))
         self._tabs.chosen.connect(self._arrange)
         self._plots = row()
-        self._rows = RowsCard(document, theme)
+        self._rows = RowsCard(state, theme)
         self._side = QWidget()
         self._side_stack = column(self._curves, self._rows)
         self._side.setLayout(self._side_stack)
@@ -42,9 +43,9 @@ class ExplorePage(Page):
             self._plots.addWidget(card, share)
         self._main = column(self._tabs)
         self._main.addLayout(self._plots, 1)
-        self._middle = row(self._numbers)
+        self._middle = row(self._tables)
         self._middle.addLayout(self._main, 1)
-        self._page = column(SetupBar(document, theme))
+        self._page = column(SetupBar(state, theme))
         self._page.addLayout(self._middle, 1)
         self._page.addWidget(self._working)
         self.setLayout(self._page)
@@ -52,7 +53,7 @@ class ExplorePage(Page):
         self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))
 
     def take_focus(self) -> None:
-        self._numbers.first_table.setFocus()
+        self.main_table.setFocus()
 
     def as_opened(self, scene: Scene) -> Scene:
         return replace(scene.as_opened(), pages=scene.pages)
@@ -92,7 +93,7 @@ class ExplorePage(Page):
             self.width() >= self.theme.px(_WIDE),
             self.height() >= self.theme.px(_TALL),
         )
-        self._numbers.allow_width(
+        self._tables.allow_width(
             self.theme.px(20), round(self.width() * (0.36 if is_wide else 0.45))
         )
         tabs = {"landscape": tr("Landscape"), "curves": tr("Curves")}

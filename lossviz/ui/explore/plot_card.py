@@ -10,15 +10,15 @@ from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Line, column, row
 
 
 class PlotCard(Panel):
-    def __init__(self, document: Document, theme: Theme, title: str) -> None:
-        super().__init__(document, theme, "card")
+    def __init__(self, state: ViewState, theme: Theme, title: str) -> None:
+        super().__init__(state, theme, "card")
         self.setAccessibleName(title)
         self.title = Line("title")
         self.title.say(title, tone="")
@@ -57,7 +57,7 @@ class PlotCard(Panel):
         if not document.gesture:
             self._options = scene.options, self._targets_of(cells)
         subject = (
-            document.fittings,
+            self.state.fittings,
             scene.loss,
             scene.activation,
             scene.predictions.shape,

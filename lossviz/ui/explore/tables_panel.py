@@ -1,37 +1,44 @@
 """The tables, the gradient and the loss's options, in a column or side by side."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
-from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.kinds import PREDICTIONS, Kind
+from lossviz.text.labels import Labels
 from lossviz.text.message import tr
+from lossviz.ui.explore.gradient_table import GradientSection
 from lossviz.ui.explore.options import OptionsForm
-from lossviz.ui.state.document import Document
+from lossviz.ui.explore.scene_tables import PredictionSection, SceneSection
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.section import GradientSection, PredictionSection, SceneSection, Section
+from lossviz.ui.tables.cell_view import CellView
+from lossviz.ui.tables.section import Section
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import column
 from lossviz.ui.widgets.guard import guarded
 
 _OPTIONS_WIDTH, _PADDING, _GAP = 18, 0.7, 0.8
 _MOST_ROWS, _MOST_COLUMNS = 6, 8
+# A table's key, shape and kind.
+_Form = tuple[str, tuple[int, int], Kind]
 
 
 class TablesPanel(Panel):
     needs_curtain = False
 
     def __init__(
-        self, document: Document, theme: Theme, extras: Collection[str] = ("gradient", "options")
+        self, state: ViewState, theme: Theme, extras: Collection[str] = ("gradient", "options")
     ) -> None:
-        super().__init__(document, theme, "card")
+        super().__init__(state, theme, "card")
         self.setAccessibleName(tr("Tables"))
-        self._tables: dict[str, Section] = {PREDICTIONS: PredictionSection(document, theme)}
-        self.first_table = self._tables[PREDICTIONS].view
-        self._gradient = [GradientSection(document, theme)] if "gradient" in extras else []
-        self._options = OptionsForm(document, theme) if "options" in extras else None
+        self._tables: dict[str, SceneSection] = {PREDICTIONS: PredictionSection(state, theme)}
+        self.main_table: QWidget = self._tables[PREDICTIONS].view
+        self._gradient = [GradientSection(state, theme)] if "gradient" in extras else []
+        self._options = OptionsForm(state, theme) if "options" in extras else None
         self._stack = column(*filter(None, [self._options]))
         self._stack.addStretch(1)
         self._sheet = QWidget()
@@ -44,7 +51,7 @@ class TablesPanel(Panel):
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(scroller))
         self._widths, self._is_across = (0, 0), False
-        self._arranged_for: object = None
+        self._arranged_for = LastSeen[tuple[list[_Form], Labels, tuple[int, ...]]]()
         self._sections()
 
     def allow_width(self, least: int, most: int, is_across: bool = False) -> None:
@@ -81,11 +88,12 @@ class TablesPanel(Panel):
     def refresh(self) -> None:
         scene, px = self.document.scene, self.theme.px
         forms = [(key, scene.full_shape(key), scene.kind(key)) for key in scene.roles]
-        state = (forms, scene.labels, self.theme.em, self._widths, self._is_across, self.height())
+        room_given = self.theme.em, *self._widths, self._is_across, self.height()
         # A new width would move a plot from under the mouse.
-        if state == self._arranged_for or self.document.is_dragging:
+        if self.document.is_dragging or not self._arranged_for.changes_to(
+            (forms, scene.labels, room_given)
+        ):
             return
-        self._arranged_for = state
         directions = QBoxLayout.Direction
         self._stack.setDirection(
             directions.LeftToRight if self._is_across else directions.TopToBottom
@@ -95,8 +103,8 @@ class TablesPanel(Panel):
         is_crowded = scene.predictions.shape[0] > 3 and not self._is_across
         wanted = self.natural_size(self._is_across).width() + px(0.7) * is_crowded
         self.setFixedWidth(max(min(wanted, self._widths[1]), self._widths[0]))
-        for key, section in self._tables.items():
-            section.setVisible(key in scene.roles)
+        for key, table in self._tables.items():
+            table.setVisible(key in scene.roles)
         for place, section in enumerate(self._sections()):
             self._stack.removeWidget(section)
             self._stack.insertWidget(
@@ -116,11 +124,11 @@ class TablesPanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
-    def _sections(self) -> list[Section]:
+    def _sections(self) -> Sequence[Section[CellView]]:
         """Those of the present loss, in order."""
         for key in self.document.scene.roles:
             if key not in self._tables:
-                self._tables[key] = SceneSection(self.document, self.theme, key)
+                self._tables[key] = SceneSection(self.state, self.theme, key)
         sections = [*(self._tables[key] for key in self.document.scene.roles), *self._gradient]
         for section in sections:
             if section.parent() is None:

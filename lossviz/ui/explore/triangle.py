@@ -22,15 +22,15 @@ from lossviz.ui.explore.plot_card import loss_title
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.map_plot import MapPlot
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 
 
 class TrianglePlot(MapPlot):
-    def __init__(self, document: Document, theme: Theme) -> None:
+    def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__("triangle", tr("Triangle"), theme)
-        self._document = document
+        self._state, self._document = state, state.document
         self.pans = False
         self.wants_log = False
         self.target: Array | None = None
@@ -47,7 +47,7 @@ class TrianglePlot(MapPlot):
         return [] if self.point is None or self.target is None else [self.point, self.target]
 
     def refresh(self, evaluation: Evaluation) -> None:
-        document, row = self._document, self._document.selected[0]
+        document, row = self._document, self._state.selected[0]
         parts = split(evaluation, row)
         self.point, self.target = point_of(parts.predicted), point_of(parts.true)
         self.veil = ""
@@ -94,8 +94,8 @@ class TrianglePlot(MapPlot):
         for column, side in enumerate([(0.6, 1), (-0.6, 1), (0, -1)]):
             at = self.pixels(CORNERS[column]) + np.array([0, side[1] * 0.75 * theme.em])
             captions.write(labels.column(column), at, side, palette.text, bold=True)
-        if trail := self._document.trail:
-            points = [point_of(split(each, self._document.selected[0]).predicted) for each in trail]
+        if trail := self._state.trail:
+            points = [point_of(split(each, self._state.selected[0]).predicted) for each in trail]
             painting.trail(
                 painter, theme, captions, self.pixels(np.array(points)), palette.prediction, ""
             )
@@ -109,13 +109,13 @@ class TrianglePlot(MapPlot):
         captions.write(tr("target"), target + offset, (1, -1), palette.target, bold=True)
 
     def _grabbed(self) -> None:
-        row = self._document.selected[0]
+        row = self._state.selected[0]
         if self._document.evaluation:
             cells = [] if self.held else [(row, column) for column in range(3)]
             self._document.begin_gesture(tr("Drag the point"), cells)
 
     def _dragged(self, x: float, y: float) -> None:
-        move, row = move_target if self.held else move_prediction, self._document.selected[0]
+        move, row = move_target if self.held else move_prediction, self._state.selected[0]
         self._document.continue_gesture(lambda scene: move(scene, row, x, y))
 
 

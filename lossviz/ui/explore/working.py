@@ -23,8 +23,8 @@ from lossviz.ui.explore.working_view import (
     WorkingView,
     window_around,
 )
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import STRETCH, Segments, column, row
 from lossviz.ui.widgets.grid import CellLook
@@ -50,8 +50,8 @@ def _rows_left_out(shown: range, count: int) -> str:
 class StepsView(WorkingView):
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme, "working", tr("Working"))
+    def __init__(self, state: ViewState, theme: Theme, magnifies: bool = False) -> None:
+        super().__init__(state, theme, "working", tr("Working"), magnifies)
         self.setToolTip(
             tr("Every step to the loss, for the rows and columns around the selected cell.")
         )
@@ -65,7 +65,7 @@ class StepsView(WorkingView):
         rows, columns = evaluation.problem.inputs.shape
         tall = LINE_HEIGHT + 3.2 + FOOTER_HEIGHT * (rows > ROWS + 2)
         is_tall = self.height() > self.theme.px(tall)
-        row, most = self.document.selected[0], min(columns, _MOST_COLUMNS)
+        row, most = self.state.selected[0], min(columns, _MOST_COLUMNS)
         if is_tall and rows > ROWS:
             steps = working(evaluation, window_around(row, rows, ROWS + 2))
             yield partial(self._blocks, steps, most, first=0)
@@ -78,7 +78,7 @@ class StepsView(WorkingView):
 
     def _blocks(self, steps: Working, count: int, first: int) -> list[Block]:
         rows, total = self.document.scene.predictions.shape
-        columns = window_around(self.document.selected[1], total, count)
+        columns = window_around(self.state.selected[1], total, count)
         grids = [
             self._grid(
                 f"{number}  {step.title}" if number else str(step.title),
@@ -96,13 +96,13 @@ class StepsView(WorkingView):
         result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
         last = Sum(title, [expression], result, colour, remark=str(remark or ""))
         blocks: list[Block] = [*grids, last]
-        if self.document.is_hidden:
-            shown = self.document.revealed + 1 - first
+        if self.state.is_hidden:
+            shown = self.state.revealed + 1 - first
             blocks[shown:] = map(_covered, blocks[shown:])
         return blocks
 
     def _grid(self, title: str, values: Array, steps: Working, columns: range) -> Grid:
-        labels, (row, column) = self.document.scene.labels, self.document.selected
+        labels, (row, column) = self.document.scene.labels, self.state.selected
         palette, picked = self.theme.palette, steps.picked
         if values.shape[1] == 1:
             cells = [[CellLook(value)] for value in values[:, 0].tolist()]
@@ -124,12 +124,12 @@ class StepsView(WorkingView):
 
 
 class ChainRuleView(WorkingView):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme, "chain_rule", tr("Chain rule"))
+    def __init__(self, state: ViewState, theme: Theme, magnifies: bool = False) -> None:
+        super().__init__(state, theme, "chain_rule", tr("Chain rule"), magnifies)
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
 
     def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
-        cell, colour = self.document.selected, self.theme.palette.gradient
+        cell, colour = self.state.selected, self.theme.palette.gradient
         rule = chain_rule(evaluation, cell)
         slope = derivative("L", rule.input_symbol)
         title = tr(
@@ -166,7 +166,7 @@ class ChainRuleView(WorkingView):
 
     def _grid(self, factors: Factors, row_labels: list[str], count: int) -> Grid:
         total, labels = len(factors.columns), self.document.scene.labels
-        columns = window_around(self.document.selected[1], total, count)
+        columns = window_around(self.state.selected[1], total, count)
         cells = [
             [CellLook(float(line[c])) for c in columns]
             for line in (factors.outer, factors.inner, factors.products)
@@ -183,14 +183,14 @@ class ChainRuleView(WorkingView):
 class WorkingPanel(Panel):
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme, "card")
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme, "card")
         self.setAccessibleName(tr("Working"))
         self._pages = QStackedWidget()
         pages = [
-            StepsView(document, theme),
-            ChainRuleView(document, theme),
-            CodePanel(document, theme),
+            StepsView(state, theme),
+            ChainRuleView(state, theme),
+            CodePanel(state, theme),
         ]
         for page in pages:
             self._pages.addWidget(page)

@@ -10,9 +10,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.grid import (
     CENTRE,
     HEADER_HEIGHT,
@@ -65,14 +66,17 @@ Block = Grid | Sum
 class WorkingView(Panel):
     """Shows the fullest of a subclass's `versions` that fits, wrapping if there is height."""
 
-    def __init__(self, document: Document, theme: Theme, name: str, title: str) -> None:
-        super().__init__(document, theme)
+    def __init__(
+        self, state: ViewState, theme: Theme, name: str, title: str, magnifies: bool
+    ) -> None:
+        super().__init__(state, theme)
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.blocks: Sequence[Block] = []
-        self.magnifies, self.zoom = False, 1.0
-        self._fitted: tuple[object, int] = None, 0
+        self.magnifies, self.zoom = magnifies, 1.0
+        self._laid_out_for = LastSeen[tuple[object, ...]]()
+        self._first_try = 0
         self._boxes: list[QRect] = []
 
     def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
@@ -98,12 +102,12 @@ class WorkingView(Panel):
                 scene.activation,
                 scene.options.keys(),
                 len(tries),
-                self.document.fittings,
-                self.document.is_hidden,
+                self.state.fittings,
+                self.state.is_hidden,
             )
-            first = self._fitted[1] if layout == self._fitted[0] else 0
+            first = 0 if self._laid_out_for.changes_to(layout) else self._first_try
             for place, (make, zoom) in enumerate(tries[first:], first):
-                blocks, self._fitted = make(), (layout, place)
+                blocks, self._first_try = make(), place
                 self.blocks, self.zoom = blocks, zoom
                 self._boxes = self._arrange(blocks, self.width() / zoom, self.height() / zoom)
                 width = max(box.right() for box in self._boxes) + 1

@@ -13,7 +13,6 @@ from lossviz.lessons.draft import (
     EMPTY,
     is_same,
     merged,
-    step_ids,
     with_new_ids,
     with_step,
     with_step_moved,
@@ -22,7 +21,8 @@ from lossviz.lessons.draft import (
 from lossviz.scene.lesson import MOST_LESSON_STEPS, Lesson, Step
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.lessons.player import OpenLesson, Player
+from lossviz.ui.lessons.panel_registry import playable
+from lossviz.ui.lessons.player import Player
 from lossviz.ui.storage.copy_timer import CopyTimer
 from lossviz.ui.storage.settings import data_folder
 
@@ -37,8 +37,7 @@ class Draft(QObject):
         from lossviz.files.scenes.draft_file import DraftFile
 
         super().__init__(player)
-        self._player = player
-        self.played: OpenLesson | None = None
+        self._playback = player.playback
         # The files that the lesson was saved to, as they were then.
         self.saved_stamps: dict[Path, Stamp | None] = {}
         # What this window last had in common with the file.
@@ -51,41 +50,38 @@ class Draft(QObject):
         for name in ("my-lesson", "my-next-lesson"):
             self._file = DraftFile(data_folder() / f"{name}{SUFFIX}")
             try:
-                self._base = self._file.read()
+                self._base = playable(self._file.read())
                 break
             except InputError as error:
-                player.document.refuse(error.message)
-        self._adopt(self._base)
+                self._playback.state.refuse(error.message)
+        self._playback.set_draft(self._base)
 
     def add(self, step: Step) -> None:
         """Raises `InputError` if the lesson is full."""
         if self._file.was_changed_elsewhere:
             self.keep()
         lesson = with_step(self._committed(), step)
-        self._adopt(lesson, len(lesson.steps) - 1)
+        self._playback.set_draft(lesson, len(lesson.steps) - 1)
         # The last free place must be taken before another window can take it too.
         if len(lesson.steps) == MOST_LESSON_STEPS:
             self.keep()
         self.keep_soon()
 
     def become(self, lesson: Lesson, place: int) -> None:
-        self._adopt(with_new_ids(lesson), place)
+        self._playback.set_draft(with_new_ids(lesson), place)
         self.keep_soon()
 
     def move(self, way: int) -> None:
-        self._adopt(with_step_moved(self._committed(), self._player.place, way))
+        self._playback.set_draft(with_step_moved(self._committed(), self._playback.place, way))
         self.keep_soon()
 
     def remove(self, step_id: str) -> None:
-        self._adopt(without_step(self._committed(), step_id))
+        self._playback.set_draft(without_step(self._committed(), step_id))
         self.keep_soon()
 
     def reword(self, lesson: Lesson) -> None:
-        """A change that leaves the steps' scenes and order alone."""
-        if self.played:
-            self.played.lesson = lesson
-            self._player.go_to(self.played, self._player.place)
-            self.keep_soon()
+        self._playback.reword_draft(lesson)
+        self.keep_soon()
 
     def keep_soon(self) -> None:
         self._timer.note_edit()
@@ -98,36 +94,14 @@ class Draft(QObject):
         return None if is_same(self._as_it_stands(), self._base) else failure
 
     def give_up_changes(self) -> None:
-        self._adopt(self._base)
+        self._playback.set_draft(self._base)
 
     def _as_it_stands(self) -> Lesson:
-        return self.played.as_it_stands() if self.played else EMPTY
+        return self._playback.draft.as_it_stands() if self._playback.draft else EMPTY
 
     def _committed(self) -> Lesson:
-        self._player.document.commit()
+        self._playback.state.document.commit()
         return self._as_it_stands()
-
-    def _adopt(self, lesson: Lesson, place: int | None = None) -> None:
-        """Goes to `place` if one is given, and otherwise stays with the step that is showing."""
-        player, played = self._player, self.played
-        if place is None and player.current is played:
-            ids = step_ids(lesson)
-            stays = player.step.id in ids
-            place = ids.index(player.step.id) if stays else min(player.place, len(ids) - 1)
-        if not lesson.steps:
-            self.played = None
-            if played:
-                player.lessons.remove(played)
-                played.deleteLater()
-        elif played:
-            played.rearrange(lesson)
-        else:
-            self.played = OpenLesson(lesson, player)
-            player.lessons.append(self.played)
-        if place is None:
-            player.moved.emit()
-        else:
-            player.go_to(self.played or player.lessons[0], max(place, 0))
 
     def _start_storing(self) -> None:
         if self._storing:
@@ -153,12 +127,12 @@ class Draft(QObject):
         try:
             self._base = future.result()
         except (InputError, OSError) as error:
-            self._player.document.refuse(
+            self._playback.state.refuse(
                 Message("No copy of your unsaved work could be kept. {cause}", cause=error)
             )
             return error
         if not is_same(self._base, sent):
-            self._adopt(merged(sent, self._committed(), self._base))
+            self._playback.set_draft(merged(sent, self._committed(), self._base))
         return None
 
 

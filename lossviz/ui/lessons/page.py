@@ -3,32 +3,33 @@
 from functools import partial
 
 from lossviz.analysis.training.race import RunResult
-from lossviz.files.captions import Facts, filled
+from lossviz.files.built_in.presets import models_of, training_of
+from lossviz.lessons.captions import Facts, filled
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import ask
 from lossviz.ui.lessons.caption import Caption
 from lossviz.ui.lessons.draft import Draft
-from lossviz.ui.lessons.panel_host import PanelHost
+from lossviz.ui.lessons.panel_host import HostedPage, PanelHost
 from lossviz.ui.lessons.player import Player
 from lossviz.ui.lessons.step_editor import StepEditor
-from lossviz.ui.state.page import Page
 from lossviz.ui.state.panel import Card
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.state import race_of
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, Selector, button, column, label, row
 
 
-class LessonsPage(Page):
-    """Its `document` is the step's own, and never the user's."""
+class LessonsPage(HostedPage):
+    """Its `state` is the step's own, and never the user's."""
 
     def __init__(self, player: Player, draft: Draft, theme: Theme) -> None:
-        super().__init__(player.document, theme)
-        self._player, self._draft = player, draft
+        playback = player.playback
+        super().__init__(playback.state, theme)
+        self._playback, self._draft = playback, draft
         self._list = Selector("lesson_list", tr("Jump to a lesson."))
         self._list.setAccessibleName(tr("Lessons"))
         self._list.setMaxVisibleItems(20)
-        self._list.chosen.connect(lambda place: player.go_to(player.lessons[place]))
+        self._list.chosen.connect(lambda place: playback.go_to(playback.lessons[place]))
         self._count = label(tone="muted")
         self._count.setObjectName("lesson_step")
         self._notice = Line()
@@ -39,10 +40,10 @@ class LessonsPage(Page):
             "link",
         )
         self._back = button(
-            tr("Back"), tr("The step before (Page Up)."), partial(player.advance, -1)
+            tr("Back"), tr("The step before (Page Up)."), partial(playback.advance, -1)
         )
         self._next = button(
-            tr("Next"), tr("The next step (Page Down)."), partial(player.advance, 1), "primary"
+            tr("Next"), tr("The next step (Page Down)."), partial(playback.advance, 1), "primary"
         )
         for name, each in {
             "copy_lesson": self._copy,
@@ -50,15 +51,14 @@ class LessonsPage(Page):
             "lesson_next": self._next,
         }.items():
             each.setObjectName(name)
-        self._caption, self._editor = Caption(theme), StepEditor(player, draft)
+        self._caption, self._editor = Caption(theme), StepEditor(playback, draft)
         heading = row(self._list, self._count, self._notice, self._copy, self._back, self._next)
         heading.setStretch(2, 1)
-        self._card = Card(player.document, theme)
+        self._card = Card(playback.state, theme)
         self._card.setLayout(column(heading, self._caption, self._editor))
         self._layout = column(self._card)
         self.setLayout(self._layout)
-        self.host = None
-        self._titles: list[str] = []
+        self._titles = LastSeen[list[str]]()
         player.moved.connect(self._show_step)
         self._show_step()
 
@@ -66,10 +66,14 @@ class LessonsPage(Page):
         return scene.as_opened()
 
     def views(self) -> list[tuple[str, ...]]:
-        return [self._player.step.panels]
+        return [self._playback.step.panels]
+
+    def bring_up(self, panel: str) -> None:
+        if panel == "caption":
+            self._editor.setFocus()
 
     def turn(self, way: int) -> None:
-        self._player.advance(way)
+        self._playback.advance(way)
 
     def restyle(self) -> None:
         super().restyle()
@@ -79,49 +83,48 @@ class LessonsPage(Page):
         self._show_controls()
 
     def refresh(self) -> None:
-        document, player = self.document, self._player
-        facts = Facts(document.scene, player.step.cell or document.selected, self._results)
-        caption = player.current.lesson.shown(player.step.caption)
-        self._caption.say(filled(caption, facts, document.is_hidden))
-        self._notice.say(*(document.notice or (document.error or "", "error")))
-        if player.current is self._draft.played:
+        state, scene, playback = self.state, self.document.scene, self._playback
+        cell = playback.step.cell or state.selected
+        facts = Facts(scene, cell, training_of(scene), models_of(scene), self._results)
+        caption = playback.current.lesson.shown(playback.step.caption)
+        self._caption.say(filled(caption, facts, state.is_hidden))
+        self._notice.say(*(state.notice or (self.document.error or "", "error")))
+        if playback.current is self._playback.draft:
             self._draft.keep_soon()
 
     def _results(self) -> list[RunResult]:
-        race = race_of(self.document)
-        race.sync()
-        return race.results
+        self.state.race.sync()
+        return self.state.race.results
 
     def _show_step(self) -> None:
-        player = self._player
-        if self.host is None or self.host.document is not player.document:
-            self.follow(player.document)
+        playback = self._playback
+        if self.host is None or self.host.state is not playback.state:
+            self.follow(playback.state)
             if self.host:
                 self.host.hide()
                 self.host.deleteLater()
-            self.host = PanelHost(player.document, self.theme)
+            self.host = PanelHost(playback.state, self.theme)
             self._layout.addWidget(self.host, 1)
-        self.host.show_panels(player.step.panels, player.step.highlight)
+        self.show_panels(playback.step.panels, playback.step.highlight)
         self._show_controls()
         self.mark_stale()
-        self.changed_document.emit()
+        self.followed.emit()
 
     def _show_controls(self) -> None:
-        player, is_presenting = self._player, self.theme.presenting
+        playback, is_presenting = self._playback, self.theme.presenting
         titles = [
             f"{place}. {each.lesson.shown(each.lesson.title)}"
             if each.lesson.name
             else each.lesson.title[:50]
-            for place, each in enumerate(player.lessons, 1)
+            for place, each in enumerate(playback.lessons, 1)
         ]
-        if titles != self._titles:
-            self._titles = titles
+        if self._titles.changes_to(titles):
             self._list.offer(dict(enumerate(titles)))
-        self._list.show_choice(player.lessons.index(player.current))
-        self._count.setText(f"{player.place + 1} / {len(player.current.lesson.steps)}")
-        self._back.setEnabled(player.neighbour(-1) is not None)
-        self._next.setEnabled(player.neighbour(1) is not None)
-        is_own = player.current is self._draft.played
+        self._list.show_choice(playback.lessons.index(playback.current))
+        self._count.setText(f"{playback.place + 1} / {len(playback.current.lesson.steps)}")
+        self._back.setEnabled(playback.neighbour(-1) is not None)
+        self._next.setEnabled(playback.neighbour(1) is not None)
+        is_own = playback.current is self._playback.draft
         self._copy.setVisible(not is_own and not is_presenting)
         self._editor.setVisible(is_own and not is_presenting)
         self._editor.follow()
@@ -131,9 +134,9 @@ class LessonsPage(Page):
         # Another window may have begun a lesson, which must not be replaced unasked.
         self._draft.keep()
         become = partial(
-            self._draft.become, self._player.current.as_it_stands(), self._player.place
+            self._draft.become, self._playback.current.as_it_stands(), self._playback.place
         )
-        if self._draft.played:
+        if self._playback.draft:
             ask(
                 self,
                 tr("This replaces the lesson that you have been making."),

@@ -8,12 +8,13 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from lossviz.files import SUFFIX
-from lossviz.files.captions import NAMES
-from lossviz.scene.lesson import PANELS
+from lossviz.lessons.captions import NAMES
+from lossviz.lessons.playback import Playback
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import ask, choose_file
 from lossviz.ui.lessons.draft import Draft
-from lossviz.ui.lessons.player import Player
+from lossviz.ui.lessons.panel_registry import PANELS
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.saving import save_content
 from lossviz.ui.widgets.controls import button, column, row, text_field, tip_text, toggle
 
@@ -21,13 +22,13 @@ from lossviz.ui.widgets.controls import button, column, row, text_field, tip_tex
 class StepEditor(QWidget):
     """Shown under the teacher's own lesson."""
 
-    def __init__(self, player: Player, draft: Draft) -> None:
+    def __init__(self, playback: Playback[ViewState], draft: Draft) -> None:
         super().__init__()
-        self._player, self._draft = player, draft
+        self._playback, self._draft = playback, draft
         self._title = text_field("lesson_title", tr("The lesson’s title"))
         self._title.setToolTip(self._title.accessibleName())
         self._title.textEdited.connect(
-            lambda title: draft.reword(replace(player.current.lesson, title=title))
+            lambda title: draft.reword(replace(playback.current.lesson, title=title))
         )
         self._caption = text_field("step_caption", tr("Caption"))
         self._caption.setPlaceholderText(
@@ -71,12 +72,13 @@ class StepEditor(QWidget):
         }
         for name, each in buttons.items():
             each.setObjectName(name)
+        self.setFocusProxy(self._caption)
         self.setLayout(column(self._caption, row(self._title, *buttons.values())))
 
     def follow(self) -> None:
-        step = self._player.step
+        step = self._playback.step
         for field, text in (
-            (self._title, self._player.current.lesson.title),
+            (self._title, self._playback.current.lesson.title),
             (self._caption, step.caption),
         ):
             if field.text() != text:
@@ -84,24 +86,24 @@ class StepEditor(QWidget):
         self._hidden.setChecked(step.hidden)
 
     def save_to(self, path: Path) -> None:
-        self._player.document.commit()
+        self._playback.state.document.commit()
         stamps, key = self._draft.saved_stamps, path.resolve()
-        lesson, saved = self._player.current.as_it_stands(), partial(stamps.__setitem__, key)
+        lesson, saved = self._playback.current.as_it_stands(), partial(stamps.__setitem__, key)
         save_content(self.window(), lesson, path, stamps.get(key), saved, self._save)
 
     def _change(self, **fields: Any) -> None:
-        lesson = self._player.current.lesson
+        lesson = self._playback.current.lesson
         steps = list(lesson.steps)
-        steps[self._player.place] = replace(self._player.step, **fields)
+        steps[self._playback.place] = replace(self._playback.step, **fields)
         self._draft.reword(replace(lesson, steps=tuple(steps)))
 
     def _list_panels(self) -> None:
         self._panels.clear()
-        shown = self._player.step.panels
-        for name, title in PANELS.items():
+        shown = self._playback.step.panels
+        for name, kind in PANELS.items():
             panels = tuple(each for each in PANELS if (each in shown) != (each == name))
             action = self._panels.addAction(
-                str(title), partial(self._change, panels=panels or shown)
+                str(kind.title), partial(self._change, panels=panels or shown)
             )
             action.setCheckable(True)
             action.setChecked(name in shown)
@@ -110,7 +112,7 @@ class StepEditor(QWidget):
         ask(
             self,
             tr("Remove this step for good?"),
-            {tr("Remove"): partial(self._draft.remove, self._player.step.id)},
+            {tr("Remove"): partial(self._draft.remove, self._playback.step.id)},
             tr("Cancel"),
         )
 

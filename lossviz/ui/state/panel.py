@@ -5,35 +5,36 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lossviz.losses.numerics import quietly
-from lossviz.ui.state.document import Document
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.curtain import Curtain
 from lossviz.ui.widgets.guard import guarded
 
 
 class Panel(QWidget):
-    """Calls `restyle` and `refresh` as the theme and document change, but not while hidden."""
+    """Calls `restyle` and `refresh` as the theme and state change, but not while hidden."""
 
     # While the results are hidden, a curtain replaces it. A panel may say False only if it shows
     # just inputs and other panels, or masks its own results.
     needs_curtain = True
+    # The table that takes a paste while no other has the focus.
+    main_table: QWidget | None = None
 
-    def __init__(self, document: Document, theme: Theme, look: str = "") -> None:
+    def __init__(self, state: ViewState, theme: Theme, look: str = "") -> None:
         super().__init__()
-        self.document = document
-        self.theme = theme
+        self.state, self.document, self.theme = state, state.document, theme
         self._is_stale = self._is_unstyled = True
         self._curtain: Curtain | None = None
         if look:
             self.setProperty("look", look)
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        document.changed.connect(self.mark_stale)
+        state.changed.connect(self.mark_stale)
         theme.changed.connect(self._theme_changed)
 
-    def follow(self, document: Document) -> None:
-        self.document.changed.disconnect(self.mark_stale)
-        self.document = document
-        document.changed.connect(self.mark_stale)
+    def follow(self, state: ViewState) -> None:
+        self.state.changed.disconnect(self.mark_stale)
+        self.state, self.document = state, state.document
+        state.changed.connect(self.mark_stale)
 
     def refresh(self) -> None:
         """Show the document as it is now."""
@@ -54,7 +55,7 @@ class Panel(QWidget):
 
     @quietly
     def catch_up(self) -> None:
-        is_covered = self.needs_curtain and self.document.is_hidden
+        is_covered = self.needs_curtain and self.state.is_hidden
         if self._curtain and not is_covered:
             self._curtain.remove()
             self._curtain, self._is_unstyled = None, True
@@ -83,5 +84,5 @@ class Card(Panel):
 
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme, "card")
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme, "card")

@@ -16,8 +16,8 @@ from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Counted, tr
 from lossviz.ui.dialogs.simple import ask, choose_file, present, tell
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.tasks import run_task
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.copies_dialog import CopiesDialog
 from lossviz.ui.storage.recovery import Recovery, abandoned
 from lossviz.ui.storage.recovery_copies import RecoveryCopies
@@ -26,15 +26,16 @@ from lossviz.ui.storage.settings import remember_file
 
 
 class FileController(QObject):
-    lesson_opened = Signal(object)
     restored = Signal()
 
-    def __init__(self, window: QMainWindow, document: Document) -> None:
+    def __init__(
+        self, window: QMainWindow, state: ViewState, play: Callable[[Lesson], object]
+    ) -> None:
         super().__init__(window)
-        self._window = window
-        self._document = document
+        self._window, self._state, self._play = window, state, play
+        document = self._document = state.document
         self._files = SavedFiles()
-        self._copies = RecoveryCopies(self, document, self._files)
+        self._copies = RecoveryCopies(self, state, self._files)
         self._may_close = False
         # Numbers that a caller passed in are still the caller's, so nothing is unsaved yet.
         if not document.scene.is_untouched_example:
@@ -177,7 +178,10 @@ class FileController(QObject):
     def _opened(self, path: Path, stamp: Stamp | None, scene: Scene | Lesson) -> None:
         remember_file(path)
         if isinstance(scene, Lesson):
-            self.lesson_opened.emit(scene)
+            try:
+                self._play(scene)
+            except InputError as error:
+                self._refuse(error)
             return
         self._files.note(scene, path, stamp)
         self._document.load(tr("Open"), scene)
@@ -189,4 +193,4 @@ class FileController(QObject):
         self._window.setWindowModified(self._is_modified)
 
     def _refuse(self, error: InputError) -> None:
-        self._document.refuse(error.message)
+        self._state.refuse(error.message)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from lossviz.files.guess.choosing import Guess, guess
@@ -21,26 +21,20 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.preview import PreviewDialog
 from lossviz.ui.dialogs.readings import ReadingDialog
 from lossviz.ui.dialogs.simple import present
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.tasks import run_task
+from lossviz.ui.state.view_state import Offer, ViewState
 from lossviz.ui.storage.settings import remember_file
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.tables.view import TableView
 
 Reader = Callable[[Reading, Progress], list[Sheet]]
 Taker = Callable[[list[Sheet]], object]
 
 
 class Importer(QObject):
-    # Two models are now on the Compare page.
-    compared = Signal()
-    # A file opened with no preview: what was read, and the way to that preview.
-    guessed = Signal(str, object)
-
-    def __init__(self, parent: QWidget, document: Document, theme: Theme) -> None:
+    def __init__(self, parent: QWidget, state: ViewState, theme: Theme) -> None:
         super().__init__(parent)
-        self._parent = parent
-        self._document = document
-        self._theme = theme
+        self._owner, self._state, self._document, self._theme = parent, state, state.document, theme
 
     def open(self, request: Request, skips_preview: bool = False) -> None:
         """With `skips_preview`, a file that leaves nothing to ask opens at once."""
@@ -48,13 +42,37 @@ class Importer(QObject):
         title = tr("Reading {name}…", name=request.path.name)
         self._read(title, read, partial(self._opened, request, skips_preview))
 
-    def paste(self, text: str, key: str, corner: Cell, is_alone: bool) -> None:
-        """A table that `is_alone` takes all that is pasted, whatever its columns are called."""
+    def take_pastes(
+        self, view: TableView, replace_table: Callable[[Sheet], object], may_guess: bool = False
+    ) -> None:
+        """With `may_guess`, columns that are more than one table are offered as a new scene."""
+
+        def place(corner: Cell, sheets: list[Sheet]) -> None:
+            sheet, own = sheets[0], view.cells.format
+            if may_guess and (len(sheets) > 1 or not is_one_table(sheet)):
+                self._guess(sheets, guess, self._preview_paste)
+                return
+            if len(sheets) > 1:
+                many = Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
+                self._state.refuse(many)
+                return
+            if sheet.axes or sheet.columns:
+                replace_table(sheet)
+            else:
+                view.cells.edit(
+                    tr("Paste"), lambda t: with_block(t, sheet, corner, own.kind, own.labels)
+                )
+            if sheet.remarks:
+                self._state.tell(sheet.remarks[0], "advice")
+
+        view.pasted.connect(lambda text, corner: self._paste(text, partial(place, corner)))
+
+    def _paste(self, text: str, take: Taker) -> None:
         if not re.search(r"[\t,; |\[(]", text):
             # In a column copied from a spreadsheet, a blank line is an empty cell.
             text = re.sub(r"(?m)^(?=\r?\n)", '""', text)
         read = partial(sheets_in_text, text, asks_freely=True)
-        self._read(tr("Reading the clipboard…"), read, partial(self._place, key, corner, is_alone))
+        self._read(tr("Reading the clipboard…"), read, take)
 
     def _opened(self, request: Request, skips_preview: bool, sheets: list[Sheet]) -> None:
         remember_file(request.path)
@@ -76,7 +94,7 @@ class Importer(QObject):
                 return ordered, Guess([], error.message)
 
         title = tr("Looking at the columns…")
-        run_task(self._parent, title, work, lambda outcome: take(*outcome), self._refuse)
+        run_task(self._owner.window(), title, work, lambda outcome: take(*outcome), self._refuse)
 
     def _offer(
         self, request: Request, skips_preview: bool, sheets: list[Sheet], found: Guess
@@ -89,35 +107,18 @@ class Importer(QObject):
         (pairing,) = found.pairings
         self._load(pairing.scene(request.loss))
         names = {"predictions": pairing.predictions.title, "targets": pairing.targets.title}
-        self.guessed.emit(tr("Read {predictions} against {targets}. Change…", **names), preview)
-
-    def _place(self, key: str, corner: Cell, is_alone: bool, sheets: list[Sheet]) -> None:
-        sheet = sheets[0]
-        if len(sheets) > 1 and is_alone:
-            self._document.refuse(
-                Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
-            )
-        elif len(sheets) > 1 or not (is_alone or is_one_table(sheet)):
-            self._guess(sheets, guess, self._preview_paste)
-        else:
-            if sheet.axes or sheet.columns:
-                self._document.edit(
-                    tr("Paste"), partial(with_table, key=key, sheet=sheet), afresh=True
-                )
-            else:
-                block = partial(with_block, key=key, sheet=sheet, corner=corner)
-                self._document.edit(tr("Paste"), block)
-            if sheet.remarks:
-                self._document.tell(sheet.remarks[0], "advice")
+        self._state.set_offer(
+            Offer(tr("Read {predictions} against {targets}. Change…", **names), preview)
+        )
 
     def _preview_paste(self, sheets: list[Sheet], found: Guess) -> None:
         self._preview(tr("Paste"), sheets, found, kindred_loss(self._document.scene, found))
 
     def _preview(self, title: str, sheets: list[Sheet], found: Guess, loss: str | None) -> None:
-        dialog = PreviewDialog(self._parent, self._theme, title, sheets, found, loss)
+        dialog = PreviewDialog(self._owner.window(), self._theme, title, sheets, found, loss)
         dialog.opened.connect(self._load)
         dialog.compared.connect(self._load)
-        dialog.compared.connect(self.compared)
+        dialog.compared.connect(lambda: self._state.panel_wanted.emit("compare", "models"))
         dialog.replaced.connect(self._replace_table)
         present(dialog)
 
@@ -147,12 +148,12 @@ class Importer(QObject):
             choices = {
                 name: (sheets[0], partial(take, sheets)) for name, sheets in readings.items()
             }
-            present(ReadingDialog(self._parent, self._theme, question, choices))
+            present(ReadingDialog(self._owner.window(), self._theme, question, choices))
 
-        run_task(self._parent, title, work, done, self._refuse)
+        run_task(self._owner.window(), title, work, done, self._refuse)
 
     def _refuse(self, error: InputError) -> None:
-        self._document.refuse(error.message)
+        self._state.refuse(error.message)
 
 
 def _every_reading(

@@ -8,7 +8,7 @@ from lossviz.files.scenes.saved_files import SavedFiles
 from lossviz.files.scenes.unsaved import is_modified, loses_work, opens_something
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
-from lossviz.ui.state.document import Document
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.copy_timer import CopyTimer
 from lossviz.ui.storage.recovery import Recovery
 
@@ -16,9 +16,10 @@ from lossviz.ui.storage.recovery import Recovery
 class RecoveryCopies(QObject):
     _failed = Signal(str)
 
-    def __init__(self, parent: QObject, document: Document, files: SavedFiles) -> None:
+    def __init__(self, parent: QObject, state: ViewState, files: SavedFiles) -> None:
         super().__init__(parent)
-        self._document, self._files = document, files
+        document = state.document
+        self._state, self._document, self._files = state, document, files
         self._current = Recovery()
         # By the history's position after the step that displaced it.
         self._displaced: dict[int, Recovery] = {}
@@ -104,6 +105,6 @@ class RecoveryCopies(QObject):
             self._current = copy
 
     def _warn(self, cause: str) -> None:
-        self._document.refuse(
+        self._state.refuse(
             Message("No copy of your unsaved work could be kept. {cause}", cause=cause)
         )

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import TableModel
+from lossviz.ui.tables.models import CellModel
 from lossviz.ui.widgets.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 
 
 class Header(QHeaderView):
-    def __init__(self, orientation: Qt.Orientation, model: TableModel, theme: Theme) -> None:
+    def __init__(self, orientation: Qt.Orientation, model: CellModel, theme: Theme) -> None:
         super().__init__(orientation)
         self._model = model
         self._theme = theme
@@ -21,7 +21,7 @@ class Header(QHeaderView):
         self.setMinimumSectionSize(1)
 
     def sizeHint(self) -> QSize:
-        digits = len(str(self._model.shape[0]))
+        digits = len(str(self._model.format.shape[0]))
         return QSize(self._theme.px(0.7 + 0.58 * digits), self._theme.px(HEADER_HEIGHT))
 
     @guarded
@@ -35,6 +35,8 @@ class Header(QHeaderView):
         painter.drawText(rect, RIGHT, fitted(text, rect.width(), painter.fontMetrics()))
 
     def rename(self, section: int) -> None:
+        if not self._model.is_renamable:
+            return
         editor = _NameEditor(self._model, section, self)
         editor.setGeometry(
             self.sectionViewportPosition(section), 0, self.sectionSize(section), self.height()
@@ -44,8 +46,8 @@ class Header(QHeaderView):
 
 
 class _NameEditor(QLineEdit):
-    def __init__(self, model: TableModel, section: int, header: Header) -> None:
-        super().__init__(model.document.scene.labels.given_name(section), header.viewport())
+    def __init__(self, model: CellModel, section: int, header: Header) -> None:
+        super().__init__(model.format.labels.given_name(section), header.viewport())
         self._model = model
         self._section = section
         self._table = header.parentWidget()

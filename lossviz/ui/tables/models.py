@@ -1,40 +1,68 @@
-"""The scene's tables and the gradient, as Qt models."""
+"""Tables as Qt models. They know no scene: their owner says what to show."""
 
 import math
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from lossviz.analysis.evaluation.validation import cell_fault
-from lossviz.losses.kinds import PREDICTIONS
-from lossviz.scene.entry import name_class, type_cells
+from lossviz.losses.kinds import REAL, Kind
+from lossviz.scene.entry import with_typed
+from lossviz.scene.scene import Scene
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from lossviz.text.labels import AXIS_MARKS, Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.text.numbers import exact, fixed, with_signs
-from lossviz.ui.state.document import Document
 from lossviz.ui.style.palette import Palette
 from lossviz.ui.widgets.controls import tip_text
 from lossviz.ui.widgets.grid import NO_PARENT, CellLook, Index, Role
 
-GRADIENT = "gradient"
+TableEdit = Callable[[Table], Table]
+# Applies a change, under a label for Undo.
+TableEditor = Callable[[str, TableEdit], object]
 
 
-class TableModel(QAbstractTableModel):
+class TableFormat(NamedTuple):
+    # With the cells that the table lacks, so that they can be marked and filled.
+    shape: tuple[int, int]
+    labels: Labels
+    kind: Kind = REAL
+    # Whether it has the columns that the labels name, and not one number a row.
+    has_columns: bool = True
+    spare_class: int | None = None
+    marks: Mapping[Cell, str] = {}
+    # A fault of one cell that only its scene shows.
+    error: InputError | None = None
+
+    @classmethod
+    def in_scene(cls, scene: Scene, key: str, error: InputError | None) -> "TableFormat":
+        return cls(
+            scene.full_shape(key),
+            scene.labels,
+            scene.kind(key),
+            scene.has_columns(key),
+            scene.loss_or_default.spare_class(),
+            error=error if error and error.table == key else None,
+        )
+
+    @property
+    def has_names(self) -> bool:
+        """Whether its columns are the classes. In a list of classes they are only places."""
+        return self.has_columns and not self.kind.holds_classes
+
+
+class CellModel(QAbstractTableModel):
     """Views paint from `looks`; `data` serves editors, tooltips and screen readers."""
 
-    marks_axes = True
+    renamed = Signal(int, str)
 
-    def __init__(self, document: Document, key: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.document = document
-        self.key = key
-        self.shape = (0, 0)
-        self._headers: object = None
-
-    def current_shape(self) -> tuple[int, int]:
-        raise NotImplementedError
+        self.format = TableFormat((0, 0), Labels(0, False))
+        self.is_renamable = True
 
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
         raise NotImplementedError
@@ -49,35 +77,25 @@ class TableModel(QAbstractTableModel):
     def tip(self, cell: Cell) -> str:
         return self.texts(range(cell[0], cell[0] + 1), range(cell[1], cell[1] + 1))[0][0]
 
-    @property
-    def has_columns(self) -> bool:
-        return self.document.scene.has_columns(self.key)
-
-    @property
-    def has_names(self) -> bool:
-        """Whether its columns are the classes. In a list of classes they are only places."""
-        scene = self.document.scene
-        is_list = self.key in scene.roles and scene.kind(self.key).holds_classes
-        return self.has_columns and not is_list
-
-    def sync(self) -> None:
-        if (shape := self.current_shape()) != self.shape:
+    def set_format(self, new: TableFormat) -> None:
+        old = self.format
+        if new.shape != old.shape:
             self.beginResetModel()
-            self.shape = shape
+        self.format = new
+        if new.shape != old.shape:
             self.endResetModel()
-        if (headers := self.document.scene.labels) != self._headers and shape[1]:
-            self._headers = headers
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
+        elif new.labels != old.labels:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, new.shape[1] - 1)
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else self.shape[0]
+        return 0 if parent.isValid() else self.format.shape[0]
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else self.shape[1]
+        return 0 if parent.isValid() else self.format.shape[1]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         cell = row, column = index.row(), index.column()
-        if not index.isValid() or self.shape != self.current_shape():
+        if not index.isValid():
             return None
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
             content = self.content(cell)
@@ -87,32 +105,30 @@ class TableModel(QAbstractTableModel):
         return tip_text(self.tip(cell)) if role == Role.ToolTipRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == Role.ToolTipRole and orientation == Qt.Orientation.Horizontal:
-            name = self.document.scene.labels.indexed(section)
-            return tip_text(tr("{name}. Double-click to rename it.", name=name))
+        shape, labels = self.format.shape, self.format.labels
+        if orientation == Qt.Orientation.Vertical:
+            return str(section + 1) if role == Role.DisplayRole else None
+        if role == Role.ToolTipRole and self.is_renamable:
+            return tip_text(tr("{name}. Double-click to rename it.", name=labels.indexed(section)))
         if role != Role.DisplayRole:
             return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(section + 1)
-        labels = self.document.scene.labels
-        return (
-            labels.column(section) if self.has_names and (self.shape[1] > 1 or labels.names) else ""
-        )
+        is_named = self.format.has_names and (shape[1] > 1 or labels.names)
+        return labels.column(section) if is_named else ""
 
     def setHeaderData(
         self, section: int, orientation: Qt.Orientation, value: Any, role: int = Role.EditRole
     ) -> bool:
         if orientation == Qt.Orientation.Horizontal:
-            self.document.edit(tr("Rename"), lambda scene: name_class(scene, section, str(value)))
+            self.renamed.emit(section, str(value))
         return orientation == Qt.Orientation.Horizontal
 
 
-class SceneModel(TableModel):
-    """One of the scene's own tables. It takes any text, and marks what cannot be used."""
+class TableModel(CellModel):
+    """It takes any text, and marks what cannot be used."""
 
-    def current_shape(self) -> tuple[int, int]:
-        scene = self.document.scene
-        return scene.full_shape(self.key) if self.key in scene.roles else (0, 0)
+    def __init__(self, edit: TableEditor) -> None:
+        super().__init__()
+        self.edit, self.table = edit, Table(np.empty((0, 0)))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
@@ -125,24 +141,20 @@ class SceneModel(TableModel):
         return True
 
     def type_in(self, label: str, texts: dict[Cell, str]) -> None:
-        if self.key in self.document.scene.roles:  # an editor can outlive its table
-            self.document.edit(label, lambda scene: type_cells(scene, self.key, texts))
+        kind, labels = self.format.kind, self.format.labels
+        self.edit(label, lambda table: with_typed(table, texts, kind, labels))
 
     def content(self, cell: Cell) -> float | str:
-        scene = self.document.scene
-        table = scene.tables[self.key]
-        value = table.value(cell)
+        value, labels = self.table.value(cell), self.format.labels
         if math.isnan(value):
-            return table.text(cell)
-        kind = scene.kind(self.key)
-        if not kind.holds_classes:
+            return self.table.text(cell)
+        if not self.format.kind.holds_classes:
             return value
-        exists = value.is_integer() and 0 <= value < scene.predictions.shape[1]
-        return scene.labels.indexed(int(value)) if exists else with_signs(exact(value))
+        exists = value.is_integer() and 0 <= value < labels.columns
+        return labels.indexed(int(value)) if exists else with_signs(exact(value))
 
     def texts(self, rows: range, columns: range) -> list[list[str]]:
-        table = self.document.scene.tables[self.key]
-        return [[table.text((row, column)) for column in columns] for row in rows]
+        return [[self.table.text((row, column)) for column in columns] for row in rows]
 
     def tip(self, cell: Cell) -> str:
         return str(self._fault(cell) or "") or tr(
@@ -150,8 +162,7 @@ class SceneModel(TableModel):
         )
 
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
-        axes = self.document.axes if self.key == PREDICTIONS and self.marks_axes else ()
-        marks = dict(zip(axes, AXIS_MARKS, strict=False))
+        marks = self.format.marks
         return [
             [
                 CellLook(self.content(cell), None, marks.get(cell, ""), bool(self._fault(cell)))
@@ -160,55 +171,8 @@ class SceneModel(TableModel):
             for row in rows
         ]
 
-    def _fault(self, cell: Cell) -> InputError | None:
-        if (error := self.document.error) is None:
-            return None
-        if (error.table, error.cell) == (self.key, cell):
-            return error
-        return cell_fault(self.document.scene, self.key, cell)
-
-
-class GradientModel(TableModel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, GRADIENT)
-
-    def current_shape(self) -> tuple[int, int]:
-        return self.document.scene.predictions.shape
-
-    def _block(self, rows: range, columns: range) -> np.ndarray:
-        evaluation = self.document.evaluation
-        if evaluation is None:
-            return np.full((len(rows), len(columns)), np.nan)
-        return evaluation.gradient(np.s_[rows.start : rows.stop])[:, columns.start : columns.stop]
-
-    def content(self, cell: Cell) -> float | str:
-        row, column = cell
-        return _or_dash(self._block(range(row, row + 1), range(column, column + 1)).item())
-
-    def texts(self, rows: range, columns: range) -> list[list[str]]:
-        return [[exact(value) for value in row] for row in self._block(rows, columns)]
-
-    def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
-        block = self._block(rows, columns)
-        # Slopes that are all tiny stay pale, so that a stall does not look like a steep slope.
-        evaluation = self.document.evaluation
-        usual = 0.5 / max(evaluation.divisor.value, 1) if evaluation else 1
-        largest = np.abs(block[np.isfinite(block)]).max(initial=usual)
-        shares = np.nan_to_num(block / largest).clip(-1, 1)
-        return [
-            [
-                CellLook(_or_dash(value), palette.signed_fill(share))
-                for value, share in zip(*row, strict=True)
-            ]
-            for row in zip(block.tolist(), shares.tolist(), strict=True)
-        ]
-
-
-def _or_dash(value: float) -> float | str:
-    return "—" if math.isnan(value) else value
-
-
-class PlainModel(SceneModel):
-    """A table that no landscape is drawn over."""
-
-    marks_axes = False
+    def _fault(self, cell: Cell) -> object:
+        own = self.format
+        if own.error and own.error.cell == cell:
+            return own.error
+        return cell_fault(self.table, cell, own.kind, own.labels, own.spare_class)

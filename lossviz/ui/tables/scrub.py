@@ -1,31 +1,36 @@
 """Changing a number by dragging sideways on its cell."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from lossviz.analysis.landscape.moves import drag
-from lossviz.losses.kinds import PREDICTIONS, Kind
+from lossviz.analysis.landscape.moves import dragged
+from lossviz.losses.kinds import Kind
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.state.document import Document
+from lossviz.ui.tables.models import TableModel
 
 _PIXELS_A_STEP = 30
 
 
 class Scrub:
-    def __init__(self, document: Document, key: str, cell: Cell, origin: QPoint) -> None:
-        self._document = document
-        self._key = key
-        self._cell = cell
-        self._origin = origin
-        self._start = document.scene.tables[key].value(cell)
+    def __init__(
+        self, model: TableModel, cell: Cell, origin: QPoint, begin_gesture: Callable[[str], object]
+    ) -> None:
+        self._model, self._cell, self._origin, self._begin = model, cell, origin, begin_gesture
+        self._start = model.table.value(cell)
         self.has_begun = False
 
     def follow(self, event: QMouseEvent) -> bool:
         """False once the drag turns out to be vertical, which selects a block instead."""
+        label, kind, labels = (
+            tr("Drag a number"),
+            self._model.format.kind,
+            self._model.format.labels,
+        )
         offset = event.position().toPoint() - self._origin
         if not self.has_begun:
             if offset.manhattanLength() < QApplication.startDragDistance():
@@ -33,18 +38,13 @@ class Scrub:
             if abs(offset.y()) > abs(offset.x()):
                 return False
             self.has_begun = True
-            moved = [self._cell] if self._key == PREDICTIONS else []
-            self._document.begin_gesture(tr("Drag a number"), moved)
-        rate = _rate(self._document.scene.kind(self._key), self._start)
+            self._begin(label)
+        rate = _rate(kind, self._start)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             rate /= 10
         value = round(self._start + offset.x() * rate, -math.floor(math.log10(rate)))
-        self._document.continue_gesture(lambda scene: drag(scene, [self._cell], [value], self._key))
+        self._model.edit(label, lambda table: dragged(table, [self._cell], [value], kind, labels))
         return True
-
-    def finish(self) -> None:
-        if self.has_begun:
-            self._document.end_gesture()
 
 
 def _rate(kind: Kind, value: float) -> float:

@@ -1,41 +1,33 @@
-"""The training points: as a table, and as a plot with each run's fit through them."""
+"""The training points as a table."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
-from lossviz.analysis.landscape.framing import percentile_span
-from lossviz.analysis.training.race import points_scene
-from lossviz.files.built_in.presets import training_of, training_presets
-from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.numerics import Array, Interval, quietly
-from lossviz.scene.pages import Training
-from lossviz.scene.structure import ROWS
+from lossviz.files.built_in.presets import training_presets
+from lossviz.files.importing import whole_table
+from lossviz.files.tables.sheet import Sheet
+from lossviz.scene.structure import ROWS, shrunk
 from lossviz.scene.table import Table
+from lossviz.text.labels import Labels
 from lossviz.text.message import tr
-from lossviz.ui.plots import painting
-from lossviz.ui.plots.lines_plot import Series
-from lossviz.ui.plots.plot import Plot
-from lossviz.ui.state.document import Document
-from lossviz.ui.state.facet import Facet
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import PlainModel
-from lossviz.ui.tables.view import TableView
-from lossviz.ui.train.runs import run_title
-from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
-from lossviz.ui.widgets.controls import Line, Selector, button, column, label, row
+from lossviz.ui.tables.models import TableEdit, TableFormat
+from lossviz.ui.tables.view import TableView, row_removal_title
+from lossviz.ui.train.race_panel import RacePanel, training_edit
+from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.controls import Selector, button, column, label, row
 
-_MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
+_NAMES = "x", "y"
 
 
 class DataCard(RacePanel):
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self._presets = Selector(
             "training_preset", tr("Replace the data and the runs with a ready-made race.")
         )
@@ -44,198 +36,48 @@ class DataCard(RacePanel):
         self._presets.offer({name: title for name, (title, _) in training_presets().items()})
         self.setAccessibleName(tr("Data"))
         self._presets.chosen.connect(self._load)
-        self._facet = Facet(
-            document,
-            lambda whole: points_scene(training_of(whole)),
-            lambda whole, own: setting(points=own.predictions)(whole),
-            self,
-            owns_rows=True,
-        )
-        self._view = TableView(PlainModel(self._facet, PREDICTIONS), theme)
-        self._view.setObjectName("points")
-        self._view.setAccessibleName(tr("Data"))
-        self._facet.changed.connect(self._view.refresh)
+        view = self._view = self.main_table = TableView("points", state, theme, self._edit)
+        view.is_prominent, view.cells.is_renamable = True, False
+        view.setAccessibleName(tr("Data"))
+        view.menu_opening.connect(self._offer_removal)
+        Importer(view, state, theme).take_pastes(view, self._replace)
         add = button(tr("+ Row"), tr("Add a point."), self._add, "link")
         add.setObjectName("add_point")
         self.setLayout(
             column(row(label(tr("Data"), "title", "target"), None, add), self._presets, self._view)
         )
-        self._points: Table | None = None
+        self._points = LastSeen[Table]()
 
     def restyle(self) -> None:
         self.pad(0.7, 0.45, 0.3)
         self.setFixedWidth(self.theme.px(15.8))
-        self._view.refresh()
+        self._points.forget()
 
     def refresh(self) -> None:
-        if (points := self.race.training.points) is not self._points:
-            self._points = points
-            names = (
-                name for name, (_, each) in training_presets().items() if each.points == points
+        if self._points.changes_to(points := self.race.training.points):
+            self._view.show_table(
+                points, TableFormat(points.shape, Labels(points.shape[1], False, _NAMES))
             )
-            self._presets.show_choice(next(names, None))
+            presets = training_presets().items()
+            self._presets.show_choice(
+                next((n for n, (_, each) in presets if each.points == points), None)
+            )
 
     def _load(self, name: str) -> None:
         edit = training_edit(lambda _: training_presets()[name][1])
         self.document.edit(tr("Open an example"), edit, afresh=True)
         self.race.go_to(self.race.training.steps)
 
+    def _edit(self, label: str, change: TableEdit) -> None:
+        self.document.adjust(label, training_edit(lambda t: replace(t, points=change(t.points))))
+
+    def _replace(self, sheet: Sheet) -> None:
+        self._edit(tr("Paste"), lambda _: whole_table(sheet, _NAMES, vector_is_a_row=False))
+
     def _add(self) -> None:
-        self.document.edit(
-            tr("Add a point"), setting(points=self.race.training.points.extended(ROWS, 0))
-        )
+        self._edit(tr("Add a point"), lambda points: points.extended(ROWS, 0))
 
-
-class FitPlot(Plot):
-    """A click adds a point, a drag moves one, and a right click or Delete removes one."""
-
-    removed = Signal(int)
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__("fit_plot", tr("Fit"), theme, pans=False)
-        self.box.setMouseEnabled(x=True, y=True)
-        self.points = np.empty((0, 2))
-        self.lines: list[Series] = []
-        self.curves = self.add_layer(self._draw_lines)
-        self.ground = self.add_layer(self._draw_points, cached=True)
-
-    def handles(self) -> Sequence[Array]:
-        return list(self.points[:_MOST_POINTS])
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        place = self.handle_at(event.position())
-        if event.button() == Qt.MouseButton.RightButton and place is not None:
-            self.removed.emit(place)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.held is not None:
-            self.removed.emit(self.held)
-        else:
-            super().keyPressEvent(event)
-
-    def _draw_points(self, painter: QPainter) -> None:
-        theme, palette = self.theme, self.theme.palette
-        centres = self.pixels(self.points[:_MOST_POINTS])
-        if len(centres) > _MOST_ROUND_POINTS:
-            painting.segments(
-                painter,
-                np.hstack([centres, centres + np.array([0.1, 0])]),
-                palette.target,
-                0.3 * theme.em,
-            )
-            return
-        for centre in centres[np.isfinite(centres).all(axis=1)]:
-            painting.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
-
-    def _draw_lines(self, painter: QPainter) -> None:
-        self.draw_grid(painter)
-        captions = painting.Captions(painter, self.theme, self.frame)
-        if len(self.points) <= _MOST_ROUND_POINTS:
-            for centre in self.pixels(self.points):
-                captions.avoid(centre, 0.4 * self.theme.em)
-        for line in self.lines:
-            painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
-        for place, line in enumerate(self.lines):
-            (_, _), (low, high) = self.spans
-            inside = line.points[(line.points[:, 1] >= low) & (line.points[:, 1] <= high)]
-            if len(inside):
-                at = inside[int(len(inside) * (0.88 - 0.2 * place))]
-                captions.write(line.label, self.pixels(at), (0, -1), line.colour, bold=True)
-
-
-class FitCard(RacePanel):
-    needs_curtain = False
-
-    def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
-        super().__init__(document, theme)
-        self.names_runs = names_runs
-        self.setAccessibleName(tr("The fit"))
-        self._note = Line("caption")
-        self.plot = FitPlot(theme)
-        self.plot.set_titles(tr("input x"), tr("output and target"))
-        self.plot.grabbed.connect(lambda: document.begin_gesture(tr("Move a point")))
-        self.plot.dragged.connect(self._dragged)
-        self.plot.released.connect(document.end_gesture)
-        self.plot.removed.connect(self._remove)
-        self.plot.navigated.connect(self.refresh)
-        heading = row(label(tr("The fit"), "title"), self._note)
-        heading.setStretch(1, 1)
-        layout = column(heading)
-        layout.addWidget(self.plot, 1)
-        self.setLayout(layout)
-        self._fitted_to: tuple[Table, int] | None = None
-        self._points: Table | None = None
-        self._had_labels = False
-
-    def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.3)
-        self.plot.restyle()
-
-    @quietly
-    def refresh(self) -> None:
-        training_set, plot, points = self.race.training_set, self.plot, self.race.training.points
-        note = "" if self.theme.presenting else tr("Click to add a point, right-click to remove.")
-        if (count := points.shape[0]) > _MOST_POINTS:
-            note = tr("The first {limit:,} of {count:,} points.", limit=_MOST_POINTS, count=count)
-        self._note.say(note)
-        if points is not self._points:
-            self._points = points
-            plot.points = points.grown(1, 2).values[:, :2]
-            plot.ground.update()
-        if not self.document.gesture and (points, self.document.fittings) != self._fitted_to:
-            is_new = self._fitted_to is None or self._fitted_to[1] != self.document.fittings
-            self._fitted_to = points, self.document.fittings
-            self._had_labels = bool(training_set and training_set.has_labels)
-            spans = [
-                _padded(plot.points[:, 0]),
-                (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1]),
-            ]
-            if is_new or not all(
-                plot.holds(ends) for ends in (plot.points.min(axis=0), plot.points.max(axis=0))
-            ):
-                plot.set_spans(*spans)
-        xs = np.linspace(*plot.spans[0], 120)
-        lines = plot.lines = []
-        for place, each in enumerate(self.race.results):
-            weight, bias = each.fit.path[each.reached(self.race.step)]
-            outputs = training_set.outputs(each.neuron, weight * xs + bias) if training_set else xs
-            lines.append(
-                Series(
-                    np.stack([xs, outputs], axis=1),
-                    self.theme.palette.series[place],
-                    self._name(place),
-                )
-            )
-        plot.curves.update()
-
-    def _name(self, place: int) -> str:
-        runs = self.race.training.runs
-        return (
-            f"{LETTERS[place]} {run_title(runs[place], runs)}"
-            if self.names_runs
-            else LETTERS[place]
-        )
-
-    def _dragged(self, x: float, y: float) -> None:
-        """Labels stay labels: a point snaps to 0 or 1."""
-        y, held = float(y > 0.5) if self._had_labels else y, self.plot.held
-
-        def move(training: Training) -> Training:
-            place = training.points.shape[0] if held is None else held
-            return replace(
-                training, points=training.points.with_cells({(place, 0): x, (place, 1): y})
-            )
-
-        self.document.continue_gesture(training_edit(move))
-
-    def _remove(self, place: int) -> None:
-        points = self.race.training.points
-        if points.shape[0] > 1:
-            self.document.edit(tr("Remove a point"), setting(points=points.without(ROWS, [place])))
-
-
-def _padded(values: Array) -> Interval:
-    low, high = percentile_span(values, 0)
-    room = 0.12 * (high - low) if len(values) > 1 else 2 * (high - low)
-    return low - room, high + room
+    def _offer_removal(self, menu: QMenu) -> None:
+        rows = self._view.block()[0]
+        title = row_removal_title(rows)
+        menu.addAction(title, lambda: self._edit(title, lambda points: shrunk(points, ROWS, rows)))

@@ -7,16 +7,16 @@ from lossviz.analysis.training.race import RunResult
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
-from lossviz.ui.state.document import Document
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.train.race_panel import LETTERS, RacePanel
 from lossviz.ui.train.runs import run_title
-from lossviz.ui.train.state import LETTERS, RacePanel
 from lossviz.ui.widgets.controls import column
 
 
 class LearningCard(RacePanel):
-    def __init__(self, document: Document, theme: Theme, with_gradient: bool = True) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme, with_gradient: bool = True) -> None:
+        super().__init__(state, theme)
         self.setAccessibleName(tr("Learning curve"))
         self._progress = LinesPlot("learning_curve", tr("Learning curve"), theme)
         self._gradient = LinesPlot("gradient_size", tr("Size of the gradient"), theme)

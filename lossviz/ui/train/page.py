@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QSizePolicy
 
 from lossviz.scene.scene import Scene
-from lossviz.ui.state.document import Document
-from lossviz.ui.state.page import Page
+from lossviz.ui.panels.page import Page
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.data import DataCard, FitCard
+from lossviz.ui.train.data import DataCard
+from lossviz.ui.train.fit import FitCard
 from lossviz.ui.train.learning import LearningCard
 from lossviz.ui.train.runs import RaceBar, RunsCard
 from lossviz.ui.train.terrains import TerrainsCard
@@ -14,22 +15,23 @@ from lossviz.ui.widgets.controls import column, row
 
 
 class TrainPage(Page):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         cards = (
-            FitCard(document, theme),
-            LearningCard(document, theme),
-            TerrainsCard(document, theme),
+            FitCard(state, theme),
+            LearningCard(state, theme),
+            TerrainsCard(state, theme),
         )
         for card in cards:
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         progress = column()
         progress.addWidget(cards[0], 4)
         progress.addWidget(cards[1], 5)
-        middle = row(DataCard(document, theme))
+        middle = row(data := DataCard(state, theme))
+        self.main_table = data.main_table
         middle.addLayout(progress, 2)
         middle.addWidget(cards[2], 3)
-        page = column(RunsCard(document, theme), RaceBar(document, theme))
+        page = column(RunsCard(state, theme), RaceBar(state, theme))
         page.addLayout(middle, 1)
         self.setLayout(page)
         self.gaps = [progress, middle]

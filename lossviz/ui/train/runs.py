@@ -17,9 +17,11 @@ from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.pages import MOST_RUNS, MOST_STEPS, Run, Training
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import read_number
-from lossviz.ui.state.document import Document, Edit
+from lossviz.ui.state.document import Edit
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.state import LETTERS, RacePanel, setting, training_edit
+from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_edit
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import (
     Line,
     Selector,
@@ -52,8 +54,8 @@ class Standings(RacePanel):
 
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme, names_runs: bool = False) -> None:
-        super().__init__(document, theme, look="")
+    def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
+        super().__init__(state, theme, look="")
         self.setObjectName("standings")
         self.setAccessibleName(tr("Standings"))
         self.setToolTip(
@@ -128,8 +130,9 @@ class Standings(RacePanel):
 
 
 class _RunControls:
-    def __init__(self, document: Document, theme: Theme, place: int) -> None:
-        self._document, self._place = document, place
+    def __init__(self, state: ViewState, theme: Theme, place: int) -> None:
+        document = self._document = state.document
+        self._place = place
         self.letter = label(LETTERS[place], "title")
         self._activation = Selector(
             f"run{place}_activation", tr("A function applied to w·x + b before the loss.")
@@ -189,11 +192,11 @@ class _RunControls:
 class RunsCard(RacePanel):
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self.setAccessibleName(tr("Standings"))
         self._grid = QGridLayout(self)
-        self._runs = [_RunControls(document, theme, place) for place in range(MOST_RUNS)]
+        self._runs = [_RunControls(state, theme, place) for place in range(MOST_RUNS)]
         titles = [tr("Activation"), tr("Loss"), tr("Optimiser"), tr("Learning rate")]
         for across, title in enumerate(titles, 1):
             self._grid.addWidget(label(title, "caption"), 0, across)
@@ -202,24 +205,23 @@ class RunsCard(RacePanel):
                 self._grid.addWidget(widget, down, across)
             for widget, title in zip(controls.widgets[1:], titles, strict=False):
                 widget.setAccessibleName(title)
-        self._standings = Standings(document, theme)
+        self._standings = Standings(state, theme)
         self._grid.addWidget(self._standings, 0, 6, MOST_RUNS + 1, 1)
         self._grid.setColumnStretch(4, 1)
         self._grid.setColumnStretch(6, 3)
-        self._shown: object = None
+        self._shown = LastSeen[tuple[Run, ...]]()
 
     def restyle(self) -> None:
         self.pad(0.7, 0.35, 0)
         self._grid.setHorizontalSpacing(self.theme.px(0.4))
         self._grid.setRowMinimumHeight(0, self.theme.px(1.4))
         self._standings.setMinimumWidth(self.theme.px(23))
-        self._shown = None
+        self._shown.forget()
         for colour, controls in zip(self.theme.palette.series, self._runs, strict=False):
             controls.letter.setStyleSheet(f"color: {colour.name()}")
 
     def refresh(self) -> None:
-        if (runs := self.race.training.runs) != self._shown:
-            self._shown = runs
+        if self._shown.changes_to(runs := self.race.training.runs):
             for place, controls in enumerate(self._runs):
                 controls.show_run(runs)
                 self._grid.setRowMinimumHeight(place + 1, self.theme.px(2.1) * (place < len(runs)))
@@ -230,8 +232,8 @@ class RaceBar(RacePanel):
 
     needs_curtain = False
 
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self._playback = PlaybackControls(
             theme, "race", tr("Play"), tr("Play the runs from the start.")
         )
@@ -254,20 +256,20 @@ class RaceBar(RacePanel):
         self._add.setHidden(self.theme.presenting)
 
     def refresh(self) -> None:
-        state, training = self.race, self.race.training
-        self._playback.show_step(state.step, training.steps)
+        race, training = self.race, self.race.training
+        self._playback.show_step(race.step, training.steps)
         self._add.setEnabled(len(training.runs) < MOST_RUNS)
         if not self._steps.isModified():
             self._steps.setText(str(training.steps))
         troubles = [
             (letter, e.trouble)
-            for letter, e in zip(LETTERS, state.results, strict=False)
+            for letter, e in zip(LETTERS, race.results, strict=False)
             if e.trouble
         ]
-        if self.document.notice:
-            self._line.say(*self.document.notice)
-        elif state.error:
-            self._line.say(state.error, "error")
+        if self.state.notice:
+            self._line.say(*self.state.notice)
+        elif race.error:
+            self._line.say(race.error, "error")
         elif troubles:
             self._line.say(
                 tr("{place}: {cause}", place=troubles[0][0], cause=troubles[0][1]), "advice"
@@ -288,7 +290,7 @@ class RaceBar(RacePanel):
             if steps is not None and steps in range(1, MOST_STEPS + 1):
                 self.document.edit(tr("Change the steps"), setting(steps=int(steps)))
             else:
-                self.document.refuse(Message("A run takes 1 to {limit:,} steps.", limit=MOST_STEPS))
+                self.state.refuse(Message("A run takes 1 to {limit:,} steps.", limit=MOST_STEPS))
 
     def _add_run(self) -> None:
         runs = self.race.training.runs

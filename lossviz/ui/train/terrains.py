@@ -16,18 +16,18 @@ from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.surface import MapOrSurface
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.state import LETTERS, RacePanel, setting
+from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting
 from lossviz.ui.widgets.controls import Line, Segments, button, column, row, short_title
 from lossviz.ui.widgets.guard import guarded
 
 
 class _Tile(QWidget):
-    def __init__(self, document: Document, theme: Theme, place: int) -> None:
+    def __init__(self, state: ViewState, theme: Theme, place: int) -> None:
         super().__init__()
-        self._document = document
+        document = self._document = state.document
         self.title, self.factors = Line("title"), Line("caption")
         self.factors.setObjectName(f"factors{place}")
         self.plot = MapPlot(f"terrain{place}", tr("Landscape"), theme)
@@ -68,8 +68,8 @@ class _Tile(QWidget):
 
 
 class TerrainsCard(RacePanel):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__(document, theme)
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
         self.setAccessibleName(tr("Landscapes of w and b"))
         self._view = Segments(
             "terrain_view", tr("Show the landscapes flat, or in three dimensions.")
@@ -77,7 +77,7 @@ class TerrainsCard(RacePanel):
         self._view.offer({"map": tr("Map"), "surface": tr("Surface")}, "map")
         self._view.chosen.connect(self.mark_stale)
         self._start = Line("caption")
-        fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), document.refit)
+        fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), self.state.refit)
         self._heading = QWidget()
         heading = row(self._view, self._start, fit)
         heading.setStretch(1, 1)
@@ -120,10 +120,10 @@ class TerrainsCard(RacePanel):
         if len(training_set.neurons) != self._count:
             self._count = len(training_set.neurons)
             self._tiles += [
-                _Tile(self.document, self.theme, p) for p in range(len(self._tiles), self._count)
+                _Tile(self.state, self.theme, p) for p in range(len(self._tiles), self._count)
             ]
             self._arrange()
-        subject, spans = (self.document.fittings, list(training_set.neurons)), None
+        subject, spans = (self.state.fittings, list(training_set.neurons)), None
         if not self.document.gesture:
             is_lost = training.start != self._settled and not self._tiles[0].plot.holds(
                 np.array(training.start)

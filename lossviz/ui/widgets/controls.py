@@ -77,8 +77,13 @@ def button_text(text: object) -> str:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
-    if widget.property("tone") != tone:
-        widget.setProperty("tone", tone)
+    set_style(widget, "tone", tone)
+
+
+def set_style(widget: QWidget, name: str, value: str) -> None:
+    """Set a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
         widget.update()

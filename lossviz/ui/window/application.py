@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -21,6 +22,7 @@ from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
+from lossviz.ui.state.view_state import Offer
 from lossviz.ui.storage.pictures import film, playback_of, save_picture
 from lossviz.ui.storage.settings import remember_theme, settings
 from lossviz.ui.window.display import DisplayTrial, NoDisplayError
@@ -63,16 +65,17 @@ def run(
     catch_faults(_tell_everyone)
     _watch_signals()
     if request:
-        window.open_request(request, skips_preview=True)
+        window.commands.open_request(request, skips_preview=True)
     if lesson:
-        window.play(lesson)
+        window.pages.play(lesson)
     if present:
         window.presenter.toggle()
     if not has_font:
-        window.active.refuse(NO_FONT)
+        window.pages.active.refuse(NO_FONT)
     elif not (request or lesson or present) and not settings().value("greeted"):
         settings().setValue("greeted", True)
-        window.offer_first_lesson()
+        start = partial(window.pages.turn_to, "lessons")
+        window.state.set_offer(Offer(tr("New here? Start lesson 1"), start, "primary"))
     if not (lesson or present):  # a class is waiting
         QTimer.singleShot(0, window, lambda: offer_recovery(window))
     application.exec()
@@ -93,7 +96,7 @@ def export_window(
     window.resize(1920, 1080)
     window.show()
     if isinstance(content, Lesson):
-        window.play(content)
+        window.pages.play(content)
     if present:
         window.menuBar().hide()
         window.theme.set_presenting(True)
@@ -101,14 +104,17 @@ def export_window(
     def steps() -> Iterator[None]:
         for place in range(len(content.steps) if isinstance(content, Lesson) else 1):
             if place:
-                window.player.advance(1)
+                window.pages.player.playback.advance(1)
             application.processEvents()
             yield
 
     application.processEvents()
     if path.suffix.lower() == ".gif":
         # A lesson's first step hides its results, so its first race or descent is filmed.
-        next((None for _ in steps() if playback_of(window) and not window.active.is_hidden), None)
+        next(
+            (None for _ in steps() if playback_of(window) and not window.pages.active.is_hidden),
+            None,
+        )
         for _ in film(window, window.theme, path):
             application.processEvents()
     else:
@@ -158,7 +164,7 @@ def _keep_all_work() -> None:
 
 def _tell_everyone(cause: Message) -> None:
     for window in open_windows:
-        window.active.refuse(cause)
+        window.pages.active.refuse(cause)
 
 
 def _new_window(scene: Scene) -> MainWindow:

@@ -1,15 +1,16 @@
 """What the menu items do, where that takes more than one call."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Literal
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
 from lossviz.analysis.evaluation.switching import own_example
+from lossviz.files.report import Request
 from lossviz.files.results_csv import export_results
-from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.lesson import Step
 from lossviz.scene.scene import Scene
 from lossviz.text import VERSION
@@ -18,70 +19,79 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.simple import choose_file, present, tell
 from lossviz.ui.state.tasks import run_task
 from lossviz.ui.storage.export_dialog import ExportDialog
+from lossviz.ui.storage.file_controller import FileController
+from lossviz.ui.storage.importer import Importer
 from lossviz.ui.storage.settings import settings
-from lossviz.ui.tables.view import TableView
+from lossviz.ui.tables.cell_view import CellView
 from lossviz.ui.window.language import NO_FONT, use_language
+from lossviz.ui.window.page_stack import PageStack
+from lossviz.ui.window.presenter import Presenter
 
-if TYPE_CHECKING:
-    from lossviz.ui.window.main_window import MainWindow
 
-
+@dataclass(frozen=True)
 class Commands:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    window: QMainWindow
+    pages: PageStack
+    files: FileController
+    presenter: Presenter
+    # Makes every widget afresh.
+    rebuild: Callable[[], object]
 
-    def focused(self) -> TableView | QLineEdit | None:
-        """What cut, copy and paste act on: the focus, or else the first table on screen."""
-        widget = self._window.focusWidget()
-        if isinstance(widget, TableView | QLineEdit):
-            return widget
-        tables = [each for each in self._window.findChildren(TableView) if each.isVisible()]
-        return next((each for each in tables if each.table.key == PREDICTIONS), None)
+    def on_focus(self, method: Literal["cut", "copy", "paste", "show_menu"]) -> None:
+        """Acts on the field or table with the focus, or else on the page's main table."""
+        widget: QWidget | None = self.window.focusWidget()
+        if not isinstance(widget, CellView | QLineEdit):
+            widget = self.pages.current.main_table
+        if widget and widget.isVisible() and (act := getattr(widget, method, None)):
+            act()
 
-    def show_cell_menu(self) -> None:
-        if isinstance(table := self.focused(), TableView):
-            table.show_menu(
-                table.viewport().mapToGlobal(table.visualRect(table.currentIndex()).center())
-            )
+    def open_request(self, request: Request, skips_preview: bool = False) -> None:
+        self.pages.turn_to("explore")
+        if request.is_scene:
+            self.files.open(request.path)
+        else:
+            Importer(self.window, self.pages.own, self.pages.theme).open(request, skips_preview)
 
-    def open(self) -> None:
+    def toggle_hiding(self) -> None:
+        self.pages.active.hide_results(not self.pages.active.is_hidden)
+
+    def choose_and_open(self) -> None:
         patterns = "*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz"
         filters = [
             tr("Scenes, lessons and tables ({patterns})", patterns=patterns),
             tr("All files (*)"),
         ]
-        choose_file(self._window, tr("Open"), filters, self._window.open)
+        choose_file(self.window, tr("Open"), filters, lambda path: self.open_request(Request(path)))
 
     def restore(self) -> None:
-        if not self._window.file_controller.offer_copies():
-            tell(self._window, tr("There is no unsaved work to restore."))
+        if not self.files.offer_copies():
+            tell(self.window, tr("There is no unsaved work to restore."))
 
     def open_example(self, example: Scene | None = None) -> None:
-        document = self._window.document
-        self._window.pages.turn_to("explore")
+        document = self.pages.own.document
+        self.pages.turn_to("explore")
         # An origin of its own, or it would pass for the same example as saved earlier.
         fresh = (example or own_example(document.scene)).as_origin()
         scene = replace(fresh, pages=document.scene.pages)
         document.load(tr("Open an example"), scene)
 
     def add_step(self) -> None:
-        window, document = self._window, self._window.active
-        document.commit()
-        views = window.pages.current.views()
-        step = Step("", views[0], document.scene, cell=document.selected, hidden=document.is_hidden)
+        state, panels = self.pages.active, self.pages.current.views()[0]
+        state.document.commit()
+        step = Step("", panels, state.document.scene, cell=state.selected, hidden=state.is_hidden)
         try:
-            window.draft.add(step)
+            self.pages.draft.add(step)
         except InputError as error:
-            tell(window, error)
-            return
-        window.pages.turn_to("lessons")
-        if caption := window.findChild(QLineEdit, "step_caption"):
-            caption.setFocus()
+            tell(self.window, error)
+        else:
+            self.pages.bring_up("lessons", "caption")
 
     def export_numbers(self) -> None:
-        window, evaluation = self._window, self._window.active.evaluation
+        window, evaluation = self.window, self.pages.active.document.evaluation
         if evaluation is None:
-            window.active.refuse(Message("Fix the marked input first; there are no results yet."))
+            self.pages.active.refuse(
+                Message("Fix the marked input first; there are no results yet.")
+            )
             return
 
         def write(path: Path) -> None:
@@ -94,21 +104,16 @@ class Commands:
         choose_file(window, tr("Export the numbers"), ["CSV (*.csv)"], write, Path("results.csv"))
 
     def export_picture(self) -> None:
-        present(ExportDialog(self._window, self._window.theme))
-
-    def present_on(self, display: str) -> None:
-        self._window.presenter.display = display
-        self._window.presenter.toggle()
+        present(ExportDialog(self.window, self.pages.theme))
 
     def switch_language(self, code: str) -> None:
-        window = self._window
-        window.active.commit()
+        self.pages.active.document.commit()
         if not use_language(code):
-            tell(window, NO_FONT)
+            tell(self.window, NO_FONT)
             return
         settings().setValue("language", code)
-        window.theme.forget_fonts()
-        window.build(window.pages.name)
+        self.pages.theme.forget_fonts()
+        self.rebuild()
 
     def show_tips(self) -> None:
         tips = [
@@ -119,7 +124,7 @@ class Commands:
             tr("On a plot, the arrow keys move the point, and Space picks the next one."),
             tr("Paste a printed tensor or spreadsheet cells, or drop a file on the window."),
         ]
-        tell(self._window, "\n\n".join(tips))
+        tell(self.window, "\n\n".join(tips))
 
     def show_about(self) -> None:
-        tell(self._window, tr("lossviz {version}\nSee what a loss function does.", version=VERSION))
+        tell(self.window, tr("lossviz {version}\nSee what a loss function does.", version=VERSION))

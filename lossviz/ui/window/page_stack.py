@@ -1,16 +1,22 @@
 """The pages, each built when it is first shown."""
 
-from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from lossviz.scene.lesson import Lesson
 from lossviz.text.message import Message, tr
 from lossviz.ui.explore.page import ExplorePage
-from lossviz.ui.state.document import Document
-from lossviz.ui.state.page import Page
+from lossviz.ui.lessons.player import Player
+from lossviz.ui.panels.page import Page
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import column
+
+if TYPE_CHECKING:
+    from lossviz.ui.lessons.draft import Draft
 
 PAGES = {
     "explore": Message("Explore"),
@@ -21,27 +27,60 @@ PAGES = {
 
 
 class PageStack(QWidget):
-    # Another page is showing, or another document on it.
+    # Another page is showing, or another view state on it.
     turned = Signal()
 
-    def __init__(
-        self, document: Document, theme: Theme, make_lessons: Callable[[], Page], name: str
-    ) -> None:
+    def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__()
-        self._document, self._theme, self._make_lessons = document, theme, make_lessons
+        # The user's own. A lesson's steps have others.
+        self.own, self.theme = state, theme
         self._built: dict[str, Page] = {}
         self._slides: Page | None = None
         self._stack = column()
         self.setLayout(self._stack)
-        self.name = name
-        self.current = self._page(name)
+        self.name, self.has_draft = "explore", False
+        self.current = self._page(self.name)
         theme.changed.connect(self._follow_theme)
-        self._follow_theme()
+        state.panel_wanted.connect(self.bring_up)
+
+    @property
+    def active(self) -> ViewState:
+        """The one that is on screen."""
+        return self.current.state
+
+    @cached_property
+    def player(self) -> Player:
+        return Player(self)
+
+    @cached_property
+    def draft(self) -> "Draft":
+        from lossviz.ui.lessons.draft import Draft
+
+        self.has_draft = True
+        return Draft(self.player)
 
     def turn_to(self, name: str) -> None:
         if name != self.name:
             self.name = name
             self._show()
+
+    def bring_up(self, page: str, panel: str) -> None:
+        self.turn_to(page)
+        self.current.bring_up(panel)
+
+    def play(self, lesson: Lesson) -> None:
+        """Raises `InputError` if it cannot be shown."""
+        from lossviz.ui.lessons.panel_registry import playable
+
+        self.player.playback.open(playable(lesson))
+        self.turn_to("lessons")
+
+    def rebuild(self) -> None:
+        """Make every widget afresh, as a change of language needs. The states stay."""
+        for page in self._built.values():
+            page.deleteLater()
+        self._built = {}
+        self._show()
 
     def reset(self) -> None:
         document = self.current.document
@@ -49,7 +88,7 @@ class PageStack(QWidget):
         document.load(tr("Reset"), self.current.as_opened(document.scene))
 
     def _follow_theme(self) -> None:
-        if (self._theme.presenting and self.name != "lessons") != (self._slides is not None):
+        if (self.theme.presenting and self.name != "lessons") != (self._slides is not None):
             self._show()
 
     def _show(self) -> None:
@@ -58,7 +97,7 @@ class PageStack(QWidget):
         if self._slides:
             self._slides.deleteLater()
         self.current, self._slides = self._page(self.name), None
-        if self._theme.presenting and self.name != "lessons":
+        if self.theme.presenting and self.name != "lessons":
             from lossviz.ui.window.slides import SlidesPage
 
             self.current.hide()
@@ -69,24 +108,24 @@ class PageStack(QWidget):
         self.turned.emit()
 
     def _page(self, name: str) -> Page:
+        if name not in self._built:
+            page = self._built[name] = self._new_page(name)
+            page.followed.connect(self.turned)
+            self._stack.addWidget(page)
+        return self._built[name]
+
+    def _new_page(self, name: str) -> Page:
         # Imported on first use, to keep the launch short.
-        if name in self._built:
-            return self._built[name]
         if name == "compare":
             from lossviz.ui.compare.page import ComparePage
 
-            page: Page = ComparePage(self._document, self._theme)
-        elif name == "train":
+            return ComparePage(self.own, self.theme)
+        if name == "train":
             from lossviz.ui.train.page import TrainPage
 
-            page = TrainPage(self._document, self._theme)
-        else:
-            page = (
-                self._make_lessons()
-                if name == "lessons"
-                else ExplorePage(self._document, self._theme)
-            )
-        page.changed_document.connect(self.turned)
-        self._built[name] = page
-        self._stack.addWidget(page)
-        return page
+            return TrainPage(self.own, self.theme)
+        if name == "lessons":
+            from lossviz.ui.lessons.page import LessonsPage
+
+            return LessonsPage(self.player, self.draft, self.theme)
+        return ExplorePage(self.own, self.theme)

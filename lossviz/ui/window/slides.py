@@ -1,17 +1,17 @@
 """Another page as a projector shows it: a few panels at a time, turned with the clicker."""
 
 from lossviz.scene.scene import Scene
-from lossviz.ui.lessons.panel_host import PanelHost
-from lossviz.ui.state.page import Page
+from lossviz.ui.lessons.panel_host import HostedPage, PanelHost
+from lossviz.ui.panels.page import Page
 from lossviz.ui.widgets.controls import column
 
 
-class SlidesPage(Page):
+class SlidesPage(HostedPage):
     def __init__(self, page: Page) -> None:
-        super().__init__(page.document, page.theme)
+        super().__init__(page.state, page.theme)
         self._page = page
         self._place = 0
-        self.host = PanelHost(page.document, page.theme)
+        self.host = PanelHost(page.state, page.theme)
         self.setLayout(column(self.host))
         self.turn(0)
 
@@ -31,5 +31,4 @@ class SlidesPage(Page):
         self.document.commit()
         views = self._page.views()
         self._place = (self._place + way) % len(views)
-        if self.host:
-            self.host.show_panels(views[self._place])
+        self.show_panels(views[self._place])

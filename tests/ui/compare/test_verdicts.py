@@ -8,7 +8,7 @@ import pytest
 from lossviz.analysis.landscape.sampling import last
 from lossviz.analysis.training.race import TrainingSet, race
 from lossviz.files.built_in.presets import training_presets
-from lossviz.files.captions import Facts, filled
+from lossviz.lessons.captions import Facts, filled
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.table import Table
 from tests.cases import scene_of
@@ -34,7 +34,10 @@ def test_ties_and_ignored_rows_are_not_right_anywhere(launch):
     app = compared(launch, "cross_entropy", logits, [[each] for each in classes])
     assert marks(app["model0_notes"], 5) == expected
     assert app["model0_errors"].text() == "Wrong or tied: 3 of 4, 75%"
-    assert filled("$model_wrong_a", Facts(app.document.scene, (0, 0), list), False) == "3"
+    scene = app.document.scene
+    assert (
+        filled("$model_wrong_a", Facts(scene, (0, 0), None, scene.pages.models, list), False) == "3"
+    )
 
 
 def test_no_rate_is_given_when_every_row_is_ignored(launch):

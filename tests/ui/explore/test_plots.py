@@ -144,7 +144,7 @@ def test_a_pin_outlasts_a_change_of_loss(launch):
 )
 def test_extreme_numbers_are_drawn_without_a_fault(launch, example, text):
     app = launch(example)
-    app.enter("predictions", *app.document.axes[0], text)
+    app.enter("predictions", *app.state.axes[0], text)
     app.click("log_scale")
     app.rest()
     plot = app["landscape"]

@@ -106,7 +106,7 @@ def test_axes_frame_the_data_and_the_minimum(loss, tables, options, framed, wide
 @pytest.mark.parametrize("is_presenting", [False, True])
 def test_a_slope_that_is_not_the_gradient_has_another_name(launch, is_presenting):
     app = launch("model-1", size=SIZE)
-    app.document.select((0, 0))
+    app.state.select((0, 0))
     if is_presenting:
         present(app, SIZE)
         app.window.pages.current.turn(0)

@@ -38,7 +38,7 @@ def test_a_new_row_is_announced_and_added(launch):
     app = launch(size=SIZE)
     app.click("add_row")
     assert 3 in app["predictions"].visible_rows()
-    assert app.document.selected == (3, 0)
+    assert app.state.selected == (3, 0)
     app.click_cell("predictions", 0, 0)
     assert {
         "… 1 more row below",
@@ -52,7 +52,7 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
     app = launch(grown(name, 11, 13), size=SIZE)
     evaluation = app.document.evaluation
     for cell in [(0, 0), (4, 6), (10, 12)]:
-        app.document.select(cell)
+        app.state.select(cell)
         *grids, total = app["working"].blocks
         texts = painted_texts(app["working"])
         rests = map(worked_out, total.remark.partition(" stands for ")[0].split(", "))
@@ -88,7 +88,7 @@ def test_the_chain_rules_products_add_up(launch):
         "mse", RANDOM.normal(size=(1, 30)), [np.eye(30)[25]], activation="softmax", size=SIZE
     )
     app.click("working_tabs", "Chain rule")
-    app.document.select((0, 14))
+    app.state.select((0, 14))
     grid = app["chain_rule"].blocks[0]
     assert grid.headers[-1] == "the rest"
     products = [cell.content for cell in grid.cells[2]]

@@ -26,10 +26,15 @@ def captions(lesson):
     return "".join(step.caption for step in lesson.steps)
 
 
+def draft_in(app):
+    app.trigger("lessons")
+    return app.window.pages.player.playback.draft
+
+
 def at(app, place):
     app.window.activateWindow()
     app.trigger("lessons")
-    app.window.player.go_to(app.window.draft.played, place)
+    app.window.pages.player.playback.go_to(draft_in(app), place)
     app.settle()
 
 
@@ -75,15 +80,20 @@ def test_two_windows_change_one_draft(launch, monkeypatch, one, other, expected)
     apps = launch(), launch()
     for app in apps:
         at(app, 0)
-        monkeypatch.setattr(app.window.draft, "keep_soon", lambda: None)
-        app.window.draft._timer.stop()
+        monkeypatch.setattr(app.window.pages.draft, "keep_soon", lambda: None)
+        app.window.pages.draft._timer.stop()
     one(apps[0])
-    apps[0].window.draft.keep()
-    value = apps[0].window.draft.played.as_it_stands().steps[2].scene.predictions.value((0, 0))
+    apps[0].window.pages.draft.keep()
+    value = (
+        apps[0]
+        .window.pages.player.playback.draft.as_it_stands()
+        .steps[2]
+        .scene.predictions.value((0, 0))
+    )
     other(apps[1])
     for app in reversed(apps):
-        app.window.draft.keep()
-        assert captions(app.window.draft.played.lesson) == expected
+        app.window.pages.draft.keep()
+        assert captions(draft_in(app).lesson) == expected
     stored = open_file(draft_path())
     assert captions(stored) == expected
     assert value in [step.scene.predictions.value((0, 0)) for step in stored.steps]
@@ -92,9 +102,9 @@ def test_two_windows_change_one_draft(launch, monkeypatch, one, other, expected)
 def test_equal_steps_stay_apart(app):
     for _ in range(3):
         app.trigger("add_step")
-        app.window.draft.keep()
+        app.window.pages.draft.keep()
     remove(1)(app)
-    app.window.draft.keep()
+    app.window.pages.draft.keep()
     assert len(open_file(draft_path()).steps) == 2
 
 
@@ -106,15 +116,15 @@ def test_the_201st_step_is_refused_with_a_message(launch):
     second.trigger("add_step")
     assert "at most 200 steps" in second.dialog().text()
     second.answer("OK")
-    second.window.draft.keep()
+    second.window.pages.draft.keep()
     assert len(open_file(draft_path()).steps) == 200
 
 
 def test_a_draft_that_outgrew_the_limit_opens_whole(app):
     write_draft("x" * 201)
-    assert len(app.window.draft.played.lesson.steps) == 201
+    assert len(draft_in(app).lesson.steps) == 201
     remove(0)(app)
-    app.window.draft.keep()
+    app.window.pages.draft.keep()
     assert len(open_file(draft_path()).steps) == 200
 
 
@@ -123,8 +133,8 @@ def test_the_draft_beside_a_damaged_one_is_reopened(launch):
     draft_path().write_text("damaged")
     add_to = launch()
     add_to.trigger("add_step")
-    add_to.window.draft.keep()
-    assert len(launch().window.draft.played.lesson.steps) == 1
+    add_to.window.pages.draft.keep()
+    assert len(draft_in(launch()).lesson.steps) == 1
     assert draft_path().read_text() == "damaged"
 
 

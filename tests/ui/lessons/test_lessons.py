@@ -72,7 +72,7 @@ def test_every_step_by_keys_alone(app, language, size):
 
 
 def test_captions_follow_edits_which_survive_stepping_back(app):
-    app.window.play(lesson_named("what-a-loss-is"))
+    app.window.pages.play(lesson_named("what-a-loss-is"))
     app.press(Key.Key_PageDown)
     app.click_cell("predictions", 0, 0)
     app.type("1.5")
@@ -123,16 +123,16 @@ def test_presenter_keys(app):
 
 
 def presented_lesson(app):
-    app.window.play(lesson_named("what-a-loss-is"))
+    app.window.pages.play(lesson_named("what-a-loss-is"))
     present(app, (1280, 720))
     app.press(Key.Key_PageDown)
-    return app.window.player
+    return app.window.pages.player.playback
 
 
 @pytest.mark.parametrize("keys", [(Key.Key_Right, Key.Key_Left), (Key.Key_Down, Key.Key_Up)])
 def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
     player = presented_lesson(app)
-    scene = app.window.active.scene
+    scene = app.window.pages.active.document.scene
     takers = [
         each
         for each in app.window.findChildren(QWidget)
@@ -144,7 +144,7 @@ def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
         for key, place in zip(keys, (2, 1), strict=True):
             app.press(key)
             assert player.place == place
-    assert app.window.active.scene is scene
+    assert app.window.pages.active.document.scene is scene
 
 
 def test_arrows_on_a_plot_edit_only_outside_a_presentation(app):
@@ -166,7 +166,10 @@ def test_arrows_stay_with_a_cell_that_is_typed_in(app):
     app.press(Key.Key_Left)
     app.type(".")
     app.press(Key.Key_Down)
-    assert (player.place, app.window.active.scene.predictions.value((0, 0))) == (1, 1.5)
+    assert (player.place, app.window.pages.active.document.scene.predictions.value((0, 0))) == (
+        1,
+        1.5,
+    )
     app.press(Key.Key_Down)
     assert player.place == 2
 
@@ -231,7 +234,7 @@ def test_a_teacher_makes_a_lesson_that_a_student_opens(launch, tmp_path):
     teacher.type("Second")
     teacher.click("step_earlier")
     teacher.window.findChild(StepEditor).save_to(path := tmp_path / "mine.lossviz")
-    teacher.window.draft.keep()
+    teacher.window.pages.draft.keep()
 
     student = launch()
     student.window.open(path)
@@ -240,7 +243,7 @@ def test_a_teacher_makes_a_lesson_that_a_student_opens(launch, tmp_path):
     student.press(Key.Key_PageDown)
     assert caption(student) == "<b>First</b>: 0.9759, $5"
     assert "<b>" not in student["caption"].text()
-    assert student.window.draft.played.lesson == open_file(path)
+    assert student.window.pages.player.playback.draft.lesson == open_file(path)
 
 
 def test_the_language_switches_with_no_loss_of_work(app):
@@ -269,8 +272,10 @@ def test_two_windows_add_to_one_lesson(launch):
     first, second = launch("l1"), launch("mse")
     for app in (first, second, first):
         app.trigger("add_step")
-        app.window.draft.keep()
-    assert sorted(step.scene.loss for step in first.window.draft.played.lesson.steps) == [
+        app.window.pages.draft.keep()
+    assert sorted(
+        step.scene.loss for step in first.window.pages.player.playback.draft.lesson.steps
+    ) == [
         "l1",
         "l1",
         "mse",

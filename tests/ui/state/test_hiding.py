@@ -13,7 +13,8 @@ from lossviz.files.built_in.examples import examples
 from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.scene import lesson
 from lossviz.text.message import Message
-from lossviz.ui.explore import status
+from lossviz.ui.lessons.panel_registry import PANELS
+from lossviz.ui.panels import status_line as status
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.widgets.controls import column
 from tests.cases import scene_of
@@ -61,7 +62,7 @@ def tour(app, is_hidden):
     """Every page and tab, and then every panel that a lesson can show."""
     seen = {}
     app.rest()
-    app.document.hide_results(is_hidden)
+    app.state.hide_results(is_hidden)
     for tab in ("Working", "Chain rule", "Code"):
         app.click("working_tabs", tab)
         seen[tab] = perceived(app)
@@ -73,11 +74,9 @@ def tour(app, is_hidden):
         app.click("compare_tabs", tab)
         seen[tab] = perceived(app)
     caption, scene = "$loss $row_loss $gradient $model_loss_a $bias_a", app.document.scene
-    steps = [
-        lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in lesson.PANELS
-    ]
-    app.window.play(lesson.Lesson("Every panel", tuple(steps)))
-    for name in lesson.PANELS:
+    steps = [lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in PANELS]
+    app.window.pages.play(lesson.Lesson("Every panel", tuple(steps)))
+    for name in PANELS:
         seen[name] = perceived(app)
         app.press(Key.Key_PageDown)
     return seen
@@ -97,7 +96,7 @@ def test_other_results_change_every_view_unless_they_are_hidden(launch, monkeypa
 def test_a_new_panel_is_covered_without_asking(app):
     class Careless(Panel):
         def __init__(self):
-            super().__init__(app.document, app.window.theme)
+            super().__init__(app.state, app.window.theme)
             self.label = QLabel()
             self.setLayout(column(self.label))
 
@@ -109,18 +108,18 @@ def test_a_new_panel_is_covered_without_asking(app):
     panel.setGeometry(0, 0, 200, 200)
     panel.show()
     for is_hidden, texts in [(False, ["0.98"]), (True, ["?"]), (False, ["0.98"])]:
-        app.document.hide_results(is_hidden)
+        app.state.hide_results(is_hidden)
         assert painted_texts(panel) == texts
         assert panel.label.isVisible() != is_hidden
 
 
 def test_showing_the_results_again_catches_up_with_edits(launch):
     hidden, shown = (launch(size=(1600, 900)) for _ in range(2))
-    hidden.document.hide_results(True)
+    hidden.state.hide_results(True)
     for app in (hidden, shown):
         app.document.load("", examples()["bce"].scene)
         app.settle()
-    hidden.document.hide_results(False)
+    hidden.state.hide_results(False)
     assert sorted(painted_texts(hidden.window)) == sorted(painted_texts(shown.window))
 
 

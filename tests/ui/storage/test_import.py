@@ -37,7 +37,7 @@ def test_the_preview_shows_the_loss_that_will_open(app):
 
 
 def test_the_command_opens_a_plain_file_on_its_loss(app):
-    app.window.open_request(Request(FILES / "label-guess-score.csv"), skips_preview=True)
+    app.window.commands.open_request(Request(FILES / "label-guess-score.csv"), skips_preview=True)
     app.settle()
     assert (app.loss, app["offer"].text()) == ("0.4194", "Read y_prob against y_true. Change…")
     app.click("offer")

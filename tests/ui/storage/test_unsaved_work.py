@@ -218,7 +218,7 @@ def save_scene(app, path):
 
 
 def save_lesson(app, path):
-    if not app.window.draft.played:
+    if not app.window.pages.player.playback.draft:
         app.trigger("add_step")
     app.window.findChild(StepEditor).save_to(path)
 

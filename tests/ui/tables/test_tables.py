@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 import lossviz
 from lossviz.scene.arguments import read_arguments
-from lossviz.ui.tables.menu import table_menu
 from tests.driver import CTRL, LEFT, PLAIN, SHIFT, Key
 
 
@@ -53,7 +52,7 @@ def test_tab_enter_and_arrows_commit_and_move_on(app):
         ["0.0985", "3.0000", "4.0000"],
         ["0.7537", "0.4928", "0.3823"],
     ]
-    assert app.document.selected == (2, 0)
+    assert app.state.selected == (2, 0)
 
 
 def test_opening_a_cell_and_leaving_it_keeps_every_digit(launch):
@@ -95,7 +94,7 @@ def test_rows_and_classes_come_and_go(app):
     app.click("add_column")
     assert (len(app.cells("gradient")), len(app.cells("gradient")[0])) == (4, 4)
     app.click_cell("predictions", 3, 3)
-    actions = {action.text(): action for action in table_menu(app["predictions"]).actions()}
+    actions = {action.text(): action for action in app["predictions"].menu().actions()}
     actions["Remove row 4"].trigger()
     actions["Remove class 3"].trigger()
     assert app.loss == "0.9759"
@@ -182,7 +181,8 @@ def test_a_cell_cut_by_either_edge_shows_no_part_of_its_number(app, monkeypatch)
     app.document.load("", read_arguments("mse", ([[-1.5] * 12], [[0] * 12]), {}))
     view, painted = app["predictions"], []
     monkeypatch.setattr(
-        "lossviz.ui.tables.view.paint_cells", lambda *arguments: painted.append(arguments[-1][0])
+        "lossviz.ui.tables.cell_view.paint_cells",
+        lambda *arguments: painted.append(arguments[-1][0]),
     )
     for column, cut in ((11, 0), (0, -1)):
         app.click_cell("predictions", 0, column)
@@ -196,7 +196,7 @@ def test_an_edit_that_closes_an_open_editor_undoes_in_order(app):
     start = app.document.scene
     app.click_cell("predictions", 0, 2)
     app.type("7")
-    app.document.selected = (2, 0)
+    app.state.selected = (2, 0)
     app.document.edit("", lambda scene: replace(scene, activation="log_softmax"))
     end = app.document.scene
     assert end.predictions.value((0, 2)) == 7

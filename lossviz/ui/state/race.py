@@ -1,34 +1,32 @@
 """The race that a document's training gives, and how far it has been played."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lossviz.analysis.training.race import RunResult, TrainingSet, race
+from lossviz.analysis.training.race import Objective, RunResult, TrainingSet, objective, race
 from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from lossviz.ui.state.document import Document, Edit
-from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.document import Document
 from lossviz.ui.state.progressive_job import ProgressiveJob
-from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 
-LETTERS = "ABCD"
 # With more points × steps × runs than this, the race is worked out between input events.
 _AT_ONCE = 150_000
+Options = dict[str, object]
 
 
 class RaceState(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, is_hidden: Callable[[], bool]) -> None:
         super().__init__(document)
-        self._document = document
+        self._document, self._is_hidden = document, is_hidden
         self._job = ProgressiveJob(self, self._finished)
-        self._given: object = None
-        self._training_set_given: object = None
+        self._raced = LastSeen[tuple[Training, Options]]()
+        self._prepared = LastSeen[tuple[Table, Options, list[Objective]]]()
         self._is_syncing = False
         self._step: int | None = None
         self.training_set: TrainingSet | None = None
@@ -38,7 +36,7 @@ class RaceState(QObject):
     @property
     def results(self) -> list[RunResult]:
         """Empty while they are being worked out, and while the results are hidden."""
-        return [] if self._document.is_hidden else self._results
+        return [] if self._is_hidden() else self._results
 
     @property
     def training(self) -> Training:
@@ -56,13 +54,11 @@ class RaceState(QObject):
     def sync(self) -> None:
         """Panels call this when they refresh, so a hidden page costs nothing."""
         training, options = self.training, self._document.scene.shared_options
-        if (training, options) == self._given:
+        if not self._raced.changes_to((training, options)):
             return
-        self._given, self._results = (training, options), []
+        self._results = []
         self._job.stop()
-        ground = (training.points, options, [(run.loss, run.activation) for run in training.runs])
-        if ground != self._training_set_given:
-            self._training_set_given = ground
+        if self._prepared.changes_to((training.points, options, [*map(objective, training.runs)])):
             try:
                 self.training_set, self.error = TrainingSet(training, options), None
             except InputError as error:
@@ -77,28 +73,3 @@ class RaceState(QObject):
         self._results = results
         if not self._is_syncing:
             self.changed.emit()
-
-
-def race_of(document: Document) -> RaceState:
-    return document.findChild(RaceState) or RaceState(document)
-
-
-def training_edit(change: Callable[[Training], Training]) -> Edit:
-    return lambda scene: scene.with_pages(training=change(training_of(scene)))
-
-
-def setting(**fields: Any) -> Edit:
-    return training_edit(lambda training: replace(training, **fields))
-
-
-class RacePanel(Panel):
-    """A panel that also follows the race."""
-
-    def __init__(self, document: Document, theme: Theme, look: str = "card") -> None:
-        super().__init__(document, theme, look)
-        self.race = race_of(document)
-        self.race.changed.connect(self.mark_stale)
-
-    def catch_up(self) -> None:
-        self.race.sync()
-        super().catch_up()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from string import Template
 
@@ -13,19 +14,23 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.verdicts import row_outcomes, tally
 from lossviz.analysis.landscape.simplex import has_distribution, split
 from lossviz.analysis.training.race import RunResult
-from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.losses.numerics import quietly
+from lossviz.scene.pages import Models, Training
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.numbers import brief
 
 
+@dataclass
 class Facts:
     """Each method is a name. Those that take a place end in _a to _d."""
 
-    def __init__(self, scene: Scene, cell: Cell, results: Callable[[], list[RunResult]]) -> None:
-        self._scene, self._cell, self._results = scene, cell, results
+    _scene: Scene
+    _cell: Cell
+    _training: Training
+    _models: Models
+    _results: Callable[[], list[RunResult]]
 
     @cached_property
     def _evaluation(self) -> Evaluation:
@@ -75,16 +80,16 @@ class Facts:
         )
 
     def data_mean(self) -> float:
-        return training_of(self._scene).points.values[:, 1].mean()
+        return self._training.points.values[:, 1].mean()
 
     def data_median(self) -> float:
-        return float(np.median(training_of(self._scene).points.values[:, 1]))
+        return float(np.median(self._training.points.values[:, 1]))
 
     def model_loss(self, place: int) -> float:
-        return Evaluation(side_scene(models_of(self._scene), place)).value
+        return Evaluation(side_scene(self._models, place)).value
 
     def model_wrong(self, place: int) -> float:
-        outcomes = row_outcomes(Evaluation(side_scene(models_of(self._scene), place)))
+        outcomes = row_outcomes(Evaluation(side_scene(self._models, place)))
         return np.nan if outcomes is None else tally(outcomes).not_right
 
     def right_from(self, place: int) -> float:
@@ -95,7 +100,7 @@ class Facts:
         return round(self._results()[place].fit.path[-1, 1], 1)
 
     def rate(self, place: int) -> float:
-        return training_of(self._scene).runs[place].rate
+        return self._training.runs[place].rate
 
 
 # These give nothing away while the results are hidden.

@@ -1,7 +1,6 @@
 """What every page has in common."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout
@@ -9,15 +8,11 @@ from PySide6.QtWidgets import QLayout
 from lossviz.scene.scene import Scene
 from lossviz.ui.state.panel import Panel
 
-if TYPE_CHECKING:
-    from lossviz.ui.lessons.panel_host import PanelHost
-
 
 class Page(Panel):
     needs_curtain = False
-    changed_document = Signal()
-    # Where a lesson or a presentation shows its few panels.
-    host: "PanelHost | None" = None
+    # It shows another view state than before.
+    followed = Signal()
     # The inner layouts that part one card from the next.
     gaps: Sequence[QLayout] = ()
 
@@ -37,6 +32,13 @@ class Page(Panel):
 
     def turn(self, way: int) -> None:
         """What Page Down (1) and Page Up (−1) do."""
+
+    def toggle_enlarged(self) -> None:
+        """Let one panel fill the page, or bring the others back."""
+
+    @property
+    def has_enlarged(self) -> bool:
+        return False
 
     def restyle(self) -> None:
         self.pad(0.5, 0.45, 0.45)

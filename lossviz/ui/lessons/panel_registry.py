@@ -1,0 +1,68 @@
+"""Every panel that a lesson or a slide can show, by the name that lesson files use."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from lossviz.scene.lesson import Lesson
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+from lossviz.ui.compare.losses import ChartCard
+from lossviz.ui.compare.models import ModelsPanel
+from lossviz.ui.explore.curves import CurvesCard
+from lossviz.ui.explore.landscape import LandscapeCard
+from lossviz.ui.explore.setup import SetupBar, ValueBar
+from lossviz.ui.explore.working import ChainRuleView, StepsView
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.train.fit import FitCard
+from lossviz.ui.train.learning import LearningCard
+from lossviz.ui.train.runs import RaceBar, Standings
+from lossviz.ui.train.terrains import TerrainsCard
+
+
+class PanelKind(NamedTuple):
+    title: Message
+    # None for the parts of the tables' panel, which make one panel together.
+    make: Callable[[ViewState, Theme], Panel] | None = None
+    # A bar across the top; the others share the room below.
+    is_bar: bool = False
+    # It has no card of its own. Such a panel is wide, so the tables may go above it.
+    needs_frame: bool = False
+
+
+PANELS = {
+    "value": PanelKind(Message("Formula and loss"), ValueBar, is_bar=True),
+    "setup": PanelKind(Message("Selectors"), SetupBar, is_bar=True),
+    "tables": PanelKind(Message("Tables")),
+    "gradient": PanelKind(Message("Gradient")),
+    "options": PanelKind(Message("Options")),
+    "landscape": PanelKind(Message("Landscape"), LandscapeCard),
+    "surface": PanelKind(Message("Surface"), partial(LandscapeCard, view="surface")),
+    "triangle": PanelKind(Message("Triangle"), partial(LandscapeCard, view="triangle")),
+    "curves": PanelKind(Message("Curves"), CurvesCard),
+    "bars": PanelKind(Message("Bars"), partial(CurvesCard, as_bars=True)),
+    "working": PanelKind(Message("Working"), partial(StepsView, magnifies=True), needs_frame=True),
+    "chain_rule": PanelKind(
+        Message("Chain rule"), partial(ChainRuleView, magnifies=True), needs_frame=True
+    ),
+    "losses": PanelKind(Message("Losses"), ChartCard),
+    "models": PanelKind(Message("Models"), ModelsPanel),
+    "standings": PanelKind(
+        Message("Standings"), partial(Standings, names_runs=True), is_bar=True, needs_frame=True
+    ),
+    "fit": PanelKind(Message("The fit"), partial(FitCard, names_runs=True)),
+    "learning": PanelKind(Message("Learning curve"), partial(LearningCard, with_gradient=False)),
+    "terrains": PanelKind(Message("Landscapes of w and b"), TerrainsCard),
+    "playback": PanelKind(Message("Playback"), RaceBar, is_bar=True),
+}
+
+
+def playable(lesson: Lesson) -> Lesson:
+    """Raises `InputError` for a lesson that names a panel which this release lacks."""
+    for name in (name for step in lesson.steps for name in step.panels if name not in PANELS):
+        raise InputError(
+            Message("This lesson shows a panel, “{name}”, that lossviz does not have.", name=name)
+        )
+    return lesson

@@ -1,0 +1,1 @@
+"""What several pages share: their base class, and panels that are told what to show."""

@@ -1,0 +1,128 @@
+"""The line under the selectors: when to use the loss, unless something needs saying."""
+
+from collections.abc import Callable
+
+from lossviz.analysis.advice.adviser import advise
+from lossviz.analysis.advice.findings import Advice, Fix
+from lossviz.analysis.advice.fixes import fix_for
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.switching import own_example
+from lossviz.scene.scene import Scene
+from lossviz.text.errors import InputError
+from lossviz.text.labels import AXIS_MARKS
+from lossviz.text.message import tr
+from lossviz.ui.state.document import Edit
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.controls import Line, button, button_text, row, set_style, tip_text
+
+
+class StatusLine(Panel):
+    """One that `is_main` speaks of the document's own scene, and makes offers."""
+
+    needs_curtain = False
+
+    def __init__(
+        self,
+        state: ViewState,
+        theme: Theme,
+        edit: Callable[[str, Edit], object],
+        is_main: bool = False,
+    ) -> None:
+        super().__init__(state, theme)
+        self._edit, self._is_main = edit, is_main
+        self._line = Line()
+        self._line.setObjectName("status")
+        self._mend = button("", tr("Apply the likely fix. Undo takes it back."), self._apply_fix)
+        self._next = button("", tr("Show the next piece of advice."), self._show_next, "link")
+        self._example = button(
+            tr("Use an example"),
+            tr("Replace the tables with this loss’s own example. Undo brings yours back."),
+            lambda: self.document.load(tr("Use an example"), own_example(self.document.scene)),
+        )
+        self._offer = button("", "", self._accept_offer)
+        buttons = {
+            "fix": self._mend,
+            "next_advice": self._next,
+            "use_example": self._example,
+            "offer": self._offer,
+        }
+        for name, each in buttons.items():
+            each.setObjectName(name)
+        layout = row(self._line, *buttons.values())
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._job = ProgressiveJob(self, self._take_advice)
+        self._advised = LastSeen[Evaluation | None]()
+        self._scene, self._error = self.document.scene, self.document.error
+        self._advice: list[Advice] = []
+        self._place = 0
+        self._fix: Fix | None = None
+
+    def restyle(self) -> None:
+        self.pad(0, 0, 0.4)
+        self.setFixedHeight(self.theme.px(1.85))
+
+    def show_scene(
+        self, scene: Scene, evaluation: Evaluation | None, error: InputError | None
+    ) -> None:
+        self._scene, self._error = scene, error
+        # Advice speaks of the results, and answers “what is wrong here?” for the class.
+        evaluation = None if self.state.is_hidden else evaluation
+        if not self._advised.changes_to(evaluation):
+            self._say()
+        elif evaluation:
+            self._place = 0
+            self._job.start(advise(evaluation))
+        else:
+            self._job.stop()
+            self._take_advice([])
+
+    def _take_advice(self, advice: list[Advice]) -> None:
+        self._advice = advice
+        self._say()
+
+    def _say(self) -> None:
+        state, count = self.state, len(self._advice)
+        self._fix = None
+        if state.picking is not None:
+            mark = AXIS_MARKS[state.picking]
+            self._line.say(tr("Click the cell to use as axis {mark}.", mark=mark), "prediction")
+        elif state.notice:
+            self._line.say(*state.notice)
+        elif self._error:
+            self._line.say(self._error, "error")
+            self._fix = fix_for(self._scene, self._error)
+        elif self._advice:
+            advice = self._advice[self._place % count]
+            self._line.say(advice, "advice")
+            self._fix = advice.fix
+            self._next.setText(f"{self._place % count + 1}/{count} ›")
+        else:
+            self._line.say(self._scene.loss_type.when_to_use)
+        self._mend.setText(button_text(self._fix.label) if self._fix else "")
+        self._mend.setVisible(self._fix is not None)
+        self._next.setVisible(count > 1 and not state.notice)
+        self._example.setVisible(self._error is not None and self._is_main)
+        offer = state.offer if self._is_main else None
+        self._offer.setVisible(offer is not None)
+        if offer:
+            self._offer.setText(button_text(offer.text))
+            self._offer.setToolTip(tip_text(offer.text))
+            set_style(self._offer, "look", offer.look)
+
+    def _accept_offer(self) -> None:
+        if offer := self.state.offer:
+            self.state.set_offer(None)
+            offer.accept()
+
+    def _show_next(self) -> None:
+        self._place += 1
+        self._say()
+
+    def _apply_fix(self) -> None:
+        if self._fix:
+            self._edit(str(self._fix.label), self._fix.edit)

@@ -1,0 +1,160 @@
+"""How a document is being looked at. None of this is saved, and none of it is undone."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.framing import default_axes
+from lossviz.scene.scene import Scene
+from lossviz.text.labels import Cell
+from lossviz.text.message import Message, tr
+from lossviz.ui.state.document import Document
+from lossviz.ui.state.race import RaceState
+
+
+class Offer(NamedTuple):
+    """A button on the status line, so that nothing stands in the way."""
+
+    text: str
+    accept: Callable[[], object]
+    look: str = "link"
+
+
+class ViewState(QObject):
+    """Views read this and call its methods."""
+
+    # This or its document.
+    changed = Signal()
+    # Something happened that shows on this page and panel.
+    panel_wanted = Signal(str, str)
+
+    def __init__(self, scene: Scene, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document(scene, self)
+        self.selected: Cell = (0, 0)
+        self.axes: tuple[Cell, ...] = ()
+        # The landscape axis that the next click on a cell will set.
+        self.picking: int | None = None
+        # Counts the times that plots were asked to fit the data afresh.
+        self.fittings = 0
+        # Results are hidden while a class guesses; `revealed` steps of the working show already.
+        self.is_hidden, self.revealed = False, 0
+        # These three last until the next edit: something to say with its tone, something to offer,
+        # and the steps of a descent.
+        self.notice: tuple[Message, str] | None = None
+        self.offer: Offer | None = None
+        self.trail: list[Evaluation] = []
+        self._had_chosen_axes = self._is_batching = False
+        self._follow_scene(afresh=True)
+        self.document.changed.connect(self._follow_scene)
+        self.document.unchanged.connect(self._follow_refusal)
+        self.document.gesture_ended.connect(self._announce)
+
+    @cached_property
+    def race(self) -> RaceState:
+        return RaceState(self.document, lambda: self.is_hidden)
+
+    def refuse(self, cause: Message) -> None:
+        self.tell(cause, "error")
+
+    def tell(self, news: Message, tone: str = "target") -> None:
+        self.notice = news, tone
+        self._announce()
+
+    def set_offer(self, offer: Offer | None) -> None:
+        self.offer = offer
+        self._announce()
+
+    def select(self, cell: Cell) -> None:
+        if cell != self.selected and self.document.scene.predictions.has(cell):
+            self.selected, self.notice = cell, None
+            self._announce()
+
+    def start_picking(self, axis: int | None) -> None:
+        self.picking = axis
+        self._announce()
+
+    def set_axis(self, axis: int, cell: Cell) -> None:
+        """Picking the other axis's cell swaps the two."""
+        self.start_picking(None)
+        if len(self.axes) == 2 and self.document.scene.predictions.has(cell):
+            other = self.axes[axis] if cell == self.axes[1 - axis] else self.axes[1 - axis]
+            axes = (cell, other) if axis == 0 else (other, cell)
+            self.document.edit(tr("Pick an axis"), lambda scene: replace(scene, axes=axes))
+
+    def go_to_row(self, row: int) -> None:
+        document = self.document
+        if document.evaluation and len(axes := default_axes(document.evaluation, row)) == 2:
+            document.edit(tr("Go to a row"), lambda scene: replace(scene, axes=axes), afresh=True)
+
+    def show_trail(self, trail: list[Evaluation]) -> None:
+        self.trail = trail
+        self._announce()
+
+    def hide_results(self, is_hidden: bool) -> None:
+        self.is_hidden, self.revealed, self.notice = is_hidden, 0, None
+        self._announce()
+
+    def reveal_step(self) -> None:
+        """One more step of the working. The last one is the loss, so it reveals everything."""
+        evaluation = self.document.evaluation
+        steps = len(working(evaluation, range(1)).steps) if evaluation else 0
+        if not self.is_hidden or self.revealed + 1 >= steps:
+            self.hide_results(not self.is_hidden)
+        else:
+            self.revealed += 1
+            self._announce()
+
+    def refit(self) -> None:
+        self.fittings += 1
+        self._announce()
+
+    def discard(self) -> None:
+        self.deleteLater()
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Let the views follow several changes in one go."""
+        self._is_batching = True
+        try:
+            yield
+        finally:
+            self._is_batching = False
+            self._announce()
+
+    def _announce(self) -> None:
+        if not self._is_batching:
+            self.changed.emit()
+
+    def _follow_refusal(self, cause: Message | None) -> None:
+        if cause:
+            self.refuse(cause)
+        elif self.notice:
+            self.notice = None
+            self._announce()
+
+    def _follow_scene(self, afresh: bool) -> None:
+        document, scene = self.document, self.document.scene
+        self.notice = self.offer = None
+        if document.is_dragging or not document.gesture:
+            self.trail = []
+        rows, columns = scene.predictions.shape
+        # Default axes are chosen once, or they would change as a rival class overtakes another.
+        self.axes = scene.axes or (() if afresh or self._had_chosen_axes else self.axes)
+        self._had_chosen_axes = bool(scene.axes)
+        if len(self.axes) != min(rows * columns, 2) or not all(
+            map(scene.predictions.has, self.axes)
+        ):
+            self.axes = default_axes(document.evaluation) if document.evaluation else ()
+        if afresh:
+            self.fittings += 1
+            self.picking = None
+            self.selected = self.axes[0] if self.axes else (0, 0)
+        self.selected = min(self.selected[0], rows - 1), min(self.selected[1], columns - 1)
+        self._announce()

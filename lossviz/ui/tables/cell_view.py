@@ -1,0 +1,229 @@
+"""Cells to look at, select and copy."""
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
+
+from lossviz.text.labels import Cell
+from lossviz.text.message import tr
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.tables.editor import Move, spreadsheet_move
+from lossviz.ui.tables.header import Header
+from lossviz.ui.tables.models import CellModel, TableFormat
+from lossviz.ui.widgets.controls import button_text
+from lossviz.ui.widgets.grid import ROW_HEIGHT, Index, outline, paint_cells
+from lossviz.ui.widgets.guard import guarded
+
+_CLASS_WIDTH = 7.5
+
+
+class CellView(QTableView):
+    moved = Signal()
+    # A click or Enter, while it `is_picking`.
+    picked = Signal()
+    # For its owner to add to.
+    menu_opening = Signal(QMenu)
+
+    def __init__(self, name: str, model: CellModel, theme: Theme) -> None:
+        super().__init__()
+        self.cells, self._theme = model, theme
+        self.keeps_header = self.is_picking = False
+        # In ems; and whether the cursor is bold even without the focus.
+        self.column_width, self.is_prominent = 5.3, False
+        self.setObjectName(name)
+        model.setParent(self)
+        self.names = Header(Qt.Orientation.Horizontal, model, theme)
+        self.setHorizontalHeader(self.names)
+        self.setVerticalHeader(Header(Qt.Orientation.Vertical, model, theme))
+        self.setModel(model)
+        self.names.sectionDoubleClicked.connect(self.names.rename)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setShowGrid(False)
+        self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def current(self) -> Cell:
+        index = self.currentIndex()
+        return max(index.row(), 0), max(index.column(), 0)
+
+    def show_format(self, new: TableFormat, cursor: Cell | None = None) -> None:
+        cursor, px = cursor or self.current, self._theme.px
+        self.cells.set_format(new)
+        is_plain_column = new.shape[1] == 1 and not new.labels.names
+        self.names.setHidden(not self.keeps_header and (not new.has_names or is_plain_column))
+        width = self.column_width if new.has_columns else _CLASS_WIDTH
+        for header, size in ((self.names, px(width)), (self.verticalHeader(), px(ROW_HEIGHT))):
+            if header.defaultSectionSize() != size:
+                header.setDefaultSectionSize(size)
+        self.go_to(cursor)
+        self.viewport().update()
+
+    def go_to(self, cell: Cell) -> None:
+        rows, columns = self.cells.format.shape
+        cell = min(cell[0], rows - 1), min(cell[1], columns - 1)
+        if (index := self.cells.index(*cell)) != self.currentIndex():
+            self._select(index)
+
+    def content_size(self, most_rows: int, most_columns: int) -> QSize:
+        """The size that shows this many rows and columns, or all if there are fewer."""
+        rows, columns = self.cells.format.shape
+        return QSize(
+            self.verticalHeader().sizeHint().width()
+            + min(columns, most_columns) * self.names.defaultSectionSize()
+            + 1,
+            (0 if self.names.isHidden() else self.names.sizeHint().height())
+            + min(rows, most_rows) * self.verticalHeader().defaultSectionSize()
+            + 1,
+        )
+
+    def visible_rows(self) -> range:
+        return _visible(self.verticalHeader(), self.viewport().height())
+
+    def block(self) -> tuple[range, range]:
+        """The selected rows and columns."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(each) for each in range(selection.count())]
+        row, column = self.current
+        if not parts:
+            return range(row, row + 1), range(column, column + 1)
+        return (
+            range(min(p.top() for p in parts), max(p.bottom() for p in parts) + 1),
+            range(min(p.left() for p in parts), max(p.right() for p in parts) + 1),
+        )
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText("\n".join(map("\t".join, self.cells.texts(*self.block()))))
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, viewport = self._theme, self.viewport()
+        with QPainter(viewport) as painter:
+            painter.fillRect(event.rect(), theme.palette.card)
+            rows, columns = self.visible_rows(), _visible(self.names, viewport.width())
+            if not rows or not columns:
+                return
+            looks = self.cells.looks(rows, columns, theme.palette)
+            chosen_rows, chosen_columns = self.block()
+            if len(chosen_rows) * len(chosen_columns) > 1:
+                for row, cells in zip(rows, looks, strict=True):
+                    for at, column in enumerate(columns):
+                        if row in chosen_rows and column in chosen_columns:
+                            cells[at] = cells[at]._replace(fill=theme.palette.selection)
+            # Part of a number would read as another number.
+            for edge in (0, -1) if len(columns) > 1 else ():
+                box = self._box((0, columns[edge]))
+                if box.left() < -1 or box.right() > viewport.width():
+                    for cells in looks:
+                        cells[edge] = cells[edge]._replace(content="", badge="")
+            paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
+            is_bold = self.hasFocus() or self.is_prominent
+            outline(painter, self._box(self.current), theme.palette.prediction, 1 + is_bold)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        # Qt aligns the last cell with the far edge, even if the table has since come to fit.
+        for header in (self.names, self.verticalHeader()):
+            header.setOffset(max(header.offset(), 0))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.moved.emit()
+        self.viewport().update()
+
+    def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        # Tab leaves the table at its ends, or the keyboard could never get out.
+        rows, columns = self.cells.format.shape
+        ends = {Move.MoveNext: (rows - 1, columns - 1), Move.MovePrevious: (0, 0)}
+        if ends.get(move) == self.current:
+            return QModelIndex()
+        return super().moveCursor(move, modifiers)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif (move := spreadsheet_move(event)) not in (Move.MoveUp, Move.MoveDown):
+            super().keyPressEvent(event)
+        elif self.is_picking:
+            self.picked.emit()
+        else:
+            self.step(move)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Typing never searches: that would ask Python for every cell of a large table."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if self.is_picking and self.indexAt(event.position().toPoint()).isValid():
+            self.picked.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            hand = Qt.CursorShape.PointingHandCursor
+            self.viewport().setCursor(hand if self.is_picking else self.cursor_at(event))
+        super().mouseMoveEvent(event)
+
+    def cursor_at(self, event: QMouseEvent) -> Qt.CursorShape:
+        return Qt.CursorShape.ArrowCursor
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.show_menu(event.globalPos())
+
+    def show_menu(self, position: QPoint | None = None) -> None:
+        """By default at the cursor."""
+        menu, centre = self.menu(), self._box(self.current).center()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(position or self.viewport().mapToGlobal(centre))
+
+    def menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction(tr("Copy"), self.copy)
+        self.offer_edits(menu)
+        menu.addSeparator()
+        self.menu_opening.emit(menu)
+        return menu
+
+    def offer_edits(self, menu: QMenu) -> None:
+        """There are none for cells that are only looked at."""
+
+    def offer_renaming(self, menu: QMenu) -> None:
+        if not self.names.isHidden():
+            column = self.current[1]
+            title = tr("Rename {name}", name=self.cells.format.labels.column(column))
+            menu.addAction(button_text(title), lambda: self.names.rename(column))
+
+    def step(self, move: Move) -> None:
+        if (index := self.moveCursor(move, Qt.KeyboardModifier.NoModifier)).isValid():
+            self._select(index)
+
+    def _select(self, index: QModelIndex) -> None:
+        self.selectionModel().setCurrentIndex(
+            index, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+
+    def _box(self, cell: Cell) -> QRect:
+        return QRect(
+            self.columnViewportPosition(cell[1]),
+            self.rowViewportPosition(cell[0]),
+            self.names.defaultSectionSize(),
+            self.verticalHeader().defaultSectionSize(),
+        )
+
+
+def _visible(header: QHeaderView, length: int) -> range:
+    size, offset = header.defaultSectionSize(), header.offset()
+    return range(max(offset // size, 0), min((offset + length) // size + 1, header.count()))

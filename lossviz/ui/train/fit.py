@@ -1,0 +1,180 @@
+"""The training points as a plot, with each run's fit through them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+
+from lossviz.analysis.landscape.framing import percentile_span
+from lossviz.losses.numerics import Array, Interval, quietly
+from lossviz.scene.pages import Training
+from lossviz.scene.structure import ROWS
+from lossviz.scene.table import Table
+from lossviz.text.message import tr
+from lossviz.ui.plots import painting
+from lossviz.ui.plots.lines_plot import Series
+from lossviz.ui.plots.plot import Plot
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_edit
+from lossviz.ui.train.runs import run_title
+from lossviz.ui.widgets.controls import Line, column, label, row
+
+_MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
+
+
+class FitPlot(Plot):
+    """A click adds a point, a drag moves one, and a right click or Delete removes one."""
+
+    removed = Signal(int)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("fit_plot", tr("Fit"), theme, pans=False)
+        self.box.setMouseEnabled(x=True, y=True)
+        self.points = np.empty((0, 2))
+        self.lines: list[Series] = []
+        self.curves = self.add_layer(self._draw_lines)
+        self.ground = self.add_layer(self._draw_points, cached=True)
+
+    def handles(self) -> Sequence[Array]:
+        return list(self.points[:_MOST_POINTS])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        place = self.handle_at(event.position())
+        if event.button() == Qt.MouseButton.RightButton and place is not None:
+            self.removed.emit(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.held is not None:
+            self.removed.emit(self.held)
+        else:
+            super().keyPressEvent(event)
+
+    def _draw_points(self, painter: QPainter) -> None:
+        theme, palette = self.theme, self.theme.palette
+        centres = self.pixels(self.points[:_MOST_POINTS])
+        if len(centres) > _MOST_ROUND_POINTS:
+            painting.segments(
+                painter,
+                np.hstack([centres, centres + np.array([0.1, 0])]),
+                palette.target,
+                0.3 * theme.em,
+            )
+            return
+        for centre in centres[np.isfinite(centres).all(axis=1)]:
+            painting.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
+
+    def _draw_lines(self, painter: QPainter) -> None:
+        self.draw_grid(painter)
+        captions = painting.Captions(painter, self.theme, self.frame)
+        if len(self.points) <= _MOST_ROUND_POINTS:
+            for centre in self.pixels(self.points):
+                captions.avoid(centre, 0.4 * self.theme.em)
+        for line in self.lines:
+            painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
+        for place, line in enumerate(self.lines):
+            (_, _), (low, high) = self.spans
+            inside = line.points[(line.points[:, 1] >= low) & (line.points[:, 1] <= high)]
+            if len(inside):
+                at = inside[int(len(inside) * (0.88 - 0.2 * place))]
+                captions.write(line.label, self.pixels(at), (0, -1), line.colour, bold=True)
+
+
+class FitCard(RacePanel):
+    needs_curtain = False
+
+    def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
+        super().__init__(state, theme)
+        self.names_runs = names_runs
+        self.setAccessibleName(tr("The fit"))
+        self._note = Line("caption")
+        self.plot = FitPlot(theme)
+        self.plot.set_titles(tr("input x"), tr("output and target"))
+        self.plot.grabbed.connect(lambda: self.document.begin_gesture(tr("Move a point")))
+        self.plot.dragged.connect(self._dragged)
+        self.plot.released.connect(self.document.end_gesture)
+        self.plot.removed.connect(self._remove)
+        self.plot.navigated.connect(self.refresh)
+        heading = row(label(tr("The fit"), "title"), self._note)
+        heading.setStretch(1, 1)
+        layout = column(heading)
+        layout.addWidget(self.plot, 1)
+        self.setLayout(layout)
+        self._fitted_to: tuple[Table, int] | None = None
+        self._points: Table | None = None
+        self._had_labels = False
+
+    def restyle(self) -> None:
+        self.pad(0.7, 0.45, 0.3)
+        self.plot.restyle()
+
+    @quietly
+    def refresh(self) -> None:
+        training_set, plot, points = self.race.training_set, self.plot, self.race.training.points
+        note = "" if self.theme.presenting else tr("Click to add a point, right-click to remove.")
+        if (count := points.shape[0]) > _MOST_POINTS:
+            note = tr("The first {limit:,} of {count:,} points.", limit=_MOST_POINTS, count=count)
+        self._note.say(note)
+        if points is not self._points:
+            self._points = points
+            plot.points = points.grown(1, 2).values[:, :2]
+            plot.ground.update()
+        if not self.document.gesture and (points, self.state.fittings) != self._fitted_to:
+            is_new = self._fitted_to is None or self._fitted_to[1] != self.state.fittings
+            self._fitted_to = points, self.state.fittings
+            self._had_labels = bool(training_set and training_set.has_labels)
+            spans = [
+                _padded(plot.points[:, 0]),
+                (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1]),
+            ]
+            if is_new or not all(
+                plot.holds(ends) for ends in (plot.points.min(axis=0), plot.points.max(axis=0))
+            ):
+                plot.set_spans(*spans)
+        xs = np.linspace(*plot.spans[0], 120)
+        lines = plot.lines = []
+        for place, each in enumerate(self.race.results):
+            weight, bias = each.fit.path[each.reached(self.race.step)]
+            outputs = training_set.outputs(each.neuron, weight * xs + bias) if training_set else xs
+            lines.append(
+                Series(
+                    np.stack([xs, outputs], axis=1),
+                    self.theme.palette.series[place],
+                    self._name(place),
+                )
+            )
+        plot.curves.update()
+
+    def _name(self, place: int) -> str:
+        runs = self.race.training.runs
+        return (
+            f"{LETTERS[place]} {run_title(runs[place], runs)}"
+            if self.names_runs
+            else LETTERS[place]
+        )
+
+    def _dragged(self, x: float, y: float) -> None:
+        """Labels stay labels: a point snaps to 0 or 1."""
+        y, held = float(y > 0.5) if self._had_labels else y, self.plot.held
+
+        def move(training: Training) -> Training:
+            place = training.points.shape[0] if held is None else held
+            return replace(
+                training, points=training.points.with_cells({(place, 0): x, (place, 1): y})
+            )
+
+        self.document.continue_gesture(training_edit(move))
+
+    def _remove(self, place: int) -> None:
+        points = self.race.training.points
+        if points.shape[0] > 1:
+            self.document.edit(tr("Remove a point"), setting(points=points.without(ROWS, [place])))
+
+
+def _padded(values: Array) -> Interval:
+    low, high = percentile_span(values, 0)
+    room = 0.12 * (high - low) if len(values) > 1 else 2 * (high - low)
+    return low - room, high + room
