@@ -15,7 +15,7 @@ from lossviz.losses.numerics import (
     row_sum,
     sigmoid,
 )
-from lossviz.text.errors import InputError
+from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
 
@@ -149,16 +149,21 @@ SIGMOID = _Sigmoid()
 SOFTMAX = _Softmax()
 LOG = _Log()
 ACTIVATIONS = (IDENTITY, SIGMOID, SOFTMAX, LOG_SOFTMAX, LOG)
+_BY_NAME = {each.name: each for each in ACTIVATIONS}
+_FROM_AND_TO = {
+    (kinds.LOGIT, kinds.PROBABILITY): SIGMOID,
+    (kinds.LOGIT, kinds.SOFT_PROBABILITY): SIGMOID,
+    (kinds.LOGIT, kinds.DISTRIBUTION): SOFTMAX,
+    (kinds.LOGIT, kinds.LOG_PROBABILITY): LOG_SOFTMAX,
+    (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY): LOG,
+}
+
+
+def activation_for(wanted: Kind, given: Kind = kinds.LOGIT) -> Activation:
+    """What makes the `wanted` kind of numbers out of the `given`; the identity if nothing does."""
+    return _FROM_AND_TO.get((given, wanted), IDENTITY)
 
 
 def activation_named(name: object) -> Activation:
-    for activation in ACTIVATIONS:
-        if activation.name == name:
-            return activation
-    raise InputError(
-        Message(
-            "There is no activation {name!r}. Choose None or one of: {known}.",
-            name=name,
-            known=", ".join(each.name for each in ACTIVATIONS if each.name),
-        )
-    )
+    refusal = Message("There is no activation {name!r}. Choose None or one of: {known}.")
+    return look_up(name, _BY_NAME, refusal)

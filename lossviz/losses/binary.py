@@ -1,14 +1,12 @@
 """Losses for labels that are each true or false on their own."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
-from lossviz.losses.base import Example, Reduced, ShortForm, Tables, weighted
-from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.activations import IDENTITY, SIGMOID
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Reduced, weighted
+from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import (
     TORCH_EPSILON,
     Array,
@@ -19,6 +17,7 @@ from lossviz.losses.numerics import (
     takes_limits,
 )
 from lossviz.losses.options import BROADCAST_WEIGHTS, Per, Weights, option
+from lossviz.losses.presentation import P_MINUS_Y, Example, ShortForms
 from lossviz.text.message import Message
 
 LOG_FLOOR = -100.0
@@ -28,9 +27,9 @@ POSITIVE_WEIGHTS = Weights(
     Message("Multiplies the cost of a missed 1, for each column. PyTorch calls this pos_weight."),
     Per.BROADCAST,
 )
+_LABELS, _AXES = [[0, 0, 1], [0, 0, 1]], [(0, 1), (0, 2)]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class _Binary(Reduced):
     weight: Array | None = option(None, BROADCAST_WEIGHTS)
 
@@ -41,25 +40,32 @@ class _Binary(Reduced):
         cost = note(Message("mix by y, negate"), -(if_true + if_false))
         return weighted(cost, self.weight, note)
 
+    def _shares(self, y: Array) -> Tables:
+        return y, 1 - y
+
+    def _scaled(self, values: Array) -> Array:
+        """Times the factor that each cell's cost has in its term."""
+        return weighted(values, self.weight)
+
+    def entropy_shares(self, tables: Tables) -> Array | None:
+        shares = [self._scaled(share) for share in self._shares(tables[1])]
+        return np.stack(shares, axis=-1)
+
     def _mix_latex(self, p: str, positive_weight: str = "") -> str:
         weight = "" if self.weight is None else r"w_i\,"
         return rf"-{weight}[{positive_weight}y_i \ln {p} + (1-y_i)\ln(1-{p})]"
 
-    def _shares(self, y: Array) -> Tables:
-        return y, 1 - y
-
-    def entropy_shares(self, tables: Tables) -> Array | None:
-        shares = [weighted(share, self.weight, SILENT) for share in self._shares(tables[1])]
-        return np.stack(shares, axis=-1)
-
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        plain = ShortForm("({p} − {y})/({p}(1 − {p}))", lambda p, y: np.divide(p - y, p * (1 - p)))
-        return {SIGMOID: [ShortForm("({p} − {y})", lambda p, y: p - y)], IDENTITY: [plain]}.get(
-            activation, []
-        )
+    def short_forms(self) -> ShortForms:
+        plain = {"({p} − {y})/({p}(1 − {p}))": lambda p, y: np.divide(p - y, p * (1 - p))}
+        return {SIGMOID: P_MINUS_Y, IDENTITY: plain}
 
 
 class BinaryCrossEntropy(_Binary):
+    """−y ln p − (1 − y) ln(1 − p) for each cell, on 0 ≤ p, y ≤ 1, with ln held above −100.
+
+    It is `bce_with_logits` after a sigmoid, until the sigmoid saturates.
+    """
+
     name = "bce"
     aliases = "BCELoss BinaryCrossentropy log loss"
     torch_name = "binary_cross_entropy"
@@ -68,9 +74,7 @@ class BinaryCrossEntropy(_Binary):
         "Binary cross-entropy, for yes-or-no labels that are independent of each other."
     )
     roles = (kinds.predictions(kinds.PROBABILITY), kinds.targets(kinds.STRICT_LABEL))
-    example = Example(
-        [[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], [[0, 0, 1], [0, 0, 1]]], axes=[(0, 1), (0, 2)]
-    )
+    example = Example([[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], _LABELS], axes=_AXES)
 
     def term(self, tables: Tables, note: Notes) -> Array:
         p, y = tables
@@ -79,7 +83,7 @@ class BinaryCrossEntropy(_Binary):
 
     def slope(self, tables: Tables) -> Array:
         p, y = tables
-        return weighted((p - y) / np.maximum(p * (1 - p), TORCH_EPSILON), self.weight, SILENT)
+        return self._scaled((p - y) / np.maximum(p * (1 - p), TORCH_EPSILON))
 
     def term_latex(self, tables: Tables, p: str) -> str:
         return self._mix_latex(f"{p}_i")
@@ -87,9 +91,7 @@ class BinaryCrossEntropy(_Binary):
 
 class _OnLogits(_Binary):
     roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.LABEL))
-    example = Example(
-        [[[-2.2, 1.4, 2.2], [-1.4, 0.8, 1.4]], [[0, 0, 1], [0, 0, 1]]], axes=[(0, 1), (0, 2)]
-    )
+    example = Example([[[-2.2, 1.4, 2.2], [-1.4, 0.8, 1.4]], _LABELS], axes=_AXES)
     built_in = SIGMOID
 
     def term(self, tables: Tables, note: Notes) -> Array:
@@ -102,18 +104,20 @@ class _OnLogits(_Binary):
     def slope(self, tables: Tables) -> Array:
         z, y = tables
         true, false = self._shares(y)
-        return weighted(false * sigmoid(z) - true * sigmoid(-z), self.weight, SILENT)
+        return self._scaled(false * sigmoid(z) - true * sigmoid(-z))
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
         p, y = tables
         true, false = self._shares(y)
-        return weighted(
-            limit_product(false, 1 / (1 - p)) - limit_product(true, 1 / p), self.weight, SILENT
-        )
+        return self._scaled(limit_product(false, 1 / (1 - p)) - limit_product(true, 1 / p))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class BinaryCrossEntropyWithLogits(_OnLogits):
+    """−y ln σ(z) − (1 − y) ln σ(−z) for each cell, on any logit z and 0 ≤ y ≤ 1.
+
+    It is `bce` of p = σ(z), and `cross_entropy` of the two logits (0, z).
+    """
+
     name = "bce_with_logits"
     title = Message("BCE (logits)")
     when_to_use = Message(
@@ -126,7 +130,7 @@ class BinaryCrossEntropyWithLogits(_OnLogits):
     pos_weight: Array | None = option(None, POSITIVE_WEIGHTS)
 
     def _shares(self, y: Array) -> Tables:
-        return weighted(y, self.pos_weight, SILENT), 1 - y
+        return weighted(y, self.pos_weight), 1 - y
 
     def term(self, tables: Tables, note: Notes) -> Array:
         if takes_limits():
@@ -139,25 +143,22 @@ class BinaryCrossEntropyWithLogits(_OnLogits):
 
 
 class MultiLabelSoftMargin(_OnLogits):
+    """Each row’s mean of −y ln σ(z) − (1 − y) ln σ(−z), on any logits z and 0 ≤ y ≤ 1.
+
+    Its mean is that of `bce_with_logits`, and its sum is C times smaller, for C columns.
+    """
+
     name = "multilabel_soft_margin"
     title = Message("Multi-label soft margin")
     when_to_use = Message("For several labels a row: BCE on logits, averaged over each row first.")
     aliases = "MultiLabelSoftMarginLoss"
-    torch_name = "multilabel_soft_margin_loss"
     per_row = True
 
     def term(self, tables: Tables, note: Notes) -> Array:
-        costs = super().term(tables, note)
-        return note(Message("row mean"), row_mean(costs))
+        return note(Message("row mean"), row_mean(super().term(tables, note)))
 
-    def slope(self, tables: Tables) -> Array:
-        return super().slope(tables) / tables[0].shape[-1]
-
-    def slope_behind_built_in(self, tables: Tables) -> Array:
-        return super().slope_behind_built_in(tables) / tables[0].shape[-1]
-
-    def entropy_shares(self, tables: Tables) -> Array | None:
-        return np.asarray(super().entropy_shares(tables)) / tables[0].shape[-1]
+    def _scaled(self, values: Array) -> Array:
+        return super()._scaled(values) / values.shape[-1]
 
     def term_latex(self, tables: Tables, p: str) -> str:
         cell = self._mix_latex(rf"\sigma({p}_i)")[1:].replace("_i", "_{i,c}")

@@ -15,7 +15,7 @@ from lossviz.losses import (
     similarity,
 )
 from lossviz.losses.base import Loss
-from lossviz.text.errors import InputError
+from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
 GROUPS: dict[Message, tuple[type[Loss], ...]] = {
@@ -60,6 +60,9 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
     Message("Your own"): (custom.Custom,),
 }
 LOSSES = {loss.name: loss for group in GROUPS.values() for loss in group}
+_OPTIONS = [each for loss in LOSSES.values() for each in loss.options().values()]
+REDUCTION_KEYS = {each.key for each in _OPTIONS if each.is_reduction}
+UNSHARED_KEYS = {each.key for each in _OPTIONS if not each.is_shared}
 
 
 def matches(loss: type[Loss], query: str) -> bool:
@@ -75,7 +78,7 @@ def best_match(query: str) -> str | None:
 
 
 def _spellings(loss: type[Loss]) -> list[str]:
-    names = [str(loss.title), loss.title.template, loss.name, loss.torch_name]
+    names = [str(loss.title), loss.title.template, loss.name, loss.torch_function()]
     return ["".join(_words(name)) for name in (*names, *loss.aliases.split())]
 
 
@@ -85,9 +88,4 @@ def _words(text: str) -> list[str]:
 
 
 def loss_named(name: object) -> type[Loss]:
-    if not isinstance(name, str) or name not in LOSSES:
-        known = ", ".join(LOSSES)
-        raise InputError(
-            Message("There is no loss {name!r}. Choose one of: {known}.", name=name, known=known)
-        )
-    return LOSSES[name]
+    return look_up(name, LOSSES, Message("There is no loss {name!r}. Choose one of: {known}."))

@@ -1,14 +1,13 @@
 """A per-cell loss that the user types."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
-from lossviz.losses.base import Example, Reduced, Tables
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Reduced
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Text, option
+from lossviz.losses.presentation import Example
 from lossviz.losses.regression import Residual
 from lossviz.losses.typed.operations import FUNCTIONS, TORCH_HELPERS
 from lossviz.losses.typed.parser import parse
@@ -25,8 +24,12 @@ FORMULA = Text(
 )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Custom(Reduced):
+    """The typed formula in p and y for each cell, wherever that is defined.
+
+    `(p - y)**2` gives `mse`, and `abs(p - y)` gives `l1`.
+    """
+
     name = "custom"
     title = Message("Your own formula")
     when_to_use = Message(
@@ -53,8 +56,7 @@ class Custom(Reduced):
     def term_latex(self, tables: Tables, p: str) -> str:
         return parse(self.formula).bracketed(p, 0, 3)
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        p, y = names
+    def torch_code(self, p: str, y: str) -> str:
         tree = parse(self.formula)
         terms = tree.torch(p, y)
         helpers = [code for name, code in TORCH_HELPERS.items() if f"{name}(" in terms]

@@ -1,42 +1,44 @@
 """Losses whose prediction is a distribution, or the parameter of one."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, Activation
-from lossviz.losses.base import Divisor, Example, Fold, Reduced, ShortForm, Tables
+from lossviz.losses.arithmetic import Fold, Tables
+from lossviz.losses.base import Reduced
 from lossviz.losses.kinds import Kind, Role, Width
-from lossviz.losses.likelihood import ANIMALS, NegativeLogLikelihood
-from lossviz.losses.notes import Notes
+from lossviz.losses.likelihood import NegativeLogLikelihood
+from lossviz.losses.notes import Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, masked, takes_limits
-from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option, switch
+from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option
+from lossviz.losses.presentation import ANIMALS, MINUS_Y, P_MINUS_Y, Example, ShortForms
 from lossviz.text.message import Counted, Message
 
-KL_REDUCTION = Choice(
-    "kl_reduction",
-    REDUCTION.label,
-    Message(
+KL_REDUCTION = replace(
+    REDUCTION,
+    key="kl_reduction",
+    tip=Message(
         "Batch divides by the rows (batchmean), which gives the divergence; Mean by the cells."
     ),
-    {"batchmean": Message("Batch"), **REDUCTION.choices},
+    choices={"batchmean": Message("Batch"), **REDUCTION.choices},
 )
-LOG_TARGET = switch(
+LOG_TARGET = Choice(
     "log_target",
     Message("Targets are logs"),
     Message("Whether the targets hold ln y. PyTorch calls this log_target."),
+    is_shared=False,
 )
-LOG_INPUT = switch(
+LOG_INPUT = Choice(
     "log_input",
     Message("Predictions are logs"),
     Message(
         "Whether the predictions hold the logarithm of the rate. PyTorch calls this log_input."
     ),
 )
-FULL = switch(
+FULL = Choice(
     "full",
     Message("With the constant"),
     Message("Adds the term that does not depend on the prediction. PyTorch calls this full."),
@@ -64,8 +66,12 @@ _VARIANCE = replace(
 _SHARE = replace(kinds.SHARE, domain=(0, math.inf), complaint=kinds.POSITIVE.complaint)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class KullbackLeibler(Reduced):
+    """y (ln y − ln p) for each cell, on log-probabilities ln p and a distribution y.
+
+    With batchmean it is `cross_entropy` less the entropy of y, and so 0 at p = y.
+    """
+
     name = torch_name = "kl_div"
     title = Message("KL divergence")
     when_to_use = Message(
@@ -127,25 +133,25 @@ class KullbackLeibler(Reduced):
         y, log_y = ("e^{y_i}", "y_i") if self.log_target else ("y_i", r"\ln y_i")
         return rf"{y}\,({log_y} - {p}_i)"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        return {
-            LOG_SOFTMAX: [ShortForm("({p} − {y})", lambda p, y: p - y)],
-            IDENTITY: [ShortForm("−{y}", lambda p, y: -y)],
-        }.get(activation, [])
+    def short_forms(self) -> ShortForms:
+        return {LOG_SOFTMAX: P_MINUS_Y, IDENTITY: MINUS_Y}
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        return super().torch_code(names, {**keywords, "reduction": f'"{self.reduction}"'})
+    def torch_keywords(self) -> dict[str, object]:
+        return {"reduction": self.reduction}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Poisson(Reduced):
+    """p − y ln p for each cell, on a rate p ≥ 0 or any z = ln p, and a count y ≥ 0.
+
+    Up to eps, it is the same on p as on z. Its gradient is 0 at p = y.
+    """
+
     name = "poisson_nll"
     title = Message("Poisson NLL")
     when_to_use = Message(
         "For counts of events. The prediction is the expected count, or its logarithm."
     )
     aliases = "PoissonNLLLoss"
-    torch_name = "poisson_nll_loss"
     roles = (kinds.predictions(_LOG_RATE), kinds.targets(kinds.COUNT))
     example = Example([[0.2, 1.6, 0.5], [3, 2, 0]])
     torch_broadcasts = True
@@ -187,21 +193,23 @@ class Poisson(Reduced):
         cost = f"e^{{{p}_i}} - y_i {p}_i" if self.log_input else rf"{p}_i - y_i \ln {p}_i"
         return rf"({cost} + \ln y_i!)" if self.full else f"({cost})"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        if self.log_input or activation is not IDENTITY:
-            return []
-        return [ShortForm("(1 − {y}/{p})", lambda p, y: 1 - np.divide(y, p))]
+    def short_forms(self) -> ShortForms:
+        form = {"(1 − {y}/{p})": lambda p, y: 1 - np.divide(y, p)}
+        return {} if self.log_input else {IDENTITY: form}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Gaussian(Reduced):
+    """(ln v + (p − y)²/v) / 2 for each cell, on any real p and y, and a variance v ≥ 0.
+
+    It is half of `mse` at v = 1. With `full`, it is −ln of the normal density of y.
+    """
+
     name = "gaussian_nll"
     title = Message("Gaussian NLL")
     when_to_use = Message(
         "For a mean with its uncertainty: a wide variance excuses an error, at a price."
     )
     aliases = "GaussianNLLLoss normal"
-    torch_name = "gaussian_nll_loss"
     roles = (
         kinds.predictions(kinds.REAL, Message("Means")),
         kinds.targets(kinds.REAL_TARGET),

@@ -1,17 +1,18 @@
 """Losses for yes-or-no labels where one answer is far more common than the other."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID
-from lossviz.losses.base import Divisor, Example, Loss, Reduced, Tables
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Loss, Reduced
 from lossviz.losses.binary import BinaryCrossEntropyWithLogits
-from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.notes import SILENT, Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, sigmoid
 from lossviz.losses.options import FROM_ZERO, Number, option
+from lossviz.losses.presentation import Example
 from lossviz.text.message import Message
 from lossviz.text.numbers import operand
 
@@ -42,8 +43,13 @@ SMOOTH = Number(
 _BCE = BinaryCrossEntropyWithLogits()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Focal(Reduced):
+    """αₜ(1 − pₜ)^γ × BCE for each cell, on any logit z and 0 ≤ y ≤ 1.
+
+    pₜ is σ(z) and αₜ is α for y = 1; for y = 0 they are 1 − σ(z) and 1 − α.
+    It is `bce_with_logits` at γ = 0 with no α.
+    """
+
     name = "focal"
     title = Message("Focal (logits)")
     when_to_use = Message(
@@ -62,7 +68,8 @@ class Focal(Reduced):
         if note:
             SIGMOID.apply(z, note)
         cost = note(Message("BCE"), _BCE.term(tables, SILENT))
-        fade = note(Message("fade (1 − pₜ)^γ"), _miss(z, y) ** self.gamma)
+        miss = y * sigmoid(-z) + (1 - y) * sigmoid(z)  # 1 − pₜ, given to the wrong answer
+        fade = note(Message("fade (1 − pₜ)^γ"), miss**self.gamma)
         return note(Message("BCE × fade × αₜ"), limit_product(cost, fade * self._balance(y)))
 
     def slope(self, tables: Tables) -> Array:
@@ -79,31 +86,28 @@ class Focal(Reduced):
         p, y = tables
         return self.slope([np.log(p) - np.log1p(-p), y]) / (p * (1 - p))
 
+    def _balance(self, y: Array) -> Array | float:
+        return 1.0 if self.alpha is None else (2 * self.alpha - 1) * y + (1 - self.alpha)
+
     def term_latex(self, tables: Tables, p: str) -> str:
         balance = "" if self.alpha is None else r"\alpha_t\,"
         return rf"{balance}(1-p_t)^\gamma\,\mathrm{{BCE}}(\sigma({p}_i), y_i)"
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        z, y = names
-        balance = (
-            "" if self.alpha is None else f"({self.alpha} * {y} + {1 - self.alpha} * (1 - {y})) * "
-        )
+    def torch_code(self, p: str, y: str) -> str:
+        z, alpha = p, self.alpha
+        balance = "" if alpha is None else f"({alpha} * {y} + {1 - alpha} * (1 - {y})) * "
         return (
             f'bce = F.binary_cross_entropy_with_logits({z}, {y}, reduction="none")\n'
             f"miss = {y} * (-{z}).sigmoid() + (1 - {y}) * {z}.sigmoid()\n"
         ) + self.reduced_code(f"{balance}miss**{self.gamma} * bce")
 
-    def _balance(self, y: Array) -> Array | float:
-        return 1.0 if self.alpha is None else (2 * self.alpha - 1) * y + (1 - self.alpha)
 
-
-def _miss(z: Array, y: Array) -> Array:
-    """1 − pₜ, the probability given to the wrong answer."""
-    return y * sigmoid(-z) + (1 - y) * sigmoid(z)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Dice(Loss):
+    """1 − (2 Σ py + s) / (Σ (p + y) + s) over the whole table, on 0 ≤ p, y ≤ 1.
+
+    It is symmetric in p and y. At s = 0, on 0s and 1s, it is 1 − the F1 score.
+    """
+
     name = "dice"
     title = Message("Dice")
     when_to_use = Message(
@@ -118,9 +122,8 @@ class Dice(Loss):
 
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
         p, y = tables
-        return note(Message("overlap p × y"), limit_product(p, y)), note(
-            Message("size p + y"), p + y
-        )
+        overlap = note(Message("overlap p × y"), limit_product(p, y))
+        return overlap, note(Message("size p + y"), p + y)
 
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         p, y = tables
@@ -144,7 +147,6 @@ class Dice(Loss):
     def latex(self, tables: Tables, p: str) -> str:
         return rf"1 - \frac{{2\,\Sigma\,{p}_i y_i + s}}{{\Sigma\,({p}_i + y_i) + s}}"
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        p, y = names
+    def torch_code(self, p: str, y: str) -> str:
         overlap, size = f"({p} * {y}).sum()", f"({p} + {y}).sum()"
         return f"loss = 1 - (2 * {overlap} + {self.smooth}) / ({size} + {self.smooth})"

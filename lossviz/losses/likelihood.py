@@ -1,7 +1,5 @@
 """Losses for classes that exclude each other. All are −Σ y ln p; they differ in what they take."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import ClassVar
@@ -10,21 +8,19 @@ import numpy as np
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX, Activation
-from lossviz.losses.base import (
-    CLASSES_NAME,
-    Divisor,
-    Example,
-    Fold,
-    Loss,
-    Reduced,
-    ShortForm,
-    Tables,
-    weighted,
-)
-from lossviz.losses.kinds import Width
-from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.arithmetic import Arithmetic, Fold, Tables
+from lossviz.losses.base import Reduced, weighted
+from lossviz.losses.notes import Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, masked, one_hot, row_sum
 from lossviz.losses.options import CLASS_WEIGHTS, Number, option
+from lossviz.losses.presentation import (
+    ANIMALS,
+    CLASSES_NAME,
+    MINUS_Y,
+    P_MINUS_Y,
+    Example,
+    ShortForms,
+)
 from lossviz.text.message import Counted, Message
 
 IGNORE_INDEX = Number(
@@ -32,6 +28,7 @@ IGNORE_INDEX = Number(
     Message("Ignored class"),
     Message("Rows with this label count for nothing. PyTorch calls this ignore_index."),
     whole=True,
+    is_shared=False,
 )
 LABEL_SMOOTHING = Number(
     "label_smoothing",
@@ -41,7 +38,6 @@ LABEL_SMOOTHING = Number(
     allowed=(-inf, 1),
     sensible=(0, 1),
 )
-ANIMALS = ("cat", "dog", "pig")
 _LOGITS = [[0.8065, 0.592, 0.1936], [0.0985, 0.5246, 0.6277], [0.7537, 0.4928, 0.3823]]
 
 
@@ -82,7 +78,7 @@ class Likelihood(Reduced):
         return shares * (y != self.ignore_index) if _holds_classes(tables) else shares
 
     def _shares(self, tables: Tables) -> Array:
-        return weighted(self.cell_targets(tables), self.weight, SILENT)
+        return weighted(self.cell_targets(tables), self.weight)
 
     def _only_picks(self, tables: Tables) -> bool:
         return _holds_classes(tables) and self.label_smoothing <= 0
@@ -115,6 +111,36 @@ class Likelihood(Reduced):
         title = Counted("mean over {n} counted row", "mean over {n} counted rows", len(counted))
         return Divisor(len(counted), title)
 
+    def spare_class(self) -> int | None:
+        return self.ignore_index
+
+    def entropy_shares(self, tables: Tables) -> Array:
+        return self._shares(tables)[:, None, :]
+
+    def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
+        link = self.link if activation is IDENTITY else activation
+        if IDENTITY not in (activation, self.link) or link not in (LOG_SOFTMAX, LOG, IDENTITY):
+            return None
+        p, shares = tables[0][0], self._shares(tables)[0]
+        rest, rest_shares = np.delete(p, kept), np.delete(shares, kept)
+        # Each other class has ln p = ln p of the merged column + a constant.
+        if link is LOG_SOFTMAX:
+            constants = link.apply(rest)
+            merged = rest.max() - constants.max() if np.isfinite(rest.max()) else rest.max()
+        elif link is LOG:
+            merged = rest.sum()
+            constants = np.log(rest / merged)
+        else:
+            merged, constants = 0.0, rest
+        if np.isnan(constants).any():
+            return None
+        narrow = np.append(p[kept], merged), np.append(shares[kept], rest_shares.sum())
+        offset = -limit_product(constants, rest_shares).sum()
+        fold = Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
+        if link is LOG_SOFTMAX and len(kept) == 2:
+            return fold._replace(over_grid=partial(_softmax_grid, merged, narrow[1]))
+        return fold
+
     def mean_divisor_latex(self, tables: Tables) -> str:
         return r"\sum w_{y_i}" if self.weight is not None and _holds_classes(tables) else "N"
 
@@ -131,56 +157,26 @@ class Likelihood(Reduced):
         smoothed = r"\left((1-\varepsilon)\,y_{i,c} + \frac{\varepsilon}{C}\right)"
         return rf"-\sum_c {weight}{smoothed if self.label_smoothing > 0 else 'y_{i,c}'}\,{log_p}"
 
-    def spare_class(self) -> int | None:
-        return self.ignore_index
-
-    def entropy_shares(self, tables: Tables) -> Array:
-        return self._shares(tables)[:, None, :]
-
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        if activation in (SOFTMAX, LOG_SOFTMAX):
-            return [ShortForm("({p} − {y})", lambda p, y: p - y)]
-        if {activation, self.link} == {IDENTITY, LOG}:
-            return [ShortForm("(−{y}/{p})", lambda p, y: -np.divide(y, p))]
-        return [ShortForm("−{y}", lambda p, y: -y)] if activation is IDENTITY else []
-
-    def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
-        if IDENTITY not in (activation, self.link):
-            return None
-        link = self.link if activation is IDENTITY else activation
-        p, shares = tables[0][0], self._shares(tables)[0]
-        rest, rest_shares = np.delete(p, kept), np.delete(shares, kept)
-        # Each other class has ln p = ln p of the merged column + a constant.
-        if link is LOG_SOFTMAX:
-            constants = link.apply(rest)
-            merged = rest.max() - constants.max() if np.isfinite(rest.max()) else rest.max()
-        elif link is LOG:
-            merged = rest.sum()
-            constants = np.log(rest / merged)
-        elif link is IDENTITY:
-            merged, constants = 0.0, rest
-        else:
-            return None
-        if np.isnan(constants).any():
-            return None
-        narrow = np.append(p[kept], merged), np.append(shares[kept], rest_shares.sum())
-        offset = -limit_product(constants, rest_shares).sum()
-        fold = Fold(link, NegativeLogLikelihood(), [row[None] for row in narrow], offset)
-        if link is LOG_SOFTMAX and len(kept) == 2:
-            return fold._replace(over_grid=partial(_softmax_grid, merged, narrow[1]))
-        return fold
+    def short_forms(self) -> ShortForms:
+        ratio = {"(−{y}/{p})": lambda p, y: -np.divide(y, p)}
+        plain = ratio if self.link is LOG else MINUS_Y
+        logged = ratio if self.link is IDENTITY else {}
+        return {SOFTMAX: P_MINUS_Y, LOG_SOFTMAX: P_MINUS_Y, IDENTITY: plain, LOG: logged}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class NegativeLogLikelihood(Likelihood):
+    """−ln p of the true class for each row, on log-probabilities ln p and a class y.
+
+    It is `cross_entropy` after log-softmax, and `categorical_cross_entropy` after ln.
+    """
+
     name = "nll"
     aliases = "NLLLoss"
-    torch_name = "nll_loss"
     title = Message("NLL (negative log-likelihood)")
     when_to_use = Message(
         "For classes, after log-softmax. It only picks the true class’s number and negates it."
     )
-    roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(kinds.CLASS, Width.ONE))
+    roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(kinds.CLASS, kinds.Width.ONE))
     example = Example([_LOGITS, [0, 2, 1]], {"activation": "log_softmax"}, ANIMALS)
     link = IDENTITY
 
@@ -188,15 +184,19 @@ class NegativeLogLikelihood(Likelihood):
     ignore_index: int = option(-100, IGNORE_INDEX)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class CrossEntropy(Likelihood):
+    """−Σ y ln softmax(z) for each row, on any logits z, and a class or a distribution y.
+
+    It is `nll` after log-softmax. Adding a constant to a row of z changes nothing.
+    """
+
     name = torch_name = "cross_entropy"
     aliases = "CrossEntropyLoss SparseCategoricalCrossentropy from_logits softmax CE"
     title = Message("Cross-entropy (logits)")
     when_to_use = Message(
         "For classes that exclude each other. It applies softmax itself, so give it raw scores."
     )
-    roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.SHARE, Width.EITHER))
+    roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.SHARE, kinds.Width.EITHER))
     example = Example([_LOGITS, [0, 2, 1]], class_names=ANIMALS)
     link = LOG_SOFTMAX
     built_in = SOFTMAX
@@ -214,13 +214,18 @@ class CrossEntropy(Likelihood):
 
 
 class CategoricalCrossEntropy(Likelihood):
+    """−Σ y ln p for each row, on a distribution p, and a class or a distribution y.
+
+    It is `cross_entropy` of z = ln p, and `bce` for the two classes (1 − p, p).
+    """
+
     name = "categorical_cross_entropy"
     aliases = "CategoricalCrossentropy SparseCategoricalCrossentropy CCE log loss"
     title = Message("Cross-entropy (probabilities)")
     when_to_use = Message(
         "The textbook form, for classes that exclude each other and rows that already sum to 1."
     )
-    roles = (kinds.predictions(kinds.DISTRIBUTION), kinds.targets(kinds.SHARE, Width.EITHER))
+    roles = (kinds.predictions(kinds.DISTRIBUTION), kinds.targets(kinds.SHARE, kinds.Width.EITHER))
     example = Example(
         [[[0.3, 0.3, 0.4], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], [2, 1, 0]], class_names=ANIMALS
     )
@@ -229,13 +234,12 @@ class CategoricalCrossEntropy(Likelihood):
     def slope(self, tables: Tables) -> Array:
         return masked(-self._shares(tables), 1 / tables[0])
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        p, y = names
-        picked = f"{p}.gather(1, {y}[:, None])[:, 0].log()"
-        mixed = f"({y} * {p}.where({y} != 0, 1).log()).sum(1)"
-        return self.reduced_code(f"-{picked if y == CLASSES_NAME else mixed}")
-
-    def stable_pair(self, activation: Activation) -> tuple[Activation, Loss]:
+    def stable_pair(self, activation: Activation) -> tuple[Activation, Arithmetic]:
         if activation.logarithm is None:
             return activation, self
         return activation.logarithm, NegativeLogLikelihood(reduction=self.reduction)
+
+    def torch_code(self, p: str, y: str) -> str:
+        picked = f"{p}.gather(1, {y}[:, None])[:, 0].log()"
+        mixed = f"({y} * {p}.where({y} != 0, 1).log()).sum(1)"
+        return self.reduced_code(f"-{picked if y == CLASSES_NAME else mixed}")

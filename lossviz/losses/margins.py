@@ -1,17 +1,14 @@
 """Losses that want the right answer to win by a margin."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, Activation
-from lossviz.losses.base import FLAT, Example, Reduced, ShortForm, Tables, weighted
-from lossviz.losses.kinds import Width
-from lossviz.losses.likelihood import ANIMALS
-from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.activations import IDENTITY
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Reduced, weighted
+from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import (
     Array,
     indicator,
@@ -24,10 +21,11 @@ from lossviz.losses.numerics import (
     sigmoid,
     takes_limits,
 )
-from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option, switch
+from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option
+from lossviz.losses.presentation import ANIMALS, MINUS_Y, Example, ShortForms
 from lossviz.text.message import Message
 
-SQUARED = switch(
+SQUARED = Choice(
     "squared", Message("Squared"), Message("Square each shortfall, which removes the kink.")
 )
 POWER = Choice(
@@ -64,8 +62,12 @@ class Margin(Reduced):
         return limit_product(tables[1], self.cost_slope(limit_product(*tables)))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Hinge(Margin):
+    """max(0, 1 − yp) or its square for each cell, on any score p and y = ±1.
+
+    Unsquared, it is `margin_ranking` of p against 0 at m = 1.
+    """
+
     name = "hinge"
     title = Message("Hinge (SVM)")
     when_to_use = Message(
@@ -89,23 +91,26 @@ class Hinge(Margin):
     def term_latex(self, tables: Tables, p: str) -> str:
         return rf"\max(0,\,1 - y_i {p}_i){'^2' if self.squared else ''}"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        squared = ShortForm("−2 · {y}(1 − {y} · {p})", lambda p, y: -2 * y * (1 - y * p))
-        sloping = squared if self.squared else ShortForm("−{y}", lambda p, y: -y)
-        return [FLAT, sloping] if activation is IDENTITY else []
+    def short_forms(self) -> ShortForms:
+        squared = {"−2 · {y}(1 − {y} · {p})": lambda p, y: -2 * y * (1 - y * p)}
+        return {IDENTITY: {"0": lambda p, y: 0, **(squared if self.squared else MINUS_Y)}}
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        return self.reduced_code(f"F.relu(1 - {names[1]} * {names[0]}){' ** 2' * self.squared}")
+    def torch_code(self, p: str, y: str) -> str:
+        return self.reduced_code(f"F.relu(1 - {y} * {p}){' ** 2' * self.squared}")
 
 
 class SoftMargin(Margin):
+    """ln(1 + exp(−yp)) for each cell, on any score p and y = ±1.
+
+    It is `bce_with_logits` of z = p, with the label (y + 1)/2.
+    """
+
     name = "soft_margin"
     title = Message("Soft margin (logistic)")
     when_to_use = Message(
         "For ±1 labels: a smooth hinge, and the same as BCE on logits with 0/1 labels."
     )
     aliases = "SoftMarginLoss"
-    torch_name = "soft_margin_loss"
 
     def cost(self, margin: Array, note: Notes) -> Array:
         cost = -log_sigmoid(margin) if takes_limits() else np.log1p(np.exp(-margin))
@@ -117,21 +122,23 @@ class SoftMargin(Margin):
     def term_latex(self, tables: Tables, p: str) -> str:
         return rf"\ln(1 + e^{{-y_i {p}_i}})"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        form = ShortForm("−{y} · σ(−{y} · {p})", lambda p, y: -y / (1 + np.exp(y * p)))
-        return [form] if activation is IDENTITY else []
+    def short_forms(self) -> ShortForms:
+        return {IDENTITY: {"−{y} · σ(−{y} · {p})": lambda p, y: -y / (1 + np.exp(y * p))}}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class MultiMargin(Reduced):
+    """Σ max(0, m − p[y] + p[c]) / C over a row’s classes c ≠ y, on any scores p and a class y.
+
+    With two classes and m = 1, it is half of `hinge` on the true class’s lead.
+    """
+
     name = "multi_margin"
     title = Message("Multi-class hinge")
     when_to_use = Message(
         "For classes, as an SVM does: the true score should lead each other by a margin."
     )
     aliases = "MultiMarginLoss CategoricalHinge"
-    torch_name = "multi_margin_loss"
-    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS, Width.ONE))
+    roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS, kinds.Width.ONE))
     example = Example(
         [[[0.8, 0.6, -0.9], [0.1, 0.5, 2.0], [0.7, 0.4, 0.3]], [0, 2, 1]], {}, ANIMALS
     )
@@ -152,8 +159,7 @@ class MultiMargin(Reduced):
 
     def term(self, tables: Tables, note: Notes) -> Array:
         costs = note(Message("shortfalls"), np.maximum(self.creases(tables), 0))
-        if self.p == 2:
-            costs = note(Message("square"), costs**2)
+        costs = note(Message("square"), costs**2) if self.p == 2 else costs
         cost = note(Message("sum ÷ classes"), row_mean(costs))
         return weighted(cost, self._row_weight(tables), note)
 
@@ -162,12 +168,12 @@ class MultiMargin(Reduced):
         sizes = 2 * np.maximum(shortfalls, 0) if self.p == 2 else indicator(shortfalls > 0)
         # Each rival is pushed down by its size, and the true class up by them all.
         pushes = (sizes - masked(self.cell_targets(tables), row_sum(sizes))) / sizes.shape[-1]
-        return weighted(pushes, self._row_weight(tables), SILENT)
+        return weighted(pushes, self._row_weight(tables))
+
+    def _row_weight(self, tables: Tables) -> Array | None:
+        return None if self.weight is None else row_sum(self.weight * self.cell_targets(tables))
 
     def term_latex(self, tables: Tables, p: str) -> str:
         weight = "1" if self.weight is None else "w_{y_i}"
         shortfall = rf"\max(0,\,m - {p}_{{i,y_i}} + {p}_{{i,c}}){'^2' if self.p == 2 else ''}"
         return rf"\frac{{{weight}}}{{C}}\sum_{{c \neq y_i}} {shortfall}"
-
-    def _row_weight(self, tables: Tables) -> Array | None:
-        return None if self.weight is None else row_sum(self.weight * self.cell_targets(tables))

@@ -1,16 +1,17 @@
 """The multi-label hinge. It sums over pairs of classes, but never looks at every pair."""
 
-from dataclasses import dataclass
+from dataclasses import field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lossviz.losses import kinds
 from lossviz.losses.activations import Activation
-from lossviz.losses.base import Example, Fold, Reduced, Tables
-from lossviz.losses.likelihood import ANIMALS
+from lossviz.losses.arithmetic import Fold, Tables
+from lossviz.losses.base import Reduced
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array, listed_classes, masked, row_mean, row_sum, times_listed
+from lossviz.losses.presentation import ANIMALS, Example
 from lossviz.text.message import Message
 
 # More kinks than this along one cell make a curve that looks smooth.
@@ -18,13 +19,17 @@ _MOST_KINKS = 100
 
 
 class MultiLabelMargin(Reduced):
+    """Σ max(0, 1 − p[t] + p[c]) / C over a row’s true classes t and others c, on any scores p.
+
+    y lists the true classes, up to a −1. With one a row, it is `multi_margin`.
+    """
+
     name = "multilabel_margin"
     title = Message("Multi-label hinge")
     when_to_use = Message(
         "For several classes a row: each true score should lead each false one by 1."
     )
     aliases = "MultiLabelMarginLoss"
-    torch_name = "multilabel_margin_loss"
     roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS_LIST))
     example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
     per_row = True
@@ -93,9 +98,8 @@ class _Ranking:
     def pushes(self) -> Array:
         """The gradient of all the shortfalls."""
         rivals_above = row_sum(self._is_rival) - self._is_rival.cumsum(axis=-1)
-        return self._by_column(
-            np.where(self._is_rival, self._bars_below, -self._bars * rivals_above)
-        )
+        ranked = np.where(self._is_rival, self._bars_below, -self._bars * rivals_above)
+        return self._by_column(ranked)
 
     def _by_column(self, ranked: Array) -> Array:
         values = np.empty(ranked.shape)
@@ -129,14 +133,13 @@ class _Ramps:
         return self._heights[last] + masked(count.astype(np.float64), x - self.starts[last])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class _Folded(MultiLabelMargin):
     """One or two cells against the rest of their row. The second table counts their bars."""
 
     effort = 1
 
-    ramps: tuple[_Ramps, ...]
-    classes: int
+    ramps: tuple[_Ramps, ...] = field()
+    classes: int = field()
 
     def cell_creases(self, tables: Tables, column: int) -> Array | None:
         starts = self.ramps[column].starts

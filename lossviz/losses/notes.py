@@ -11,6 +11,12 @@ class WorkingStep(NamedTuple):
     values: Array
 
 
+class Divisor(NamedTuple):
+    value: float
+    # What the last step of the working is called, such as "mean over 3 rows".
+    title: Message
+
+
 class Notes:
     """Keeps nothing, and is false so that a formula can skip work done only for show."""
 

@@ -20,6 +20,7 @@ quietly = np.errstate(all="ignore")
 
 
 _takes_limits = ContextVar("takes_limits", default=True)
+takes_limits = _takes_limits.get
 
 
 @contextmanager
@@ -30,10 +31,6 @@ def plain_arithmetic() -> Iterator[None]:
         yield
     finally:
         _takes_limits.reset(token)
-
-
-def takes_limits() -> bool:
-    return _takes_limits.get()
 
 
 def masked(a: Array | float, b: Array | float) -> Array:

@@ -21,6 +21,7 @@ T = TypeVar("T")
 LARGEST_NUMBER = sys.float_info.max
 FROM_ZERO = (0.0, LARGEST_NUMBER)
 ABOVE_ZERO = (math.ulp(0), LARGEST_NUMBER)
+_NO_OR_YES = {False: Message("No"), True: Message("Yes")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,10 @@ class Option(ABC):
     key: str
     label: Message
     tip: Message
+    # Choosing a reduction is looking around, where setting any other option is work.
+    is_reduction: bool = field(default=False, kw_only=True)
+    # Whether it suits any tables, so that the pages with tables of their own follow it.
+    is_shared: bool = field(default=True, kw_only=True)
 
     @abstractmethod
     def checked(self, value: object, shape: tuple[int, ...]) -> object:
@@ -81,7 +86,7 @@ class Number(Option):
 
 @dataclass(frozen=True, eq=False)
 class Choice(Option):
-    choices: Mapping[Any, Message]
+    choices: Mapping[Any, Message] = field(default_factory=_NO_OR_YES.copy)
 
     def checked(self, value: object, shape: tuple[int, ...]) -> object:
         if not isinstance(value, str | Real) or value not in self.choices:
@@ -101,10 +106,6 @@ class Text(Option):
         except InputError as error:
             raise self.refusal(error.message, error.span) from None
         return str(value)
-
-
-def switch(key: str, label: Message, tip: Message) -> Choice:
-    return Choice(key, label, tip, {False: Message("No"), True: Message("Yes")})
 
 
 class Per(Enum):
@@ -127,26 +128,19 @@ class Weights(Option):
         if not np.isfinite(value).all():
             raise self.refusal(Message("every weight must be a finite number."))
         if self.per is Per.CLASS and value.shape not in ((shape[-1],), (1, shape[-1])):
-            raise self.refusal(
-                Message(
-                    "there are {classes} but {weights}.",
-                    classes=Counted("{n} class", "{n} classes", shape[-1]),
-                    weights=Counted("{n} weight", "{n} weights", value.size),
-                )
-            )
+            classes = Counted("{n} class", "{n} classes", shape[-1])
+            weights = Counted("{n} weight", "{n} weights", value.size)
+            cause = Message("there are {classes} but {weights}.", classes=classes, weights=weights)
+            raise self.refusal(cause)
         try:
             return np.broadcast_to(value, shape)
         except ValueError:
             raise self.misfit(value.shape, shape) from None
 
     def misfit(self, own: tuple[int, ...], shape: tuple[int, ...]) -> InputError:
-        return self.refusal(
-            Message(
-                "{own} weights do not fit {shape} predictions.",
-                own=" × ".join(map(str, own or (1,))),
-                shape=" × ".join(map(str, shape or (1,))),
-            )
-        )
+        given, wanted = (" × ".join(map(str, each or (1,))) for each in (own, shape))
+        cause = Message("{own} weights do not fit {shape} predictions.", own=given, shape=wanted)
+        return self.refusal(cause)
 
 
 REDUCTION = Choice(
@@ -154,6 +148,8 @@ REDUCTION = Choice(
     Message("Reduction"),
     Message("How the terms become one number: their mean, their sum, or each left as it is."),
     {"mean": Message("Mean"), "sum": Message("Sum"), "none": Message("None")},
+    is_reduction=True,
+    is_shared=False,
 )
 CLASS_WEIGHTS = Weights(
     "class_weights",

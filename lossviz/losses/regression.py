@@ -1,31 +1,23 @@
 """Losses of the residual p − y."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, SIGMOID, Activation
-from lossviz.losses.base import (
-    Divisor,
-    Example,
-    Loss,
-    Reduced,
-    ShortForm,
-    Tables,
-    bracketed,
-    weighted,
-)
-from lossviz.losses.notes import SILENT, Notes
+from lossviz.losses.activations import IDENTITY, SIGMOID
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Loss, Reduced, weighted
+from lossviz.losses.notes import Divisor, Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import CELL_WEIGHTS, option
+from lossviz.losses.presentation import Example, ShortForms, bracketed
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief
 
 WITH_OUTLIER = Example([[0.5, 2.6, 3], [2, 2, 9]])
-SIGN_FORM = ShortForm("sign({p} − {y})", lambda p, y: np.sign(p - y))
+SIGN_FORM = {"sign({p} − {y})": lambda p, y: np.sign(p - y)}
 
 
 class Residual(Reduced):
@@ -42,22 +34,21 @@ class Residual(Reduced):
     @abstractmethod
     def cost_slope(self, residual: Array) -> Array: ...
 
-    @abstractmethod
-    def cost_latex(self, residual: str) -> str: ...
-
     def term(self, tables: Tables, note: Notes) -> Array:
         p, y = tables
         return weighted(self.cost(note(Message("p − y"), p - y), note), self.weight, note)
 
     def slope(self, tables: Tables) -> Array:
         p, y = tables
-        return weighted(self.cost_slope(p - y), self.weight, SILENT)
+        return weighted(self.cost_slope(p - y), self.weight)
+
+    @abstractmethod
+    def cost_latex(self, residual: str) -> str: ...
 
     def term_latex(self, tables: Tables, p: str) -> str:
         return ("" if self.weight is None else r"w_i\,") + self.cost_latex(f"{p}_i - y_i")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class _WeightedMean(Residual):
     """PyTorch's L1 and MSE divide by the sum of the weights."""
 
@@ -73,9 +64,13 @@ class _WeightedMean(Residual):
 
 
 class L1(_WeightedMean):
+    """|p − y| for each cell, on any real p and y.
+
+    It is `smooth_l1` at β = 0, and twice `quantile` at q = ½.
+    """
+
     name = "l1"
     aliases = "L1Loss MeanAbsoluteError MAE"
-    torch_name = "l1_loss"
     title = Message("L1 (mean absolute error)")
     when_to_use = Message(
         "For predicting numbers when some targets are outliers: every error pulls equally hard."
@@ -87,14 +82,14 @@ class L1(_WeightedMean):
     def cost_slope(self, residual: Array) -> Array:
         return np.sign(residual)
 
-    def cost_latex(self, residual: str) -> str:
-        return f"|{residual}|"
-
     def creases(self, tables: Tables) -> Array:
         return tables[0] - tables[1]
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        return [SIGN_FORM] if activation is IDENTITY else []
+    def cost_latex(self, residual: str) -> str:
+        return f"|{residual}|"
+
+    def short_forms(self) -> ShortForms:
+        return {IDENTITY: SIGN_FORM}
 
 
 def _shifted_residual(tables: Tables, shift: int) -> Array:
@@ -103,9 +98,13 @@ def _shifted_residual(tables: Tables, shift: int) -> Array:
 
 
 class MeanSquaredError(_WeightedMean):
+    """(p − y)² for each cell, on any real p and y.
+
+    It is twice `gaussian_nll` at v = 1, and its mean is the square of `rmse`.
+    """
+
     name = "mse"
     aliases = "MSELoss MeanSquaredError L2"
-    torch_name = "mse_loss"
     title = Message("MSE (mean squared error)")
     when_to_use = Message(
         "The usual loss for predicting numbers: large errors cost far more than small ones."
@@ -118,18 +117,25 @@ class MeanSquaredError(_WeightedMean):
         return 2 * residual
 
     def shifted_terms(self, tables: Tables, shift: int) -> tuple[Array, ...]:
-        return (weighted(_shifted_residual(tables, shift) ** 2, self.weight, SILENT),)
+        return (weighted(_shifted_residual(tables, shift) ** 2, self.weight),)
 
     def cost_latex(self, residual: str) -> str:
         return f"({residual})^2"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        stalling = ShortForm("2({p} − {y}) · {p}(1 − {p})", lambda p, y: 2 * (p - y) * p * (1 - p))
-        plain = ShortForm("2({p} − {y})", lambda p, y: 2 * (p - y))
-        return {IDENTITY: [plain], SIGMOID: [stalling]}.get(activation, [])
+    def short_forms(self) -> ShortForms:
+        stalling = {"2({p} − {y}) · {p}(1 − {p})": lambda p, y: 2 * (p - y) * p * (1 - p)}
+        return {IDENTITY: {"2({p} − {y})": lambda p, y: 2 * (p - y)}, SIGMOID: stalling}
+
+
+_MSE = MeanSquaredError()
 
 
 class RootMeanSquaredError(Loss):
+    """√(mean of (p − y)²) over the whole table, on any real p and y.
+
+    It is the root of `mse`, and `l1` for a single cell.
+    """
+
     name = "rmse"
     title = Message("RMSE (root of MSE)")
     when_to_use = Message(
@@ -141,14 +147,7 @@ class RootMeanSquaredError(Loss):
     torch_broadcasts = True
     degree = 0.5
 
-    def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
-        return MeanSquaredError().terms(tables, note)
-
-    def slopes(self, tables: Tables) -> tuple[Array, ...]:
-        return MeanSquaredError().slopes(tables)
-
-    def shifted_terms(self, tables: Tables, shift: int) -> tuple[Array, ...]:
-        return MeanSquaredError().shifted_terms(tables, shift)
+    terms, slopes, shifted_terms = _MSE.terms, _MSE.slopes, _MSE.shifted_terms
 
     def shifted_slopes(self, tables: Tables, shift: int) -> tuple[Array, ...]:
         return (2 * _shifted_residual(tables, shift),)
@@ -162,17 +161,16 @@ class RootMeanSquaredError(Loss):
     def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
         return (0.5 / (np.sqrt(sums[0]) * np.sqrt(divisor)),)
 
+    def creases(self, tables: Tables) -> Array:
+        return tables[0] - tables[1]
+
     def finish_text(self, sums: Sequence[str], divisor: float) -> str:
         return f"√({bracketed(sums[0])} / {brief(divisor)})"
 
     def latex(self, tables: Tables, p: str) -> str:
-        return rf"\sqrt{{{MeanSquaredError().latex(tables, p)}}}"
+        return rf"\sqrt{{{_MSE.latex(tables, p)}}}"
 
-    def creases(self, tables: Tables) -> Array:
-        return tables[0] - tables[1]
-
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
-        p, y = names
+    def torch_code(self, p: str, y: str) -> str:
         return (
             "# F.mse_loss(...).sqrt(), but with gradient 0 and not NaN at a perfect fit\n"
             f"loss = ({p} - {y}).norm() / {p}.numel() ** 0.5"

@@ -1,20 +1,15 @@
 """Losses of the residual that are mild on outliers."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from lossviz.losses.activations import IDENTITY, Activation
-from lossviz.losses.base import (
-    Example,
-    ShortForm,
-    Tables,
-)
+from lossviz.losses.activations import IDENTITY
+from lossviz.losses.arithmetic import Tables
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array, limit_product
 from lossviz.losses.options import ABOVE_ZERO, CELL_WEIGHTS, FROM_ZERO, Number, option
+from lossviz.losses.presentation import P_MINUS_Y, Example, ShortForms
 from lossviz.losses.regression import SIGN_FORM, WITH_OUTLIER, Residual
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief, operand
@@ -53,15 +48,18 @@ def _cases(inner: str, outer: str, residual: str, threshold: str) -> str:
     )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Huber(Residual):
+    """(p − y)²/2 where |p − y| < δ, else δ(|p − y| − δ/2), on any real p and y, with δ > 0.
+
+    It is δ times `smooth_l1` at β = δ, and half of `mse` while every error is below δ.
+    """
+
     name = "huber"
     title = Message("Huber")
     when_to_use = Message(
         "For numbers with a few outliers: MSE for small errors, L1 for large ones."
     )
     aliases = "HuberLoss robust"
-    torch_name = "huber_loss"
     example = WITH_OUTLIER
 
     delta: float = option(1.0, DELTA)
@@ -78,52 +76,52 @@ class Huber(Residual):
     def cost_latex(self, residual: str) -> str:
         return _cases(f"({residual})^2/2", rf"\delta(|{residual}| - \delta/2)", residual, r"\delta")
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        line = ShortForm(
-            f"{brief(self.delta)} · {SIGN_FORM.template}", lambda p, y: self.delta * np.sign(p - y)
-        )
-        return (
-            [ShortForm("({p} − {y})", lambda p, y: p - y), line] if activation is IDENTITY else []
-        )
+    def short_forms(self) -> ShortForms:
+        line = {brief(self.delta) + " · sign({p} − {y})": lambda p, y: self.delta * np.sign(p - y)}
+        return {IDENTITY: P_MINUS_Y | line}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class SmoothL1(Residual):
+    """(p − y)²/(2β) where |p − y| < β, else |p − y| − β/2, on any real p and y, with β ≥ 0.
+
+    It is `huber` at δ = β divided by β, and `l1` at β = 0.
+    """
+
     name = "smooth_l1"
     title = Message("Smooth L1")
     when_to_use = Message(
         "L1 with a rounded corner, as used for box coordinates. It is Huber divided by β."
     )
     aliases = "SmoothL1Loss"
-    torch_name = "smooth_l1_loss"
     example = Example(WITH_OUTLIER.tables, {"beta": 0.5})
 
     beta: float = option(1.0, BETA)
 
     def cost(self, residual: Array, note: Notes) -> Array:
         size = np.abs(residual)
-        square = 0.5 * size * size / self.beta
-        return note(
-            Message("square or line"), np.where(size < self.beta, square, size - self.beta / 2)
-        )
+        square, line = 0.5 * size * size / self.beta, size - self.beta / 2
+        return note(Message("square or line"), np.where(size < self.beta, square, line))
 
     def cost_slope(self, residual: Array) -> Array:
         return (residual / self.beta).clip(-1, 1) if self.beta else np.sign(residual)
 
-    def cost_latex(self, residual: str) -> str:
-        return _cases(rf"({residual})^2/2\beta", rf"|{residual}| - \beta/2", residual, r"\beta")
-
     def creases(self, tables: Tables) -> Array | None:
         return None if self.beta else tables[0] - tables[1]
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        square = ShortForm(
-            f"({{p}} − {{y}})/{brief(self.beta)}", lambda p, y: np.divide(p - y, self.beta)
-        )
-        return [SIGN_FORM, square] if activation is IDENTITY else []
+    def cost_latex(self, residual: str) -> str:
+        return _cases(rf"({residual})^2/2\beta", rf"|{residual}| - \beta/2", residual, r"\beta")
+
+    def short_forms(self) -> ShortForms:
+        square = {"({p} − {y})/" + brief(self.beta): lambda p, y: np.divide(p - y, self.beta)}
+        return {IDENTITY: SIGN_FORM | square}
 
 
 class LogCosh(Residual):
+    """ln cosh(p − y) for each cell, on any real p and y.
+
+    It tends to half of `mse` for small errors, and to `l1` − ln 2 for large ones.
+    """
+
     name = "log_cosh"
     title = Message("Log-cosh")
     when_to_use = Message(
@@ -144,17 +142,20 @@ class LogCosh(Residual):
     def cost_latex(self, residual: str) -> str:
         return rf"\ln\cosh({residual})"
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        form = ShortForm("tanh({p} − {y})", lambda p, y: np.tanh(p - y))
-        return [form] if activation is IDENTITY else []
+    def short_forms(self) -> ShortForms:
+        return {IDENTITY: {"tanh({p} − {y})": lambda p, y: np.tanh(p - y)}}
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+    def torch_code(self, p: str, y: str) -> str:
         terms = f"torch.logaddexp(error, -error) - {math.log(2)}"
-        return f"error = {names[0]} - {names[1]}\n{self.reduced_code(terms)}"
+        return f"error = {p} - {y}\n{self.reduced_code(terms)}"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Quantile(Residual):
+    """max(q(y − p), (1 − q)(p − y)) for each cell, on any real p and y, with 0 ≤ q ≤ 1.
+
+    It is half of `l1` at q = ½. Swapping p and y turns q into 1 − q.
+    """
+
     name = "quantile"
     title = Message("Quantile (pinball)")
     when_to_use = Message(
@@ -171,20 +172,16 @@ class Quantile(Residual):
     def cost_slope(self, residual: Array) -> Array:
         return (np.sign(residual) + 1) / 2 - self.q
 
-    def cost_latex(self, residual: str) -> str:
-        return rf"\max({{-}}q({residual}),\,(1-q)({residual}))"
-
     def creases(self, tables: Tables) -> Array:
         return tables[0] - tables[1]
 
-    def short_forms(self, activation: Activation) -> Sequence[ShortForm]:
-        q = operand(self.q)
-        forms = [
-            ShortForm(f"−{q}", lambda p, y: -self.q),
-            ShortForm(f"(1 − {q})", lambda p, y: 1 - self.q),
-        ]
-        return forms if activation is IDENTITY else []
+    def cost_latex(self, residual: str) -> str:
+        return rf"\max({{-}}q({residual}),\,(1-q)({residual}))"
 
-    def torch_code(self, names: Sequence[str], keywords: Mapping[str, str]) -> str:
+    def short_forms(self) -> ShortForms:
+        q = operand(self.q)
+        return {IDENTITY: {f"−{q}": lambda p, y: -self.q, f"(1 − {q})": lambda p, y: 1 - self.q}}
+
+    def torch_code(self, p: str, y: str) -> str:
         terms = "torch.maximum(q * error, (q - 1) * error)"
-        return f"q, error = {self.q}, {names[1]} - {names[0]}\n{self.reduced_code(terms)}"
+        return f"q, error = {self.q}, {y} - {p}\n{self.reduced_code(terms)}"

@@ -1,12 +1,12 @@
 """Losses that pull some outputs together and push others apart."""
 
-from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
 from lossviz.losses import kinds
-from lossviz.losses.base import Example, Reduced, Tables
+from lossviz.losses.arithmetic import Tables
+from lossviz.losses.base import Reduced
 from lossviz.losses.kinds import EVERYWHERE, Kind, Role, Width
 from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import (
@@ -18,7 +18,8 @@ from lossviz.losses.numerics import (
     row_sum,
     takes_limits,
 )
-from lossviz.losses.options import ABOVE_ZERO, Number, option, switch
+from lossviz.losses.options import ABOVE_ZERO, Choice, Number, option
+from lossviz.losses.presentation import Example
 from lossviz.text.message import Message
 
 _MARGIN = Message("Margin m")
@@ -55,7 +56,7 @@ NORM = Number(
 DISTANCE_EPSILON = Number(
     "distance_eps", Message("Epsilon"), Message("Added to each difference. PyTorch calls this eps.")
 )
-SWAP = switch(
+SWAP = Choice(
     "swap",
     Message("Swap"),
     Message("Measure the negative from the positive, if that is nearer to it than the anchor."),
@@ -66,15 +67,18 @@ _DISTANCE = Kind(
 )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class MarginRanking(Reduced):
+    """max(0, m − y(p − q)) for each cell, on any scores p and q, and y = ±1.
+
+    It is `hinge` of p − q at m = 1.
+    """
+
     name = "margin_ranking"
     title = Message("Margin ranking")
     when_to_use = Message(
         "For ordering pairs: a target of 1 wants the first score higher, −1 the second."
     )
     aliases = "MarginRankingLoss pairwise"
-    torch_name = "margin_ranking_loss"
     roles = (
         kinds.predictions(kinds.SCORE, Message("First scores")),
         kinds.partner(Message("Second scores"), kinds.SCORE),
@@ -93,23 +97,26 @@ class MarginRanking(Reduced):
     def slope(self, tables: Tables) -> Array:
         return masked(-tables[2], indicator(self.creases(tables) >= 0))
 
-    def term_latex(self, tables: Tables, p: str) -> str:
-        return rf"\max(0,\,m - y_i({p}_i - q_i))"
-
     def _shortfall(self, tables: Tables, note: Notes) -> Array:
         first, second, y = tables
         return self.margin - note(Message("lead y × (p − q)"), limit_product(y, first - second))
 
+    def term_latex(self, tables: Tables, p: str) -> str:
+        return rf"\max(0,\,m - y_i({p}_i - q_i))"
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+
 class HingeEmbedding(Reduced):
+    """p for a cell with y = 1, and max(0, m − p) for y = −1, on a distance p ≥ 0.
+
+    It is `l1` against 0 for y = 1. For y = −1 and m = 1, it is `hinge` with the label 1.
+    """
+
     name = "hinge_embedding"
     title = Message("Hinge embedding")
     when_to_use = Message(
         "For distances of pairs: like ones (1) should be near, unlike ones (−1) far."
     )
     aliases = "HingeEmbeddingLoss contrastive"
-    torch_name = "hinge_embedding_loss"
     roles = (kinds.predictions(_DISTANCE, Message("Distances")), kinds.targets(kinds.SIGN))
     example = Example([[0.4, 1.2, 1.8], [-1, 1, -1]])
     torch_broadcasts = True
@@ -135,15 +142,18 @@ class HingeEmbedding(Reduced):
         return _by_label(f"{p}_i", rf"\max(0,\,m - {p}_i)")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class CosineEmbedding(Reduced):
+    """1 − cos(p, q) for a row with y = 1, and max(0, cos(p, q) − m) for y = −1, on any vectors.
+
+    For y = 1 it is half the squared distance between p and q at length 1.
+    """
+
     name = "cosine_embedding"
     title = Message("Cosine embedding")
     when_to_use = Message(
         "For pairs of vectors: like ones (1) should point the same way, unlike (−1) not."
     )
     aliases = "CosineEmbeddingLoss CosineSimilarity"
-    torch_name = "cosine_embedding_loss"
     roles = (
         kinds.predictions(_COORDINATE, Message("First vectors")),
         kinds.partner(Message("Second vectors"), _COORDINATE),
@@ -175,15 +185,18 @@ class CosineEmbedding(Reduced):
         return _by_label(f"1 - {cosine}", rf"\max(0,\,{cosine} - m)")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Triplet(Reduced):
+    """max(0, d(p, q⁺) − d(p, q⁻) + m) for each row, on any vectors, with d(a, b) = ‖a − b + eps‖.
+
+    It is `margin_ranking` of d(p, q⁻) against d(p, q⁺), with y = 1.
+    """
+
     name = "triplet_margin"
     title = Message("Triplet margin")
     when_to_use = Message(
         "For embeddings: each anchor should be nearer its positive than its negative."
     )
     aliases = "TripletMarginLoss FaceNet"
-    torch_name = "triplet_margin_loss"
     roles = (
         kinds.predictions(_COORDINATE, Message("Anchor")),
         kinds.partner(Message("Positive"), _COORDINATE),
@@ -200,13 +213,8 @@ class Triplet(Reduced):
     def creases(self, tables: Tables) -> Array:
         anchor, positive, negative = tables
         swapping = self._distance(anchor, negative) - self._distance(positive, negative)
-        parts = [
-            self._shortfall(tables, SILENT),
-            swapping,
-            anchor - positive + self.eps,
-            anchor - negative + self.eps,
-        ]
-        return np.concatenate(parts, axis=-1)
+        differences = anchor - positive + self.eps, anchor - negative + self.eps
+        return np.concatenate([self._shortfall(tables, SILENT), swapping, *differences], axis=-1)
 
     def term(self, tables: Tables, note: Notes) -> Array:
         return note(Message("shortfall"), np.maximum(self._shortfall(tables, note), 0))
@@ -221,20 +229,13 @@ class Triplet(Reduced):
         is_active = indicator(self._shortfall(tables, SILENT) >= 0)
         return limit_product(is_active, self._distance_slope(anchor, positive) - push)
 
-    def term_latex(self, tables: Tables, p: str) -> str:
-        far = rf"d({p}_i, q_i^{{-}})"
-        if self.swap:
-            far = rf"\min({far},\,d(q_i^{{+}}, q_i^{{-}}))"
-        return rf"\max(0,\,d({p}_i, q_i^{{+}}) - {far} + m)"
-
     def _shortfall(self, tables: Tables, note: Notes) -> Array:
         anchor, positive, negative = tables
         near = note(Message("to the positive"), self._distance(anchor, positive))
         far = note(Message("to the negative"), self._distance(anchor, negative))
         if self.swap:
-            far = note(
-                Message("swapped if nearer"), np.minimum(far, self._distance(positive, negative))
-            )
+            nearer = np.minimum(far, self._distance(positive, negative))
+            far = note(Message("swapped if nearer"), nearer)
         return self.margin + near - far
 
     def _distance(self, a: Array, b: Array) -> Array:
@@ -253,6 +254,12 @@ class Triplet(Reduced):
             return np.sign(difference) * extreme / row_sum(extreme)
         sense = np.sign(difference) * (distance != 0) * (self.p != 0)
         return masked(sense, (np.abs(difference) / distance) ** (self.p - 1))
+
+    def term_latex(self, tables: Tables, p: str) -> str:
+        far = rf"d({p}_i, q_i^{{-}})"
+        if self.swap:
+            far = rf"\min({far},\,d(q_i^{{+}}, q_i^{{-}}))"
+        return rf"\max(0,\,d({p}_i, q_i^{{+}}) - {far} + m)"
 
 
 def _direction(vectors: Array) -> tuple[Array, Array]:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from lossviz.losses.activations import activation_named
-from lossviz.losses.base import Example
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import Width
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Per, Weights
+from lossviz.losses.presentation import Example
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table, check_size
 from lossviz.text.errors import InputError

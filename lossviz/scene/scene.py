@@ -7,7 +7,7 @@ from typing import Any
 
 from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
-from lossviz.losses.catalogue import loss_named
+from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
 from lossviz.losses.kinds import PREDICTIONS, Kind, Role
 from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
@@ -112,10 +112,8 @@ class Scene:
     @property
     def shared_options(self) -> dict[str, object]:
         """The options that the other pages follow: those that fit any table."""
-        local = ("reduction", "kl_reduction", "ignore_index", "log_target")
-        return {
-            k: v for k, v in self.options.items() if k not in local and not isinstance(v, Table)
-        }
+        options = self.options.items()
+        return {k: v for k, v in options if k not in UNSHARED_KEYS and not isinstance(v, Table)}
 
     def as_origin(self) -> "Scene":
         return replace(self, origin=replace(self, origin=None))

@@ -1,7 +1,12 @@
 """The one error that bad input raises."""
 
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
+
+T = TypeVar("T")
 
 
 class InputError(ValueError):
@@ -28,3 +33,10 @@ class InputError(ValueError):
         self.cell = cell
         self.option = option
         self.span = span
+
+
+def look_up(name: object, known: Mapping[Any, T], refusal: Message) -> T:
+    """The entry for a name that a caller gave. `refusal` is filled with `name` and `known`."""
+    if not isinstance(name, str | None) or name not in known:
+        raise InputError(refusal.filled(name=name, known=", ".join(filter(None, known))))
+    return known[name]

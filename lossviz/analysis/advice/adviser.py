@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from lossviz.analysis.advice import row_checks as numbers
-from lossviz.analysis.advice import setup_checks as set_up
+from lossviz.analysis.advice import row_checks, setup_checks
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.advice.row_block import RowBlock
 from lossviz.analysis.evaluation.evaluation import Evaluation
@@ -13,24 +12,24 @@ Check = Callable[[RowBlock], Advice | None]
 
 _BLOCK_CELLS = 20_000
 # Causes come before their symptoms. The first block is evidence enough for those of the set-up.
-_SET_UP: Sequence[Check] = (
-    set_up.broadcast,
-    set_up.all_ignored,
-    set_up.single_class,
-    set_up.softmax_twice,
-    set_up.sigmoid_twice,
-    set_up.sigmoid_before_softmax,
-    set_up.kl_mean,
-    set_up.doubtful_option,
+_SETUP_CHECKS: Sequence[Check] = (
+    setup_checks.broadcast,
+    setup_checks.all_ignored,
+    setup_checks.single_class,
+    setup_checks.softmax_twice,
+    setup_checks.sigmoid_twice,
+    setup_checks.sigmoid_before_softmax,
+    setup_checks.kl_mean,
+    setup_checks.doubtful_option,
 )
-_NUMBERS: Sequence[Check] = (
-    numbers.target_out_of_range,
-    numbers.target_not_distribution,
-    numbers.not_log_probabilities,
-    numbers.not_probabilities,
-    numbers.clamped,
-    numbers.saturated,
-    numbers.pytorch_differs,
+_ROW_CHECKS: Sequence[Check] = (
+    row_checks.target_out_of_range,
+    row_checks.target_not_distribution,
+    row_checks.not_log_probabilities,
+    row_checks.not_probabilities,
+    row_checks.clamped,
+    row_checks.saturated,
+    row_checks.pytorch_differs,
 )
 
 
@@ -40,18 +39,13 @@ def advise(evaluation: Evaluation) -> Iterator[list[Advice]]:
     step = max(_BLOCK_CELLS // columns, 1)
     found: dict[Check, Advice] = {}
     for start in range(0, rows, step):
-        checks = _NUMBERS if start else (*_SET_UP, *_NUMBERS)
-        _examine(RowBlock(evaluation, start, start + step), checks, found)
+        block = RowBlock(evaluation, slice(start, start + step))
+        for check in _ROW_CHECKS if start else (*_SETUP_CHECKS, *_ROW_CHECKS):
+            if check not in found and (advice := quietly(check)(block)):
+                found[check] = advice
         yield list(found.values())
 
 
 def all_advice(evaluation: Evaluation) -> list[Advice]:
     *_, advice = advise(evaluation)
     return advice
-
-
-@quietly
-def _examine(block: RowBlock, checks: Sequence[Check], found: dict[Check, Advice]) -> None:
-    for check in checks:
-        if check not in found and (advice := check(block)):
-            found[check] = advice

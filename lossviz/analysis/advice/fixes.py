@@ -7,9 +7,8 @@ import numpy as np
 
 from lossviz.analysis.advice.findings import Fix
 from lossviz.analysis.evaluation.switching import switch_loss
-from lossviz.analysis.evaluation.validation import missing_activation
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, Activation
+from lossviz.losses.activations import IDENTITY, Activation, activation_for
 from lossviz.losses.base import Loss
 from lossviz.losses.kinds import TARGETS
 from lossviz.losses.numerics import Array, quietly
@@ -22,19 +21,15 @@ from lossviz.text.message import Message
 
 
 def use_activation(activation: Activation) -> Fix:
-    label = Message("Use {name}", name=activation.name)
-    return Fix(
-        Message("Remove the activation") if activation is IDENTITY else label,
-        lambda scene: replace(scene, activation=activation.name),
-    )
+    name = activation.name
+    label = Message("Use {name}", name=name) if name else Message("Remove the activation")
+    return Fix(label, lambda scene: replace(scene, activation=name))
 
 
 def use_loss(loss: type[Loss], activation: Activation = IDENTITY) -> Fix:
     def edit(scene: Scene) -> Scene:
-        kept = replace(
-            scene, activation=activation.name, is_untouched_example=False, given_shapes=()
-        )
-        return switch_loss(kept, loss.name)
+        edited = replace(scene, is_untouched_example=False, given_shapes=())
+        return switch_loss(replace(edited, activation=activation.name), loss.name)
 
     return Fix(Message("Use {name}", name=loss.title), edit)
 
@@ -72,7 +67,7 @@ def fix_for(scene: Scene, error: InputError) -> Fix | None:
         case "bad_activation":
             return use_activation(IDENTITY)
         case "missing_activation":
-            return use_activation(missing_activation(scene, key) or IDENTITY)
+            return use_activation(activation_for(scene.kind(key)))
         case "out_of_domain":
             return relabel(scene, key)
         case "labels_from_one":

@@ -6,19 +6,15 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.row_notes import rounding
-from lossviz.losses.base import Tables
+from lossviz.losses.arithmetic import Tables
 from lossviz.losses.numerics import Array, Mask, first_cell, row_sum
 from lossviz.text.message import Message
 
 
 class RowBlock:
-    """Some rows of an evaluation."""
-
-    def __init__(self, evaluation: Evaluation, start: int, stop: int) -> None:
-        self.evaluation = evaluation
-        self.scene = evaluation.scene
-        self.start = start
-        self.problem = evaluation.problem.part(np.s_[start:stop])
+    def __init__(self, evaluation: Evaluation, rows: slice) -> None:
+        self.evaluation, self.scene, self.rows = evaluation, evaluation.scene, rows
+        self.problem = evaluation.problem.part(rows)
         self.loss, self.activation = self.problem.loss, self.problem.activation
 
     @cached_property
@@ -27,7 +23,7 @@ class RowBlock:
 
     def row(self, mask: Mask) -> int:
         """The first marked row, counted from 1."""
-        return self.start + first_cell(mask)[0] + 1
+        return self.rows.start + first_cell(mask)[0] + 1
 
     def place(self, key: str, mask: Mask) -> Message:
         cell = self.row(mask) - 1, first_cell(mask)[1]

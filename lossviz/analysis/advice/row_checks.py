@@ -1,5 +1,7 @@
 """Mistakes and hazards that show in the numbers of particular rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lossviz.analysis.advice import fixes
@@ -11,10 +13,9 @@ from lossviz.analysis.advice.row_block import (
     sums_to_one,
 )
 from lossviz.analysis.evaluation.evaluation import scaled_sum
-from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SIGMOID, SOFTMAX
+from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SIGMOID, SOFTMAX, activation_for
 from lossviz.losses.binary import LOG_FLOOR, BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.likelihood import CrossEntropy
@@ -29,10 +30,7 @@ _SAFE = 1e50
 
 
 def not_log_probabilities(block: RowBlock) -> Advice | None:
-    if (
-        block.loss.active_roles[0].kind is not kinds.LOG_PROBABILITY
-        or block.activation is LOG_SOFTMAX
-    ):
+    if block.problem.output_kind is not kinds.LOG_PROBABILITY or block.activation is LOG_SOFTMAX:
         return None
     totals = row_sum(np.exp(block.activated[0]))
     # Half-precision logarithms are off by up to a hundredth.
@@ -45,20 +43,19 @@ def not_log_probabilities(block: RowBlock) -> Advice | None:
         row=block.row(wrong),
         total=brief(totals[wrong][0]),
     )
-    fix = fixes.use_activation(LOG if are_distributions(block.problem.inputs) else LOG_SOFTMAX)
-    return Advice(
-        "not_log_probabilities",
-        message,
-        _normalise(PREDICTIONS) if block.activation is LOG else fix,
-    )
+    given = kinds.DISTRIBUTION if are_distributions(block.problem.inputs) else kinds.LOGIT
+    fix = fixes.use_activation(activation_for(kinds.LOG_PROBABILITY, given))
+    fix = _normalise(PREDICTIONS) if block.activation is LOG else fix
+    return Advice("not_log_probabilities", message, fix)
 
 
 def not_probabilities(block: RowBlock) -> Advice | None:
-    kind, p = block.loss.active_roles[0].kind, block.activated[0]
+    kind, p = block.problem.output_kind, block.activated[0]
+    squash = fixes.use_activation(activation_for(kind))
     if kind is kinds.SOFT_PROBABILITY and not are_probabilities(p):
         place = block.place(PREDICTIONS, (p < 0) | (p > 1))
         message = Message("{place}: this loss means something only on probabilities.", place=place)
-        return Advice("not_probabilities", message, fixes.use_activation(SIGMOID))
+        return Advice("not_probabilities", message, squash)
     if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p)).all():
         return None
     message = Message(
@@ -67,17 +64,14 @@ def not_probabilities(block: RowBlock) -> Advice | None:
         row=block.row(~right),
         total=brief(row_sum(p)[~right][0]),
     )
-    fix = _normalise(PREDICTIONS) if block.activation is IDENTITY else fixes.use_activation(SOFTMAX)
+    fix = _normalise(PREDICTIONS) if block.activation is IDENTITY else squash
     return Advice("not_probabilities", message, fix)
 
 
 def target_out_of_range(block: RowBlock) -> Advice | None:
     if TARGETS not in block.scene.roles:
         return None
-    kind, targets = (
-        block.scene.kind(TARGETS),
-        block.problem.tables[list(block.scene.roles).index(TARGETS)],
-    )
+    kind, targets = block.scene.kind(TARGETS), block.scene.tables[TARGETS].values[block.rows]
     if kind.limits == kinds.EVERYWHERE or not (wrong := kind.senseless(targets)).any():
         return None
     message = Message(
@@ -123,11 +117,8 @@ def clamped(block: RowBlock) -> Advice | None:
         "Logits avoid them.",
         place=block.place(PREDICTIONS, floored | capped),
     )
-    return Advice(
-        "clamped",
-        message,
-        fixes.use_loss(BinaryCrossEntropyWithLogits) if block.activation is SIGMOID else None,
-    )
+    fix = fixes.use_loss(BinaryCrossEntropyWithLogits) if block.activation is SIGMOID else None
+    return Advice("clamped", message, fix)
 
 
 def saturated(block: RowBlock) -> Advice | None:
@@ -135,13 +126,13 @@ def saturated(block: RowBlock) -> Advice | None:
     second = block.loss.active_roles[1]
     if block.activation not in (SIGMOID, SOFTMAX) or not compares_cells or second.key != TARGETS:
         return None
-    goals = block.loss.goals(block.activated)
+    goals = block.evaluation.loss.goals(block.activated)
     # A label of −1 or a large count asks only for the nearer end of what the output can reach.
     gaps = (goals if second.kind is kinds.REAL_TARGET else goals.clip(0, 1)) - block.activated[0]
     is_wrong = (gaps if block.activation is SOFTMAX else np.abs(gaps)) > _BADLY_WRONG
     if not is_wrong.any():
         return None
-    unweighted = Problem(block.activation, block.loss.unweighted(), block.problem.tables)
+    unweighted = replace(block.problem, loss=block.loss.with_weights(lambda _: None))
     slopes = np.abs(unweighted.slopes()).max(axis=0)
     pulls = unweighted.loss.slopes(block.activated)
     # The label is no goal unless the loss pulls towards it: for a distance, 1 means "near 0".
@@ -156,9 +147,8 @@ def saturated(block: RowBlock) -> Advice | None:
         activation=block.activation.name,
     )
     better = BinaryCrossEntropyWithLogits if block.activation is SIGMOID else CrossEntropy
-    are_labels = second.kind is not kinds.COUNT and are_probabilities(
-        block.loss.cell_targets(block.activated)
-    )
+    targets = block.loss.cell_targets(block.activated)
+    are_labels = second.kind is not kinds.COUNT and are_probabilities(targets)
     return Advice("saturated", message, fixes.use_loss(better) if are_labels else None)
 
 

@@ -30,17 +30,15 @@ def single_class(block: RowBlock) -> Advice | None:
         "Softmax over one column is always 1, so nothing can be learned. One output wants BCE."
     )
     fits = are_probabilities(block.problem.tables[1])
-    return Advice(
-        "single_class", message, fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
-    )
+    fix = fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
+    return Advice("single_class", message, fix)
 
 
 def all_ignored(block: RowBlock) -> Advice | None:
     if block.evaluation.divisor.value:
         return None
-    return Advice(
-        "all_ignored", Message("Every row is ignored or has no weight, so the mean divides by 0.")
-    )
+    message = Message("Every row is ignored or has no weight, so the mean divides by 0.")
+    return Advice("all_ignored", message)
 
 
 def softmax_twice(block: RowBlock) -> Advice | None:
@@ -95,22 +93,15 @@ def sigmoid_before_softmax(block: RowBlock) -> Advice | None:
         "row want BCE."
     )
     targets = block.problem.tables[1]
-    is_multi_label = targets.shape[1] > 1 and not are_distributions(targets)
-    fix = (
-        fixes.use_loss(BinaryCrossEntropy, SIGMOID)
-        if is_multi_label
-        else fixes.use_activation(IDENTITY)
-    )
+    fix = fixes.use_activation(IDENTITY)
+    if targets.shape[1] > 1 and not are_distributions(targets):
+        fix = fixes.use_loss(BinaryCrossEntropy, SIGMOID)
     return Advice("sigmoid_before_softmax", message, fix)
 
 
 def kl_mean(block: RowBlock) -> Advice | None:
-    columns = block.problem.inputs.shape[1]
-    if (
-        not isinstance(block.loss, KullbackLeibler)
-        or block.loss.reduction != "mean"
-        or columns == 1
-    ):
+    loss, columns = block.loss, block.problem.inputs.shape[1]
+    if not isinstance(loss, KullbackLeibler) or loss.reduction != "mean" or columns == 1:
         return None
     message = Message(
         "This divides by every cell, so it is {count} times smaller than the divergence.",
@@ -121,39 +112,32 @@ def kl_mean(block: RowBlock) -> Advice | None:
 
 
 def doubtful_option(block: RowBlock) -> Advice | None:
-    for described in block.loss.options().values():
-        value = block.scene.options.get(described.key)
+    for described in block.evaluation.loss.options().values():
+        value, fix = block.scene.options.get(described.key), fixes.use_default(described.key)
         if isinstance(value, Table) and value.values.min() < 0:
-            message = Message(
-                "{option}: a negative weight rewards being wrong.", option=described.label
-            )
-            return Advice("negative_weight", message, fixes.use_default(described.key))
+            message = Message("{option}: a negative weight rewards being wrong.")
+            return Advice("negative_weight", message.filled(option=described.label), fix)
         if isinstance(described, Number) and isinstance(value, int | float):
             low, high = described.sensible
             if not low <= value <= high:
-                message = Message(
-                    "{option}: {value} is outside the range in which it means anything.",
-                    option=described.label,
-                    value=brief(value),
+                cause = Message(
+                    "{option}: {value} is outside the range in which it means anything."
                 )
-                return Advice("option_out_of_range", message, fixes.use_default(described.key))
+                message = cause.filled(option=described.label, value=brief(value))
+                return Advice("option_out_of_range", message, fix)
     return None
 
 
 def broadcast(block: RowBlock) -> Advice | None:
     shapes, count = block.scene.given_shapes, block.evaluation.problem.inputs.size
-    roles = block.scene.roles.values()
-    paired = {
-        shape
-        for shape, role in zip(shapes, roles, strict=False)
-        if role.width is Width.LIKE_PREDICTIONS
-    }
+    widths = zip(shapes, (role.width for role in block.scene.roles.values()), strict=False)
+    paired = {shape for shape, width in widths if width is Width.LIKE_PREDICTIONS}
     if count == 1 or paired != {(count,), (count, 1)}:
         return None
     message = Message(
         "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would refuse them."
     )
-    if block.loss.torch_broadcasts:
+    if block.evaluation.loss.torch_broadcasts:
         message = Message(
             "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare every "
             "row with every other."

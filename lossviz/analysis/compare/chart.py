@@ -10,6 +10,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.curves import CellSlice, Curves, Kink
 from lossviz.analysis.landscape.sampling import last
 from lossviz.losses import kinds
+from lossviz.losses.activations import IDENTITY, activation_for
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import Width
@@ -53,25 +54,18 @@ AXES = {
         0.5,
     ),
 }
-# What turns a logit into each kind of prediction.
-_ACTIVATIONS = {
-    kinds.LOGIT: None,
-    kinds.SCORE: None,
-    kinds.REAL: "sigmoid",
-    kinds.PROBABILITY: "sigmoid",
-    kinds.SOFT_PROBABILITY: "sigmoid",
-    kinds.DISTRIBUTION: "softmax",
-    kinds.LOG_PROBABILITY: "log_softmax",
-}
 
 
 def losses_along(axis: str) -> list[type[Loss]]:
-    wanted = [kinds.REAL] if axis == "residual" else list(_ACTIVATIONS)
+    def fits(kind: kinds.Kind) -> bool:
+        is_from_logit = kind in (kinds.LOGIT, kinds.SCORE) or activation_for(kind) is not IDENTITY
+        return kind is kinds.REAL or (is_from_logit and axis != "residual")
+
     return [
         loss
         for loss in LOSSES.values()
         if len(loss.roles) == 2
-        and loss.roles[0].kind in wanted
+        and fits(loss.roles[0].kind)
         and loss.roles[1].kind is not kinds.CLASS_LIST
     ]
 
@@ -84,9 +78,8 @@ class ChartLine:
         self.title = loss.title
         self._is_probability = axis == "probability"
         kind = loss.roles[0].kind
-        activation = (
-            None if kind is kinds.REAL and axis in ("residual", "margin") else _ACTIVATIONS[kind]
-        )
+        is_squashed = kind is kinds.REAL and axis in ("probability", "logit")
+        activation = activation_for(kinds.PROBABILITY if is_squashed else kind).name
         tables: list[object] = [[0], [0 if axis == "residual" else 1]]
         if loss.picks_a_class:
             tables = [[[0, 0]], [0] if loss.roles[1].width is Width.ONE else [[1, 0]]]

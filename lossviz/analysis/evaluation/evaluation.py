@@ -25,7 +25,7 @@ class Evaluation:
     def __init__(self, scene: Scene, previous: "Evaluation | None" = None) -> None:
         self.scene = scene
         self.problem = checked_problem(scene)
-        self.loss = self.problem.loss
+        self.loss = scene.loss_or_default
         self.divisor = self.loss.divisor(self.problem.tables)
         # One line for each kind of term, one column for each row of the tables.
         self.row_sums: Array = self._row_sums(previous)
@@ -63,8 +63,7 @@ class Evaluation:
         return sums
 
     def _row_sums(self, previous: "Evaluation | None") -> Array:
-        rows = None if previous is None else _touched_rows(previous.scene, self.scene)
-        if previous is None or rows is None:
+        if previous is None or (rows := _touched_rows(previous.scene, self.scene)) is None:
             return np.array([term.sum(axis=-1) for term in self.problem.terms()])
         sums = previous.row_sums.copy()
         if len(rows):
@@ -73,7 +72,7 @@ class Evaluation:
 
     def _undefined(self) -> InputError:
         row = int(np.isnan(self.row_sums).any(axis=0).argmax())
-        part = self.problem.part(np.s_[row : row + 1])
+        part = self.problem.row(row)
         suspects = np.abs(part.inputs) if part.per_row else np.isnan(part.terms()[0])
         cause = Message("the loss is undefined here, as ∞ − ∞, 0/0 and ln(−1) are.")
         return fault(self.scene, PREDICTIONS, (row, int(suspects.argmax())), cause, "undefined")
@@ -81,9 +80,7 @@ class Evaluation:
 
 def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:
     """The chain rule through `finish`: each kind of term's slope times the weight of its sum."""
-    first, *others = (
-        limit_product(scale, slope) for scale, slope in zip(scales, slopes, strict=True)
-    )
+    first, *others = map(limit_product, scales, slopes)
     return sum(others, first)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lossviz.losses.activations import LOG, Activation
-from lossviz.losses.base import Loss, Tables
+from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
 from lossviz.losses.numerics import Array, Mask, quietly, takes_limits
@@ -15,7 +15,7 @@ from lossviz.losses.numerics import Array, Mask, quietly, takes_limits
 @dataclass(frozen=True, eq=False)
 class Problem:
     activation: Activation
-    loss: Loss
+    loss: Arithmetic
     tables: Tables
     # The terms are multiplied by 2**shift; see `shifts.py`.
     shift: int = 0
@@ -27,7 +27,12 @@ class Problem:
 
     @property
     def kind(self) -> Kind:
-        return self.activation.takes(self.loss.active_roles[0].kind)
+        return self.activation.takes(self.output_kind)
+
+    @property
+    def output_kind(self) -> Kind:
+        """What the loss takes the activation's output for."""
+        return self.loss.active_roles[0].kind
 
     @property
     def per_row(self) -> bool:
@@ -36,8 +41,11 @@ class Problem:
 
     def part(self, index: Any) -> "Problem":
         """The same problem on some rows or, where terms are per cell, some cells."""
-        tables = [table[index] for table in self.tables]
-        return Problem(self.activation, self.loss.at(index), tables, self.shift)
+        loss = self.loss.with_weights(lambda weights: weights[index])
+        return Problem(self.activation, loss, [table[index] for table in self.tables], self.shift)
+
+    def row(self, row: int) -> "Problem":
+        return self.part(np.s_[row : row + 1])
 
     def with_inputs(self, inputs: Array) -> "Problem":
         return replace(self, tables=[inputs, *self.tables[1:]])
@@ -71,7 +79,7 @@ class Problem:
 
     def outside_domain(self) -> Mask | None:
         """The inputs that the activation or the loss refuses; None if they take any."""
-        before, after = self.kind, self.loss.active_roles[0].kind
+        before, after = self.kind, self.output_kind
         outside = None if before.domain == EVERYWHERE else before.outside(self.inputs)
         if after is before or after.domain == EVERYWHERE:
             return outside
@@ -88,8 +96,5 @@ class Problem:
         ]
 
     def _safest(self) -> "Problem":
-        return (
-            Problem(*self.loss.stable_pair(self.activation), self.tables)
-            if takes_limits()
-            else self
-        )
+        pair = self.loss.stable_pair(self.activation)
+        return Problem(*pair, self.tables) if takes_limits() else self

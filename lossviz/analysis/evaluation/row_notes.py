@@ -32,9 +32,7 @@ def row_total(scene: Scene, key: str, row: int) -> tuple[float, bool]:
 def bar_rows(losses: Array, most: int, worst_first: bool) -> np.ndarray:
     """The rows that a chart of `most` bars shows: the worst of all, or of each stretch."""
     if worst_first:
-        worst = (
-            np.argpartition(losses, -most)[-most:] if len(losses) > most else np.arange(len(losses))
-        )
+        worst = np.argpartition(losses, -min(most, len(losses)))[-most:]
         return worst[np.lexsort((worst, -losses[worst]))]
     stretch = -(-len(losses) // most)
     padded = np.pad(losses, (0, -len(losses) % stretch), constant_values=-np.inf)

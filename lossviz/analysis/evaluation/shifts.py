@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lossviz.losses.base import Loss, Tables
+from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.numerics import Array, Mask
 
 # Enough to bring the square of any float64 into range.
@@ -16,7 +16,7 @@ _SHIFT = 1200
 _TINY = 1e-280
 
 
-def needed_shifts(loss: Loss, sums: Array) -> Iterator[tuple[int, Mask]]:
+def needed_shifts(loss: Arithmetic, sums: Array) -> Iterator[tuple[int, Mask]]:
     """Each shift that some of the `sums` need, and which of them do."""
     if loss.degree is None:
         return
@@ -27,6 +27,6 @@ def needed_shifts(loss: Loss, sums: Array) -> Iterator[tuple[int, Mask]]:
         yield _SHIFT, too_small
 
 
-def unshifted_value(loss: Loss, sums: Tables, divisor: float, shift: int) -> Array:
+def unshifted_value(loss: Arithmetic, sums: Tables, divisor: float, shift: int) -> Array:
     value = loss.finish(sums, divisor)
     return np.ldexp(value, round(-shift * loss.degree)) if shift and loss.degree else value

@@ -29,17 +29,13 @@ def own_example(scene: Scene) -> Scene:
 def _with_every_table(scene: Scene) -> Scene:
     """A table that the scene never had starts empty, unless one number can serve all cells."""
     rows, columns = scene.predictions.shape
-    new = {
-        key: Table(
-            np.full(
-                (rows, 1 if role.width in (Width.ONE, Width.EITHER) else columns),
-                float(role.kind.new_cell) if role.width is Width.SHARED else np.nan,
-            )
-        )
-        for key, role in scene.roles.items()
-        if key not in scene.tables
-    }
-    return replace(scene, tables={**scene.tables, **new})
+    tables = dict(scene.tables)
+    for key, role in scene.roles.items():
+        if key not in tables:
+            shape = rows, 1 if role.width in (Width.ONE, Width.EITHER) else columns
+            value = role.kind.new_cell if role.width is Width.SHARED else np.nan
+            tables[key] = Table(np.full(shape, float(value)))
+    return replace(scene, tables=tables)
 
 
 def _with_converted_targets(before: Scene, after: Scene) -> Scene:
@@ -62,6 +58,5 @@ def _fits(scene: Scene) -> bool:
         return False
     if scene.loss_type.picks_a_class and scene.predictions.shape[1] == 1:
         return False
-    return not any(
-        scene.kind(key).senseless(scene.tables[key].values).any() for key in list(scene.roles)[1:]
-    )
+    others = list(scene.roles)[1:]
+    return not any(scene.kind(key).senseless(scene.tables[key].values).any() for key in others)

@@ -4,7 +4,7 @@ import numpy as np
 
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
-from lossviz.losses.activations import SIGMOID, SOFTMAX, Activation
+from lossviz.losses.activations import activation_for
 from lossviz.losses.kinds import PREDICTIONS, Kind, Width
 from lossviz.losses.numerics import Array, Mask, first_cell, quietly
 from lossviz.scene.scene import Scene
@@ -58,15 +58,9 @@ def _check_shape(scene: Scene, key: str) -> None:
     role = scene.roles[key]
     (rows, columns), (own_rows, own_columns) = scene.predictions.shape, scene.tables[key].shape
     if role.width is Width.ONE and own_columns > 1:
-        raise InputError(
-            Message(
-                "{table}: this loss takes one number a row, not {count}.",
-                table=role.title,
-                count=own_columns,
-            ),
-            code="one_per_row",
-            table=key,
-        )
+        message = Message("{table}: this loss takes one number a row, not {count}.")
+        message = message.filled(table=role.title, count=own_columns)
+        raise InputError(message, code="one_per_row", table=key)
     if own_rows != rows:
         code, sizes = "rows_differ", [Counted("{n} row", "{n} rows", n) for n in (rows, own_rows)]
     elif own_columns != columns and scene.has_columns(key):
@@ -74,17 +68,10 @@ def _check_shape(scene: Scene, key: str) -> None:
         sizes = [Counted("{n} column", "{n} columns", n) for n in (columns, own_columns)]
     else:
         return
-    raise InputError(
-        Message(
-            "The tables do not match: {size} of {first}, but {own_size} of {table}.",
-            first=scene.roles[PREDICTIONS].title,
-            size=sizes[0],
-            table=role.title,
-            own_size=sizes[1],
-        ),
-        code=code,
-        table=key,
-    )
+    message = Message("The tables do not match: {size} of {first}, but {own_size} of {table}.")
+    first = scene.roles[PREDICTIONS].title
+    message = message.filled(first=first, size=sizes[0], table=role.title, own_size=sizes[1])
+    raise InputError(message, code=code, table=key)
 
 
 @quietly
@@ -111,44 +98,28 @@ def _cause(table: Table, cell: Cell, kind: Kind, labels: Labels) -> tuple[str, M
         code, cause = "empty", Message("there is no number here (it is empty or NaN).")
     elif not kind.holds_classes:
         code, cause = "out_of_domain", kind.complaint.filled(value=shown)
+        if key == PREDICTIONS and not scene.activation and (name := activation_for(kind).name):
+            code = "missing_activation"
+            cause = Message("{cause} If these are logits, add a {name}.", cause=cause, name=name)
     elif not value.is_integer():
         code = "fractional_class"
         cause = Message("a class is a whole number, and {value} is not.", value=shown)
     else:
-        code = "no_such_class"
-        last = labels.columns - 1
-        cause = Message(
-            "class {value} does not exist; the classes are 0 to {last}.", value=shown, last=last
-        )
+        code, last = "no_such_class", labels.columns - 1
+        cause = Message("class {value} does not exist; the classes are 0 to {last}.")
+        cause = cause.filled(value=shown, last=last)
     return code, cause
 
 
 def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
     code, cause = _cause(scene.tables[key], cell, scene.kind(key), scene.labels)
-    if code == "no_such_class" and looks_one_based(scene, key):
+    if code == "no_such_class" and _looks_one_based(scene, key):
         code = "labels_from_one"
         cause = Message("{cause} The labels look as if they start at 1.", cause=cause)
-    if code == "out_of_domain" and (activation := missing_activation(scene, key)):
-        code = "missing_activation"
-        cause = Message(
-            "{cause} If these are logits, add a {name}.", cause=cause, name=activation.name
-        )
     return fault(scene, key, cell, cause, code)
 
 
-def looks_one_based(scene: Scene, key: str) -> bool:
+def _looks_one_based(scene: Scene, key: str) -> bool:
     labels = scene.tables[key].values
     labels = labels[labels != scene.loss_or_default.spare_class()]
     return bool(labels.min() >= 1 and labels.max() == scene.predictions.shape[1])
-
-
-def missing_activation(scene: Scene, key: str) -> Activation | None:
-    """The activation that would turn logits into the probabilities that the loss wants."""
-    if key != PREDICTIONS or scene.activation:
-        return None
-    wanted = {
-        kinds.PROBABILITY: SIGMOID,
-        kinds.SOFT_PROBABILITY: SIGMOID,
-        kinds.DISTRIBUTION: SOFTMAX,
-    }
-    return wanted.get(scene.kind(key))

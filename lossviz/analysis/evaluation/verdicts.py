@@ -39,7 +39,7 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
     if not evaluation.scene.labels.are_classes or columns == 1:
         # The whole table says what its targets are, so that no row is judged by another rule.
         labels, are_signs = whole.loss.cell_targets(whole.tables), kind is kinds.SIGN
-        is_distance = are_signs and loss.active_roles[0].kind is not kinds.SCORE
+        is_distance = are_signs and part.output_kind is not kinds.SCORE
         if is_distance or not np.isin(labels, (-1 if are_signs else 0, 1)).all():
             return None
         if columns == 1 or ((labels == 1).sum(axis=1) != 1).any():
@@ -55,10 +55,9 @@ def label_outcomes(outputs: Array, is_yes: Mask, threshold: float) -> np.ndarray
 
 
 def tally(outcomes: np.ndarray) -> Tally:
-    right, wrong, tied = (
-        int((outcomes == each).sum()) for each in (Outcome.RIGHT, Outcome.WRONG, Outcome.TIE)
-    )
-    return Tally(right + wrong + tied, wrong + tied, tied)
+    judged = int((outcomes != Outcome.IGNORED).sum())
+    right, tied = (int((outcomes == each).sum()) for each in (Outcome.RIGHT, Outcome.TIE))
+    return Tally(judged, judged - right, tied)
 
 
 def _class_outcomes(scores: Array, is_true: Mask) -> np.ndarray:

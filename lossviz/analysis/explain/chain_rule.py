@@ -7,7 +7,6 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
 from lossviz.losses.activations import IDENTITY
-from lossviz.losses.base import ShortForm
 from lossviz.losses.numerics import Array, limit_product, quietly
 from lossviz.text.labels import Cell
 from lossviz.text.numbers import brief, operand
@@ -38,16 +37,14 @@ class ChainRule:
 @quietly
 def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
     row, column = cell
-    part = evaluation.problem.part(np.s_[row : row + 1])
+    part = evaluation.problem.row(row)
     gradient = float(evaluation.gradient(np.s_[row : row + 1])[0, column])
-    loss, activation = part.loss, part.activation
-    if activation is IDENTITY and loss.built_in:
-        activation = loss.built_in
-        output = activation.apply(part.inputs)
-        slopes: tuple[Array, ...] = (loss.slope_behind_built_in([output, *part.tables[1:]]),)
-    else:
-        output = activation.apply(part.inputs)
-        slopes = loss.slopes([output, *part.tables[1:]])
+    loss = part.loss
+    built_in = loss.built_in if part.activation is IDENTITY else None
+    activation = built_in or part.activation
+    output = activation.apply(part.inputs)
+    tables = [output, *part.tables[1:]]
+    slopes = (loss.slope_behind_built_in(tables),) if built_in else loss.slopes(tables)
 
     factors = None
     if activation is not IDENTITY:
@@ -59,24 +56,19 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
 
     p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
     y = loss.cell_targets(part.tables)[0, column]
-    forms = loss.short_forms(activation)
-    spelled = (_spelled_out(form, p, y, evaluation.divisor.value, gradient) for form in forms)
+    divisor, short = evaluation.divisor.value, None
+    for template, form in evaluation.loss.short_forms().get(activation, {}).items():
+        # Weights, clamps and targets that do not sum to 1 each break a closed form.
+        if np.isclose(np.divide(form(p, y), divisor), gradient, rtol=1e-6, atol=0):
+            short = _spelled_out(template, p, y, divisor)
+            break
     through_sums = [
         (float(scale), float(np.broadcast_to(slope, output.shape)[0, column]))
         for scale, slope in zip(evaluation.scales, slopes, strict=True)
     ]
-    short = next(filter(None, spelled), None)
     return ChainRule(part.kind.symbol, factors, through_sums, short, gradient)
 
 
-def _spelled_out(
-    form: ShortForm, p: float, y: float, divisor: float, gradient: float
-) -> tuple[str, str] | None:
-    # Weights, clamps and targets that do not sum to 1 each break a closed form.
-    if not np.isclose(np.divide(form.slope(p, y), divisor), gradient, rtol=1e-6, atol=0):
-        return None
-    template = form.template if divisor == 1 else form.template + "/{N}"
-    return (
-        template.format(p="p", y="y", N="N"),
-        template.format(p=operand(p), y=operand(y), N=brief(divisor)),
-    )
+def _spelled_out(template: str, p: float, y: float, divisor: float) -> tuple[str, str]:
+    spell = (template if divisor == 1 else template + "/{N}").format
+    return spell(p="p", y="y", N="N"), spell(p=operand(p), y=operand(y), N=brief(divisor))

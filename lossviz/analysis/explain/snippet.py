@@ -1,23 +1,14 @@
 """A runnable PyTorch program for a scene."""
 
-import json
-
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
-from lossviz.losses.base import CLASSES_NAME
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Per, Weights
+from lossviz.losses.presentation import CLASSES_NAME
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.numbers import fixed, python_literal
-
-_ACTIVATIONS = {
-    "sigmoid": "sigmoid()",
-    "softmax": "softmax(1)",
-    "log_softmax": "log_softmax(1)",
-    "log": "log()",
-}
 
 
 def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: bool = True) -> str:
@@ -41,7 +32,8 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: 
     first = names[0]
     if scene.activation:
         names[0] = "output"
-        lines.append(f"output = {first}.{_ACTIVATIONS[scene.activation]}")
+        axis = 1 if scene.activation_function.per_row else ""
+        lines.append(f"output = {first}.{scene.activation}({axis})")
 
     keywords = {}
     for name, described in loss.options().items():
@@ -52,7 +44,10 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: 
             keywords[name] = name
         elif value != getattr(type(loss), name):
             keywords[name] = _option_literal(value)
-    lines.append(loss.torch_code(names, keywords))
+    keywords |= {name: _option_literal(value) for name, value in loss.torch_keywords().items()}
+    arguments = ", ".join([*names, *map("=".join, keywords.items())])
+    function = loss.torch_function()
+    lines.append(f"loss = F.{function}({arguments})" if function else loss.torch_code(*names))
     total = "loss.sum()" if loss.keeps_terms else "loss"
     comment = f"  # {total} is {fixed(evaluation.value)}" if tells_value else ""
     lines.append(f"{total}.backward(){comment}")
@@ -77,4 +72,4 @@ def _literal(values: Array, whole: bool) -> str:
 def _option_literal(value: object) -> str:
     if isinstance(value, float):
         return python_literal(value)
-    return json.dumps(value) if isinstance(value, str) else repr(value)
+    return f'"{value}"' if isinstance(value, str) else repr(value)

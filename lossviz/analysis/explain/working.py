@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.losses.base import bracketed
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.presentation import bracketed
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief, operand
 
@@ -55,11 +55,9 @@ class Working:
                 addends.append(rests[-1])
             text = " + ".join([brief(addends[0]), *map(operand, addends[1:])])
             sums.append(bracketed(text) if len(self.terms) > 1 else text)
-        remark = (
-            Message("{value} stands for the other cells")
-            if lacks_columns
-            else Message("{value} stands for the other rows")
-        )
+        remark = Message("{value} stands for the other rows")
+        if lacks_columns:
+            remark = Message("{value} stands for the other cells")
         return Total(
             evaluation.loss.finish_text(sums, evaluation.divisor.value),
             remark.filled(value=", ".join(map(brief, rests))) if rests else None,

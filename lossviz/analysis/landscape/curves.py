@@ -72,7 +72,7 @@ class CellSlice(Slice):
     def _least_term(self) -> tuple[float, bool]:
         """−Σ share × ln p is least where p is proportional to the shares."""
         row, column = self._cell
-        part = self._evaluation.problem.part(np.s_[row : row + 1])
+        part = self._evaluation.problem.row(row)
         shares = part.loss.entropy_shares(part.tables)
         if shares is None:
             return 0.0, False
@@ -105,18 +105,14 @@ class CellSlice(Slice):
         beside = yield from in_strips(self._both, sides.ravel(), self.cost(sides.size))
         side_values, side_slopes = beside.reshape(2, -1, 2)
         sharp = _differ(side_values, values) | _differ(side_slopes, slopes)
-        kinks = [
-            Kink(x, tuple(value), tuple(slope))
-            for x, value, slope in zip(
-                roots[sharp], side_values[sharp], side_slopes[sharp], strict=True
-            )
-        ]
-        clear = (np.abs(xs[:, None] - roots[sharp]) > nudge).all(axis=1)
+        roots, side_values, side_slopes = roots[sharp], side_values[sharp], side_slopes[sharp]
+        kinks = list(map(Kink, roots, map(tuple, side_values), map(tuple, side_slopes)))
+        clear = (np.abs(xs[:, None] - roots) > nudge).all(axis=1)
         gaps = np.full(sharp.sum(), np.nan)
-        xs = np.concatenate([xs[clear], sides[sharp].ravel(), roots[sharp]])
+        xs = np.concatenate([xs[clear], sides[sharp].ravel(), roots])
         order = xs.argsort()
-        values = np.concatenate([values[clear], side_values[sharp].ravel(), gaps])
-        slopes = np.concatenate([slopes[clear], side_slopes[sharp].ravel(), gaps])
+        values = np.concatenate([values[clear], side_values.ravel(), gaps])
+        slopes = np.concatenate([slopes[clear], side_slopes.ravel(), gaps])
         return Curves(xs[order], values[order], slopes[order], kinks)
 
     @quietly

@@ -9,7 +9,6 @@ from lossviz.analysis.landscape.framing import LARGEST
 from lossviz.analysis.landscape.moves import drag
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses import kinds
-from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import quietly, row_sum
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
@@ -64,11 +63,9 @@ class Descent:
             before = np.array([inputs[cell] for cell in self._cells])
             slopes = np.ravel(Slice(now, self._cells, as_dragged=True).slopes(*before[:, None]))
         after = before - rate * slopes
-        size = (
-            1
-            + np.abs(np.nan_to_num(self._steps[0].problem.inputs, posinf=0, neginf=0)).max()
-            + abs(self._steps[0].value)
-        )
+        start = self._steps[0]
+        largest = np.abs(np.nan_to_num(start.problem.inputs, posinf=0, neginf=0)).max()
+        size = 1 + largest + abs(start.value)
         if (np.isfinite(before) & ~(np.abs(after) < min(1e9 * size, LARGEST))).any():
             raise InputError(Message("The step is too large."))
         if not moves_all:
@@ -76,4 +73,4 @@ class Descent:
         after = after.clip(*kind.limits)
         if kind is kinds.DISTRIBUTION and inputs.shape[1] > 1:
             after = (after * row_sum(inputs) / row_sum(after)).clip(*kind.domain)
-        return now.scene.with_tables({PREDICTIONS: Table(after)})
+        return now.scene.with_tables({kinds.PREDICTIONS: Table(after)})

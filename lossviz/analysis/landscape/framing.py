@@ -45,13 +45,13 @@ def cell_spans(
     problem = evaluation.problem
     # One column for each cell.
     visited = np.array([[at.problem.inputs[c] for c in cells] for at in (evaluation, *trail)])
-    rows = [(problem.part(np.s_[row : row + 1]), column) for row, column in cells]
+    rows = [(problem.row(row), column) for row, column in cells]
     if problem.kind.span is not None:
         rivals = [rival for part, column in rows for rival in _rivals(part, column)]
         values = [*visited.flat, *rivals]
         # Axes of one kind share a range, so that arrows point the way they look.
         return [span_around(problem.kind, values, is_relative=bool(rivals))] * len(cells)
-    goals = [part.loss.goals(part.tables)[0, column] for part, column in rows]
+    goals = [evaluation.loss.goals(part.tables)[0, column] for part, column in rows]
     points = np.nan_to_num([goals, *visited], posinf=0, neginf=0).clip(-LARGEST, LARGEST)
     gap, size = np.abs(points - points[0]).max(), np.abs(points).max()
     side = min(gap, _FAR_SIDE) or max(size / 15, 2 / 3)
@@ -84,10 +84,8 @@ def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     if problem.activation is IDENTITY:
         return prediction_span
     # The targets that the activation can reach.
-    reached = problem.with_inputs(np.array(prediction_span, dtype=np.float64)[:, None]).activated()[
-        0
-    ]
-    low, high = percentile_span(np.append(reached, target), 0)
+    ends = problem.with_inputs(np.array(prediction_span, dtype=np.float64)[:, None])
+    low, high = percentile_span(np.append(ends.activated()[0], target), 0)
     return low - 0.04 * (high - low), high + 0.04 * (high - low)
 
 

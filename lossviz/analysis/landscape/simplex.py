@@ -7,7 +7,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Plane, Slice
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SOFTMAX
+from lossviz.losses.activations import IDENTITY, LOG, SOFTMAX, activation_for
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
 from lossviz.losses.numerics import Array, masked, quietly
 from lossviz.scene.codings import recode_targets
@@ -34,21 +34,18 @@ def has_distribution(scene: Scene) -> bool:
     if scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.SIGN):
         return False
     is_softmax = activation.per_row or (activation is IDENTITY and loss.built_in is SOFTMAX)
-    return is_softmax or (
-        activation in (IDENTITY, LOG) and kind in (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY)
-    )
+    is_given = kind in (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY)
+    return is_softmax or (is_given and activation in (IDENTITY, LOG))
 
 
 @quietly
 def split(evaluation: Evaluation, row: int) -> Split:
     """The row's cross-entropy is `entropy` plus `divergence`."""
-    part = evaluation.problem.part(np.s_[row : row + 1])
-    link = {kinds.LOGIT: LOG_SOFTMAX, kinds.DISTRIBUTION: LOG}.get(part.kind, IDENTITY)
+    part = evaluation.problem.row(row)
+    link = activation_for(kinds.LOG_PROBABILITY, given=part.kind)
     log_p, true = link.apply(part.inputs)[0], part.loss.cell_targets(part.tables)[0]
-    entropy = -masked(true, np.log(true)).sum()
-    return Split(
-        np.exp(log_p), true, float(entropy) + 0.0, float(masked(true, np.log(true) - log_p).sum())
-    )
+    entropy, divergence = -masked(true, np.log(true)), masked(true, np.log(true) - log_p)
+    return Split(np.exp(log_p), true, float(entropy.sum()) + 0.0, float(divergence.sum()))
 
 
 def point_of(shares: Array) -> Array:
@@ -67,9 +64,8 @@ class Triangle(Plane):
         self._scene, self._row = evaluation.scene, row
 
     def values(self, *coordinates: Array) -> Array:
-        inputs = _inputs_for(
-            self._scene, self._row, shares_at(coordinates[0], coordinates[1], least=0.01)
-        )
+        shares = shares_at(coordinates[0], coordinates[1], least=0.01)
+        inputs = _inputs_for(self._scene, self._row, shares)
         return self._slice.values(*np.moveaxis(inputs, -1, 0))
 
     def slopes(self, *coordinates: Array) -> list[Array]:

@@ -12,7 +12,7 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
 from lossviz.analysis.landscape.moves import Move, axes_by_row
 from lossviz.losses import kinds
-from lossviz.losses.base import Fold
+from lossviz.losses.arithmetic import Fold
 from lossviz.losses.numerics import Array, Mask, quietly
 from lossviz.text.labels import Cell
 
@@ -119,7 +119,7 @@ class Slice(Plane):
         self.rest = np.delete(evaluation.shifted_row_sums(shift), list(rows), axis=1).sum(axis=1)
         self._pieces: list[_Piece] = []
         for row, axes in rows.items():
-            in_row = problem.part(np.s_[row : row + 1])
+            in_row = problem.row(row)
             columns = [cells[axis][1] for axis in axes]
             if problem.per_row:
                 self._pieces.append(_Piece(in_row, columns, axes, keep_sum))
@@ -140,7 +140,7 @@ class Slice(Plane):
     @quietly
     def values(self, *coordinates: Array) -> Array:
         sums = self._sums(coordinates)
-        values = self.finish(sums)
+        values = self._finish(sums)
         for shifted, is_lost in self._in_range(sums):
             values = np.where(is_lost, shifted.values(*coordinates), values)
         return values
@@ -166,8 +166,7 @@ class Slice(Plane):
         creases = piece.moved([xs]).creases(piece.move.columns[0])
         return None if creases is None else creases.reshape(len(xs), -1)
 
-    @quietly
-    def finish(self, sums: Sequence[Array]) -> Array:
+    def _finish(self, sums: Sequence[Array]) -> Array:
         evaluation = self._evaluation
         return unshifted_value(evaluation.loss, sums, evaluation.divisor.value, self._shift)
 
@@ -177,7 +176,7 @@ class Slice(Plane):
         sums = [self.rest[0] + np.ldexp(own, self._shift)]
         for shifted, _ in self._in_range(sums):
             return shifted.rest_value(own)
-        return float(self.finish(sums))
+        return float(self._finish(sums))
 
     def _in_range(self, sums: Sequence[Array]) -> list[tuple["Slice", Mask]]:
         """Where `sums` are out of range, the same slice with the shift that brings them back."""

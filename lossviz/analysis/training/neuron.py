@@ -11,7 +11,7 @@ from lossviz.analysis.evaluation.validation import checked_problem
 from lossviz.analysis.landscape.slices import CHUNK, Plane
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID, activation_named
-from lossviz.losses.base import Loss, Reduced
+from lossviz.losses.arithmetic import Arithmetic
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array, quietly
@@ -21,7 +21,7 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 
-def can_train(loss: type[Loss]) -> bool:
+def can_train(loss: type[Arithmetic]) -> bool:
     return len(loss.roles) == 2 and not loss.per_row and not loss.picks_a_class
 
 
@@ -37,12 +37,10 @@ class Neuron(Plane):
         options: Mapping[str, object],
     ) -> None:
         if not can_train(loss_named(loss)) or activation_named(activation).per_row:
-            raise InputError(
-                Message(
-                    "One neuron has one output, so it needs a loss and an activation for single "
-                    "cells."
-                )
+            message = Message(
+                "One neuron has one output, so it needs a loss and an activation for single cells."
             )
+            raise InputError(message)
         if not np.isfinite(inputs).all():
             row = int(np.isfinite(inputs).argmin()) + 1
             raise InputError(Message("Inputs, row {row}: there is no finite number here.", row=row))
@@ -54,15 +52,10 @@ class Neuron(Plane):
         self.divisor = self.problem.loss.divisor(self.problem.tables).value
         self._design = np.hstack([inputs, np.ones_like(inputs)])
         self._across = np.ascontiguousarray(self._design.T)
-        self._mean = (
-            self._design / self.divisor
-            if isinstance(self.problem.loss, Reduced) and self.divisor
-            else None
-        )
-
-    @property
-    def has_sigmoid(self) -> bool:
-        return SIGMOID in (self.problem.activation, self.problem.loss.built_in)
+        is_linear = self.problem.loss.degree == 1 and self.divisor
+        self._mean = self._design / self.divisor if is_linear else None
+        self.has_sigmoid = SIGMOID in (self.problem.activation, self.problem.loss.built_in)
+        self.takes_signs = self.problem.loss.active_roles[1].kind is kinds.SIGN
 
     def cost(self, samples: int) -> int:
         # A race shows up to four landscapes in the time that one plot may take.
@@ -88,13 +81,11 @@ class Neuron(Plane):
         z = self.logits(parameters)
         tables = (activation.apply(z), self.problem.tables[1])
         if self._mean is not None:
-            return activation.pull_back(z, tables[0], loss.slopes(tables)[0])[:, :, 0].dot(
-                self._mean
-            )
+            slopes = activation.pull_back(z, tables[0], loss.slopes(tables)[0])
+            return slopes[:, :, 0].dot(self._mean)
         at = self.problem.with_inputs(z)
-        scales = loss.finish_slopes(
-            [t.sum(axis=1, keepdims=True) for t in at.terms()], self.divisor
-        )
+        sums = [term.sum(axis=1, keepdims=True) for term in at.terms()]
+        scales = loss.finish_slopes(sums, self.divisor)
         return scaled_sum(scales, at.slopes())[:, :, 0] @ self._design
 
     def logits(self, parameters: Array) -> Array:
@@ -113,7 +104,3 @@ class Neuron(Plane):
         if at.activation is not SIGMOID and (outside := at.outside_domain()) is not None:
             values[outside.any(axis=(1, 2))] = np.nan
         return values
-
-    @property
-    def takes_signs(self) -> bool:
-        return self.problem.loss.active_roles[1].kind is kinds.SIGN

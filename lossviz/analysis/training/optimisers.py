@@ -4,16 +4,12 @@ from collections.abc import Callable
 from math import sqrt
 from typing import NamedTuple
 
-from lossviz.text.errors import InputError
+from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
 # Given each gradient in turn, the step to take for a learning rate of 1.
 Stepper = Callable[[float], float]
 MOMENTUM = 0.9
-
-
-def _plain() -> Stepper:
-    return lambda gradient: gradient
 
 
 def _momentum(looks_ahead: bool) -> Stepper:
@@ -58,7 +54,7 @@ class Optimiser(NamedTuple):
 
 
 OPTIMISERS = {
-    "sgd": Optimiser(Message("Plain descent"), _plain),
+    "sgd": Optimiser(Message("Plain descent"), lambda: lambda gradient: gradient),
     "momentum": Optimiser(Message("Momentum"), lambda: _momentum(looks_ahead=False)),
     "nesterov": Optimiser(Message("Nesterov"), lambda: _momentum(looks_ahead=True)),
     "adagrad": Optimiser(Message("Adagrad"), lambda: _scaled(1, 1, 1e-10)),
@@ -68,11 +64,5 @@ OPTIMISERS = {
 
 
 def optimiser_named(name: object) -> Optimiser:
-    if not isinstance(name, str) or name not in OPTIMISERS:
-        known = ", ".join(OPTIMISERS)
-        raise InputError(
-            Message(
-                "There is no optimizer {name!r}. Choose one of: {known}.", name=name, known=known
-            )
-        )
-    return OPTIMISERS[name]
+    refusal = Message("There is no optimizer {name!r}. Choose one of: {known}.")
+    return look_up(name, OPTIMISERS, refusal)

@@ -10,6 +10,7 @@ from lossviz.analysis.landscape.sampling import in_strips
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.runs import Fit, run_together
 from lossviz.losses import kinds
+from lossviz.losses.activations import activation_for
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.numerics import Array, Interval, quietly, sigmoid
 from lossviz.scene.pages import Run, Training
@@ -166,9 +167,7 @@ def racing_spans(
 def with_loss(run: Run, name: str) -> Run:
     """A loss on probabilities needs a sigmoid, and one on logits or scores wants none."""
     kind = loss_named(name).roles[0].kind
-    activation = (
-        run.activation if kind is kinds.REAL else "sigmoid" if kind.limits[1] <= 1 else None
-    )
+    activation = run.activation if kind is kinds.REAL else activation_for(kind).name
     return replace(run, loss=name, activation=activation)
 
 

@@ -70,9 +70,6 @@ def _cut_short(neuron: Neuron, path: Array, losses: Array) -> Fit:
         cause = Message(
             "Stopped at step {step}: the output is not one that this loss takes. Add a sigmoid."
         )
-    is_kept = np.arange(len(path)) < step
-    return Fit(
-        np.where(is_kept[:, None], path, np.nan),
-        np.where(is_kept, losses, np.nan),
-        cause.filled(step=step),
-    )
+    path, losses = path.copy(), losses.copy()
+    path[step:] = losses[step:] = np.nan
+    return Fit(path, losses, cause.filled(step=step))

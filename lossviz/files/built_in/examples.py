@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from typing import NamedTuple
 
-from lossviz.losses.base import Example
+from lossviz.losses.presentation import Example
 from lossviz.scene.arguments import example_scene
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.files.built_in.presets import model_presets, training_presets
+from lossviz.losses.catalogue import REDUCTION_KEYS
 from lossviz.scene.all_tables import Place, all_tables
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
@@ -54,7 +55,7 @@ def loses_work(
 
 def _typed_options(scene: Scene) -> dict[str, object]:
     """Choosing a loss or a reduction is only looking around; an option is typed work."""
-    return {key: value for key, value in scene.options.items() if "reduction" not in key}
+    return {key: value for key, value in scene.options.items() if key not in REDUCTION_KEYS}
 
 
 def _parts(scene: Scene) -> dict[Place, object]:

@@ -2,11 +2,14 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lossviz.losses.numerics import Array, indicator, limit_product, log_sigmoid, masked, sigmoid
+
+Function = Callable[..., Any]
 
 
 class Operation(NamedTuple):
@@ -24,36 +27,26 @@ class Operation(NamedTuple):
     is_steep: bool = False
 
 
-def _smooth(
-    name: str, value: Callable[..., Array], slope: Callable[..., Any], torch: str = ""
-) -> Operation:
-    latex = rf"\mathrm{{{{{name}}}}}({{0}})"
-    return Operation(value, lambda a: [slope(a)], latex, f"{torch or 'torch.' + name}({{0}})")
+def _unary(name: str, value: Function, slope: Function, **traits: Any) -> Operation:
+    latex, torch = rf"\mathrm{{{{{name}}}}}({{0}})", f"torch.{name}({{0}})"
+    return Operation(value, lambda a: [slope(a)], latex, torch)._replace(**traits)
 
 
-def _cornered(name: str, value: Callable[..., Array], slope: Callable[..., Any]) -> Operation:
-    return _smooth(name, value, slope)._replace(crease=lambda a: a)
+_cornered = partial(_unary, crease=lambda a: a)
+_steep = partial(_unary, is_steep=True)
 
 
-def _steep(
-    name: str, value: Callable[..., Array], slope: Callable[..., Any], torch: str = ""
-) -> Operation:
-    return _smooth(name, value, slope, torch)._replace(is_steep=True)
-
-
-def _extreme(name: str, value: Callable[..., Array], wins: Callable[..., Any]) -> Operation:
+def _extreme(name: str, value: Function, wins: Function) -> Operation:
     """At a tie neither argument wins, so the slope there is 0."""
-    return Operation(
-        value,
-        lambda a, b: [indicator(wins(a, b)), indicator(wins(b, a))],
-        rf"\{name}({{0}},\,{{1}})",
-        f"{name}imum({{0}}, {{1}})",
-        2,
-        np.subtract,
-    )
+
+    def partials(a: Array, b: Array) -> list[Array]:
+        return [indicator(wins(a, b)), indicator(wins(b, a))]
+
+    latex, torch = rf"\{name}({{0}},\,{{1}})", f"{name}imum({{0}}, {{1}})"
+    return Operation(value, partials, latex, torch, 2, np.subtract)
 
 
-def _comparison(test: Callable[..., Any], latex: str, sign: str) -> Operation:
+def _comparison(test: Function, latex: str, sign: str) -> Operation:
     return Operation(
         lambda a, b: indicator(test(a, b)),
         lambda a, b: [0, 0],
@@ -64,27 +57,27 @@ def _comparison(test: Callable[..., Any], latex: str, sign: str) -> Operation:
     )
 
 
-_LN = _steep("ln", np.log, lambda a: 1 / a, "torch.log")
+_LN = _steep("ln", np.log, lambda a: 1 / a, torch="torch.log({0})")
 SQRT = _steep("sqrt", np.sqrt, lambda a: 0.5 / np.sqrt(a))
 FUNCTIONS = {
-    "abs": _cornered("abs", np.abs, np.sign)._replace(latex="|{0}|"),
+    "abs": _cornered("abs", np.abs, np.sign, latex="|{0}|"),
     "sign": _cornered("sign", np.sign, lambda a: 0),
     "relu": _cornered("relu", lambda a: np.maximum(a, 0), lambda a: indicator(a > 0)),
     "sqrt": SQRT,
-    "exp": _smooth("exp", np.exp, np.exp),
+    "exp": _unary("exp", np.exp, np.exp),
     "ln": _LN,
     "log": _LN,
     "log2": _steep("log2", np.log2, lambda a: 1 / (a * np.log(2))),
     "log10": _steep("log10", np.log10, lambda a: 1 / (a * np.log(10))),
     "log1p": _steep("log1p", np.log1p, lambda a: 1 / (1 + a)),
-    "sin": _smooth("sin", np.sin, np.cos),
-    "cos": _smooth("cos", np.cos, lambda a: -np.sin(a)),
-    "sinh": _smooth("sinh", np.sinh, np.cosh),
-    "cosh": _smooth("cosh", np.cosh, np.sinh),
-    "tanh": _smooth("tanh", np.tanh, lambda a: np.cosh(a) ** -2),
-    "sigmoid": _smooth("sigmoid", sigmoid, lambda a: sigmoid(a) * sigmoid(-a)),
-    "softplus": _smooth("softplus", lambda a: -log_sigmoid(-a), sigmoid)._replace(
-        torch="(-F.logsigmoid(-{0}))"
+    "sin": _unary("sin", np.sin, np.cos),
+    "cos": _unary("cos", np.cos, lambda a: -np.sin(a)),
+    "sinh": _unary("sinh", np.sinh, np.cosh),
+    "cosh": _unary("cosh", np.cosh, np.sinh),
+    "tanh": _unary("tanh", np.tanh, lambda a: np.cosh(a) ** -2),
+    "sigmoid": _unary("sigmoid", sigmoid, lambda a: sigmoid(a) * sigmoid(-a)),
+    "softplus": _unary(
+        "softplus", lambda a: -log_sigmoid(-a), sigmoid, torch="(-F.logsigmoid(-{0}))"
     ),
     "min": _extreme("min", np.minimum, np.less),
     "max": _extreme("max", np.maximum, np.greater),

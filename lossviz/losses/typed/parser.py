@@ -73,9 +73,8 @@ class _Parser:
                 operation = FUNCTIONS[name]
                 if len(arguments) != operation.arity:
                     count = Counted("{n} argument", "{n} arguments", operation.arity)
-                    raise self._fault_at(
-                        node, Message("{name} takes {count}.", name=name, count=count)
-                    )
+                    cause = Message("{name} takes {count}.", name=name, count=count)
+                    raise self._fault_at(node, cause)
             case ast.Call(ast.Name(id=name) as unknown) | (ast.Name(id=name) as unknown):
                 raise self._fault_at(unknown, _about_name(name))
             case _:
@@ -87,15 +86,10 @@ class _Parser:
 
     def _fault(self, cause: Message, start: int, stop: int) -> InputError:
         last = max(len(self._places) - 2, 0)
-        start, stop = (
-            self._places[min(max(start, 0), last)],
-            self._places[min(max(stop - 1, 0), last)] + 1,
-        )
-        cause = cause.filled(text=self._text[start:stop])
-        return InputError(
-            Message("at character {place}, {cause}", place=start + 1, cause=cause),
-            span=(start, stop),
-        )
+        first, final = (self._places[min(max(at, 0), last)] for at in (start, stop - 1))
+        cause = cause.filled(text=self._text[first : final + 1])
+        message = Message("at character {place}, {cause}", place=first + 1, cause=cause)
+        return InputError(message, span=(first, final + 1))
 
 
 def _about_name(name: str) -> Message:

@@ -64,20 +64,15 @@ class Node:
         if self.operation is None:
             return {"p": f"{p}_i", "y": "y_i"}.get(self.symbol, self.symbol)
         if self.operation is POWER:
-            base, exponent = self.arguments
+            base, exponent = self.arguments[0].bracketed(p, raised, 9), self.arguments[1]
             if raised < _MOST_RAISED:
-                return POWER.latex.format(
-                    base.bracketed(p, raised, 9), exponent.latex(p, raised + 1)
-                )
-            return rf"{base.bracketed(p, raised, 9)} \uparrow {exponent.bracketed(p, raised, 9)}"
+                return POWER.latex.format(base, exponent.latex(p, raised + 1))
+            return rf"{base} \uparrow {exponent.bracketed(p, raised, 9)}"
         # The last argument binds tighter, since a − (b − c) is not a − b − c.
         ranks = [self.rank] * (len(self.arguments) - 1) + [self.rank + 1]
-        return self.operation.latex.format(
-            *(
-                argument.bracketed(p, raised, 0 if self.rank == 9 else rank)
-                for argument, rank in zip(self.arguments, ranks, strict=True)
-            )
-        )
+        pairs = zip(self.arguments, ranks, strict=True)
+        texts = (each.bracketed(p, raised, 0 if self.rank == 9 else rank) for each, rank in pairs)
+        return self.operation.latex.format(*texts)
 
     def bracketed(self, p: str, raised: int, rank: int) -> str:
         text = self.latex(p, raised)
