@@ -1,18 +1,37 @@
 """The reference cases, and ways to turn them into scenes."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
-from lossviz.losses.activations import activation_named
+from lossviz.losses.activations import ACTIVATIONS, activation_named
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import Width
 from lossviz.scene.arguments import read_arguments
+from lossviz.scene.table import Table
+from lossviz.text.errors import InputError
 
 REFERENCE = Path(__file__).parent / "reference"
+TYPED = [
+    {
+        "id": f"custom-{place}-mean",
+        "loss": "custom",
+        "tables": [np.ones((4, 3)), np.eye(4, 3)],
+        "options": {"formula": text},
+    }
+    for place, text in enumerate(
+        [
+            "abs(p - y)**1.5",
+            "where(p > y, sqrt(p*p + 1), cosh(p)) / (2 + sin(p)) - min(p, y/2) + max(p, 0.2)",
+            "softplus(-p) * sigmoid(p) + tanh(p) + relu(p) + exp(-p) + cos(p) * sinh(p) + 2**p",
+            "ln(1 + p^2) + log2(2 + p^2) + log10(3 + p^2) + log1p(p^2) + sign(p) * pi",
+        ]
+    )
+]
 
 
 def reference(name):
@@ -57,6 +76,33 @@ def random_scene(name, shape, activation=None):
     inputs = table(activation_named(activation).takes(first.kind), first.width)
     tables = (table(role.kind, role.width) for role in others)
     return scene_of(name, inputs, *tables, activation=activation)
+
+
+def varied_scenes():
+    """The reference's options and targets, with fresh predictions behind each activation."""
+    random, scenes = np.random.default_rng(7), {}
+    for case in [*reference("losses"), *TYPED]:
+        scene = scene_of(case["loss"], *tables_of(case), **case["options"])
+        shape = scene.predictions.shape
+        if shape[0] < 4:  # a kink or an extreme, which fresh predictions would miss
+            continue
+        is_plain = case["id"].endswith("mean") or "reduction" not in case["options"]
+        for activation in ACTIVATIONS if is_plain else [scene.activation_function]:
+            varied = replace(scene, activation=activation.name)
+            bounded = varied.kind("predictions").domain != kinds.EVERYWHERE
+            values = random.uniform(0.1, 0.9, shape) if bounded else random.normal(size=shape)
+            name = f"{case['id']}-{activation.name}"
+            scenes[name] = varied.with_tables({"predictions": Table(values)})
+    return scenes
+
+
+def refusal(scene):
+    """The code of the error that the scene raises, or None."""
+    try:
+        Evaluation(scene)
+    except InputError as error:
+        return error.code or str(error)
+    return None
 
 
 def assert_close(actual, expected, rtol=1e-9, atol=1e-12):

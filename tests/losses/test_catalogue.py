@@ -1,7 +1,5 @@
 """What must hold for every loss, with every option and behind every activation."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -9,57 +7,17 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.chain_rule import chain_rule
 from lossviz.analysis.explain.working import working
 from lossviz.analysis.landscape.slices import Slice
-from lossviz.losses import kinds
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.regression import MeanSquaredError
 from lossviz.scene.arguments import example_scene
-from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from tests.cases import assert_close, reference, scene_of, tables_of
+from tests.cases import assert_close, refusal, scene_of, varied_scenes
 
-TYPED = [
-    {
-        "id": f"custom-{place}-mean",
-        "loss": "custom",
-        "tables": [np.ones((4, 3)), np.eye(4, 3)],
-        "options": {"formula": text},
-    }
-    for place, text in enumerate(
-        [
-            "abs(p - y)**1.5",
-            "where(p > y, sqrt(p*p + 1), cosh(p)) / (2 + sin(p)) - min(p, y/2) + max(p, 0.2)",
-            "softplus(-p) * sigmoid(p) + tanh(p) + relu(p) + exp(-p) + cos(p) * sinh(p) + 2**p",
-            "ln(1 + p^2) + log2(2 + p^2) + log10(3 + p^2) + log1p(p^2) + sign(p) * pi",
-        ]
-    )
-]
-
-
-def random_scenes():
-    """The reference's options and targets, with fresh predictions behind each activation."""
-    random = np.random.default_rng(7)
-    for case in [*reference("losses"), *TYPED]:
-        scene = scene_of(case["loss"], *tables_of(case), **case["options"])
-        if scene.predictions.shape[0] < 4:
-            continue
-        for activation in (
-            ACTIVATIONS if case["id"].endswith("mean") else [scene.activation_function]
-        ):
-            varied = replace(scene, activation=activation.name)
-            shape = scene.predictions.shape
-            bounded = varied.kind("predictions").domain != kinds.EVERYWHERE
-            values = random.uniform(0.1, 0.9, shape) if bounded else random.normal(size=shape)
-            varied = varied.with_tables({"predictions": Table(values)})
-            try:
-                Evaluation(varied)
-            except InputError:
-                continue
-            yield pytest.param(varied, id=f"{case['id']}-{activation.name}")
-
-
-SCENES = list(random_scenes())
-every_scene = pytest.mark.parametrize("scene", SCENES)
+VARIED = varied_scenes()
+every_scene = pytest.mark.parametrize(
+    "scene", [pytest.param(scene, id=name) for name, scene in VARIED.items() if not refusal(scene)]
+)
 
 
 def value_with(scene, entries):
@@ -67,17 +25,31 @@ def value_with(scene, entries):
     return Evaluation(scene.with_tables({"predictions": table})).value
 
 
+def difference(scene, cell, step=1e-6):
+    up, down = (
+        value_with(scene, {cell: scene.predictions.values[cell] + h}) for h in (step, -step)
+    )
+    return (up - down) / (2 * step)
+
+
 def assert_gradient_matches_differences(scene):
-    step, values = 1e-6, scene.predictions.values
-    differences = np.zeros(values.shape)
-    for cell in np.ndindex(values.shape):
-        up, down = (value_with(scene, {cell: values[cell] + h}) for h in (step, -step))
-        differences[cell] = (up - down) / (2 * step)
+    rows, columns = map(range, scene.predictions.shape)
+    differences = [[difference(scene, (row, column)) for column in columns] for row in rows]
     assert_close(Evaluation(scene).gradient(), differences, rtol=1e-5, atol=1e-7)
 
 
-def test_every_loss_is_among_the_scenes():
-    assert {scene.values[0].loss for scene in SCENES} == set(LOSSES)
+def test_every_loss_is_tried_behind_every_activation():
+    tried = {(scene.loss, scene.activation) for scene in VARIED.values()}
+    assert tried == {(name, each.name) for name in LOSSES for each in ACTIVATIONS}
+
+
+@pytest.mark.parametrize("name", VARIED)
+def test_only_a_logarithm_in_place_of_a_probability_or_a_rate_is_refused(name):
+    scene = VARIED[name]
+    takes_rates = scene.options.get("log_input") is False
+    takes_no_negatives = takes_rates or scene.loss in ("bce", "categorical_cross_entropy")
+    is_refused = takes_no_negatives and scene.activation in ("log", "log_softmax")
+    assert refusal(scene) == ("bad_activation" if is_refused else None)
 
 
 @every_scene
@@ -118,23 +90,30 @@ def test_working_ends_at_the_value(scene):
     sums = [step.values.sum() for step in steps.steps[-len(evaluation.sums) :]]
     assert_close(evaluation.loss.finish(sums, evaluation.divisor.value), evaluation.value)
     assert_close(steps.steps[0].values, scene.predictions.values)
-    assert steps.value == evaluation.value
+    written = steps.total(range(scene.predictions.shape[1])).expression
+    code = written.translate(str.maketrans({"−": "-", "×": "*", "√": "sqrt"}))
+    assert eval(code, {"sqrt": np.sqrt}) == pytest.approx(evaluation.value, rel=2e-3, abs=2e-3)
 
 
 @every_scene
 def test_chain_rule_multiplies_out_to_the_gradient(scene):
-    evaluation = Evaluation(scene)
-    rule = chain_rule(evaluation, (1, 0))
-    assert_close(rule.gradient, evaluation.gradient()[1, 0])
-    if rule.factors:
-        assert_close((rule.factors.outer * rule.factors.inner).sum(), rule.gradient)
+    rule, slope = chain_rule(Evaluation(scene), (1, 0)), difference(scene, (1, 0))
+    assert (rule.factors is None) == (not scene.activation and not scene.loss_type.built_in)
+    factors = rule.factors
+    pairs = zip(factors.outer, factors.inner, strict=True) if factors else rule.through_sums
+    product = sum(outer * inner for outer, inner in pairs)
+    assert_close([product, rule.gradient], [slope, slope], rtol=1e-5, atol=1e-7)
 
 
 @every_scene
 def test_reusing_untouched_rows_changes_nothing(scene):
     table = scene.predictions.with_cells({(2, 0): 0.99 * scene.predictions.values[2, 0]})
     edited = scene.with_tables({"predictions": table})
-    assert_close(Evaluation(edited, Evaluation(scene)).value, Evaluation(edited).value)
+    previous = Evaluation(scene)
+    assert_close(Evaluation(edited, previous).value, Evaluation(edited).value)
+    # A mark on an untouched row survives only if that row is not computed again.
+    previous.row_sums[:, 0] = 123
+    assert (Evaluation(edited, previous).row_sums[:, 0] == 123).all()
 
 
 @pytest.mark.parametrize("name", LOSSES)

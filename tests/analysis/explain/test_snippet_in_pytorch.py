@@ -1,0 +1,40 @@
+"""Every snippet, run. PyTorch is no dependency, so these are skipped without it."""
+
+import pytest
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.snippet import snippet
+from lossviz.files.built_in.examples import examples
+from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.options import Choice
+from lossviz.scene.arguments import example_scene
+from tests.cases import assert_close, reference, refusal, scene_of, tables_of, varied_scenes
+
+pytest.importorskip("torch")
+# PyTorch says this of kl_div, as the advice does.
+pytestmark = pytest.mark.filterwarnings("ignore:reduction. .mean. divides the total loss")
+
+
+def scenes():
+    for name, loss in LOSSES.items():
+        scene = example_scene(name, loss.example)
+        yield f"own-{name}", scene
+        for option in loss.options().values():
+            for choice in option.choices if isinstance(option, Choice) else ():
+                yield f"own-{name}-{option.key}-{choice}", scene.with_option(option.key, choice)
+    for name, example in examples().items():
+        yield f"example-{name}", example.scene
+    for case in reference("worked_examples") + reference("losses"):
+        yield case["id"], scene_of(case["loss"], *tables_of(case), **case["options"])
+    yield from ((name, scene) for name, scene in varied_scenes().items() if not refusal(scene))
+
+
+@pytest.mark.parametrize("scene", [pytest.param(scene, id=name) for name, scene in scenes()])
+def test_the_snippet_gives_the_value_and_gradient_on_the_screen(scene):
+    evaluation, printed = Evaluation(scene), []
+    exec(snippet(evaluation), {"print": lambda *values, sep: printed.extend(values)})
+    loss, gradient = (each.detach().numpy() for each in printed)
+    assert_close(loss.sum(), evaluation.value)
+    assert_close(gradient, evaluation.gradient())
+    if evaluation.loss.keeps_terms:
+        assert_close(loss.ravel(), evaluation.problem.terms()[0].ravel())
