@@ -115,14 +115,14 @@ class Monkey:
         self.check_the_number()
 
     def check_the_number(self):
-        document = self.app.window.active
+        state = self.app.window.pages.active
         try:
-            expected = fixed(Evaluation(document.scene).value)
+            expected = fixed(Evaluation(state.document.scene).value)
         except InputError:
             expected = "—"
         for shown in self.app.window.findChildren(QWidget, "loss_value"):
             if shown.isVisible():
-                assert shown.text() == ("?" if document.is_hidden else expected)
+                assert shown.text() == ("?" if state.is_hidden else expected)
 
     def finish(self, path):
         document = self.app.document

@@ -98,9 +98,6 @@ def _cause(table: Table, cell: Cell, kind: Kind, labels: Labels) -> tuple[str, M
         code, cause = "empty", Message("there is no number here (it is empty or NaN).")
     elif not kind.holds_classes:
         code, cause = "out_of_domain", kind.complaint.filled(value=shown)
-        if key == PREDICTIONS and not scene.activation and (name := activation_for(kind).name):
-            code = "missing_activation"
-            cause = Message("{cause} If these are logits, add a {name}.", cause=cause, name=name)
     elif not value.is_integer():
         code = "fractional_class"
         cause = Message("a class is a whole number, and {value} is not.", value=shown)
@@ -116,6 +113,10 @@ def _cell_error(scene: Scene, key: str, cell: Cell) -> InputError:
     if code == "no_such_class" and _looks_one_based(scene, key):
         code = "labels_from_one"
         cause = Message("{cause} The labels look as if they start at 1.", cause=cause)
+    may_be_logits = code == "out_of_domain" and key == PREDICTIONS and not scene.activation
+    if may_be_logits and (name := activation_for(scene.kind(key)).name):
+        code = "missing_activation"
+        cause = Message("{cause} If these are logits, add a {name}.", cause=cause, name=name)
     return fault(scene, key, cell, cause, code)
 
 

@@ -153,8 +153,11 @@ class OptionsForm(Panel):
                 child.hide()
                 child.deleteLater()
         options = self.document.scene.loss_type.options()
-        options.pop("reduction", None)
-        self._controls = [self._control(name, described) for name, described in options.items()]
+        self._controls = [
+            self._control(name, described)
+            for name, described in options.items()
+            if not described.is_reduction
+        ]
         for place, control in enumerate(self._controls):
             title = label(control.described.label)
             title.setToolTip(control.toolTip())

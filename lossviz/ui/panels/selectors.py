@@ -42,13 +42,13 @@ class Selectors(Panel):
         super().__init__(state, theme)
         self._edit = edit
         self._explained = LastSeen[str]()
-        self._has_reduction = not prefix
+        self._has_reduction, self._reduction_key = not prefix, REDUCTION.key
         self._activation = Selector(
             f"{prefix}activation", tr("A function applied to the predictions before the loss.")
         )
         self._activation.offer({each.name or "": each.title for each in ACTIVATIONS})
         self._loss = LossSelector(theme, f"{prefix}loss", offers)
-        self._reduction = Segments("reduction", REDUCTION.tip)
+        self._reduction = Segments(REDUCTION.key, REDUCTION.tip)
         self._activation.chosen.connect(self._choose_activation)
         self._loss.chosen.connect(self._choose_loss)
         self._reduction.chosen.connect(self._choose_reduction)
@@ -82,11 +82,12 @@ class Selectors(Panel):
             self._loss.setToolTip(
                 explained(tr("{loss}. Type to search for another.", loss=scene.loss_type.title))
             )
-        reduction = scene.loss_type.options().get("reduction") if self._has_reduction else None
+        name = self._has_reduction and scene.loss_type.reduction_name()
         for part in self._reduction_parts:
-            part.setVisible(reduction is not None)
-        if isinstance(reduction, Choice):
-            self._reduction.offer(reduction.choices, scene.option("reduction"))
+            part.setVisible(bool(name))
+        if name and isinstance(reduction := scene.loss_type.described(name), Choice):
+            self._reduction_key = reduction.key
+            self._reduction.offer(reduction.choices, scene.option(name))
 
     def _choose_activation(self, name: str) -> None:
         self._edit(tr("Change the activation"), partial(replace, activation=name or None))
@@ -95,7 +96,5 @@ class Selectors(Panel):
         self._edit(tr("Change the loss"), partial(switch_loss, name=name))
 
     def _choose_reduction(self, reduction: str) -> None:
-        self._edit(
-            tr("Change the reduction"),
-            lambda scene: scene.with_option(scene.loss_type.described("reduction").key, reduction),
-        )
+        key = self._reduction_key
+        self._edit(tr("Change the reduction"), lambda scene: scene.with_option(key, reduction))

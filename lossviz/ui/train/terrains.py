@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from lossviz.analysis.landscape.maps import SAMPLES, Map, survey
 from lossviz.analysis.training.neuron import Neuron
 from lossviz.analysis.training.race import RunResult, racing_spans
+from lossviz.losses.catalogue import loss_named
 from lossviz.losses.numerics import Interval
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, with_signs
@@ -143,7 +144,7 @@ class TerrainsCard(RacePanel):
                 for p, run in enumerate(training.runs)
                 if (run.loss, run.activation) == key
             ]
-            name = short_title(neuron.problem.loss.title)
+            name = short_title(loss_named(key[0]).title)
             tile.title.say(
                 f"{' '.join(letters)}  {neuron.problem.activation.title} → {name}"
                 if key[1]
