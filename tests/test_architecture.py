@@ -1,6 +1,7 @@
 """Rules of the layout that import-linter cannot check."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,12 @@ from lossviz.losses.arithmetic import Arithmetic
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.presentation import Presentation
 
+PACKAGE = Path(lossviz.__file__).parent
+NODES = [
+    (path.relative_to(PACKAGE).as_posix(), node)
+    for path in PACKAGE.rglob("*.py")
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+]
 LOSS_NAMES = {*LOSSES, *(loss.__name__ for loss in LOSSES.values())}
 OPTIONS = {
     word
@@ -36,7 +43,7 @@ def named(source):
 
 
 def test_no_code_under_ui_names_a_loss_or_an_option():
-    folder = Path(lossviz.__file__).parent / "ui"
+    folder = PACKAGE / "ui"
     found = {
         (path.relative_to(folder).as_posix(), word)
         for path in folder.rglob("*.py")
@@ -63,3 +70,37 @@ def test_what_counts_as_naming(source, words):
 def test_the_arithmetic_of_a_loss_needs_no_presentation():
     shown = {*vars(Presentation), *Presentation.__annotations__}
     assert [name for name in shown if name[0] != "_" and hasattr(Arithmetic, name)] == []
+
+
+def files_that_use(name):
+    return {
+        file for file, node in NODES if name in (getattr(node, p, "") for p in ("attr", "name"))
+    }
+
+
+def test_nothing_assigns_to_a_document_or_a_view_state_from_outside():
+    assigned = [
+        (file, ast.unparse(node))
+        for file, node in NODES
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+    ]
+    owners = ("document", "state", "race", "active", "own")
+    assert len(assigned) > 100
+    assert [each for each in assigned if each[1].split(".")[-2].lstrip("_") in owners] == []
+
+
+def test_only_an_export_looks_through_the_widgets():
+    assert files_that_use("findChild") == set()
+    assert files_that_use("findChildren") == {
+        "ui/storage/pictures.py",
+        "ui/storage/export_dialog.py",
+    }
+
+
+def test_pyqtgraphs_private_array_is_used_in_one_file():
+    assert files_that_use("PrimitiveArray") == {"ui/plots/painting.py"}
+
+
+def test_no_two_public_classes_share_a_name():
+    names = Counter(node.name for _, node in NODES if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []

@@ -204,7 +204,7 @@ class Monkey:
     def paste(self):
         if table := self.a_cell():
             QApplication.clipboard().setText(self.random.choice(PASTES))
-            table.paste()
+            self.app.trigger("paste")
 
     def use_table_menu(self):
         if table := self.a_cell():

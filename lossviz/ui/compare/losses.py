@@ -21,7 +21,16 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, Segments, column, label, row, short_title, tip_text
+from lossviz.ui.widgets.controls import (
+    Line,
+    Segments,
+    column,
+    label,
+    named,
+    row,
+    short_title,
+    tip_text,
+)
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -34,13 +43,13 @@ class ChartCard(Panel):
     # Each loss's value and gradient at the probe, by its name.
     probed = Signal(object)
 
+    padding = 0.7, 0.45, 0.4
+
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Losses"))
+        super().__init__(state, theme, "card", title=tr("Losses"))
         self._axis = Segments("chart_axis", tr("What the losses are plotted against."))
         self._axis.chosen.connect(self._choose_axis)
-        self._note = Line()
-        self._note.setObjectName("chart_status")
+        self._note = Line(name="chart_status")
         self._plots = [
             LinesPlot("chart_values", tr("Loss curve"), theme),
             LinesPlot("chart_slopes", tr("Gradient curve"), theme),
@@ -51,18 +60,13 @@ class ChartCard(Panel):
             plot.grabbed.connect(lambda: document.begin_gesture(tr("Move the probe")))
             plot.dragged.connect(lambda x, _: document.continue_gesture(_setting(probe=x)))
             plot.released.connect(document.end_gesture)
-        heading = row(self._axis, self._note)
-        heading.setStretch(1, 1)
-        layout = column(heading)
-        for plot in self._plots:
-            layout.addWidget(plot, 1)
-        self.setLayout(layout)
+        heading = row(self._axis, (self._note, 1))
+        self.setLayout(column(heading, *((plot, 1) for plot in self._plots)))
         self._lines: dict[str, ChartLine] = {}
         self._problem: InputError | None = None
         self._drawn = LastSeen[tuple[str, tuple[str, ...], dict[str, object]]]()
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.4)
         self._drawn.forget()
         for plot in self._plots:
             plot.restyle()
@@ -119,14 +123,13 @@ class ChartLegend(Panel):
     """Which losses are shown, and what the probe reads for each."""
 
     needs_curtain = False
+    padding = 0.7, 0.45, 0.2
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme, "card")
         self._readings: dict[str, tuple[float, float]] = {}
-        self._list = QTreeWidget()
+        self._list = named(QTreeWidget(), "chart_losses", tr("Losses"))
         self._list.setRootIsDecorated(False)
-        self._list.setObjectName("chart_losses")
-        self._list.setAccessibleName(tr("Losses"))
         self._list.setHeaderLabels(["", tr("loss"), tr("gradient")])
         self._list.header().setStretchLastSection(False)
         self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -147,7 +150,6 @@ class ChartLegend(Panel):
         self.mark_stale()
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.2)
         self.setFixedWidth(self.theme.px(30))
         for place in (1, 2):
             self._list.setColumnWidth(place, self.theme.px(5.4))

@@ -48,14 +48,11 @@ class FittedSection(Section[TableView]):
     """A table that takes no more room than its cells need."""
 
     needs_curtain = False
+    refreshes_on_resize = True
 
     def refresh(self) -> None:
         super().refresh()
         self.fit(self.width(), 12, is_whole=False)
-
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
 
 
 class _Predictions(FittedSection):
@@ -116,10 +113,10 @@ class _Predictions(FittedSection):
 
 class ModelCard(Panel):
     needs_curtain = False
+    padding = 0.7, 0.45, 0.4
 
     def __init__(self, state: ViewState, theme: Theme, side: int, model: EvaluatedModel) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Model {letter}", letter="AB"[side]))
+        super().__init__(state, theme, "card", title=tr("Model {letter}", letter="AB"[side]))
         self._side = side
         self._selectors = Selectors(
             state, theme, self._edit, f"model{side}_", lambda loss: len(loss.roles) == 2
@@ -135,8 +132,7 @@ class ModelCard(Panel):
         ]
         for each in reversed(self._buttons):
             table.footing.insertWidget(0, each)
-        self._errors = Line("title")
-        self._errors.setObjectName(f"model{side}_errors")
+        self._errors = Line("title", name=f"model{side}_errors")
         self._status = StatusLine(state, theme, self._edit)
         self._name, self._value = Line(), LossValue(state, theme, f"model{side}_loss_value")
         self._bars = RowBars(state, theme)
@@ -144,16 +140,19 @@ class ModelCard(Panel):
         self._other_losses: Array | None = None
         self._bars.chosen.connect(lambda row: table.view.go_to((row, table.view.current[1])))
         table.view.moved.connect(self._show_bars)
-        layout = column(row(self._selectors, STRETCH), self._name, self._status)
-        layout.addWidget(table, 100)
-        layout.addLayout(row(self._value, STRETCH))
-        layout.addWidget(self._errors)
-        layout.addStretch(1)
-        layout.addWidget(self._bars)
+        layout = column(
+            row(self._selectors, STRETCH),
+            self._name,
+            self._status,
+            (table, 100),
+            row(self._value, STRETCH),
+            self._errors,
+            STRETCH,
+            self._bars,
+        )
         self.setLayout(layout)
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.4)
         for widget in (self._selectors, self._status, *self._buttons):
             widget.setHidden(self.theme.presenting)
         self._name.setVisible(self.theme.presenting)

@@ -62,6 +62,7 @@ class _Targets(FittedSection):
 
 class ModelsPanel(Panel):
     needs_curtain = False
+    padding = 0, 0, 0.45
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -99,12 +100,9 @@ class ModelsPanel(Panel):
         for card in self._cards:
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             self._sides.addWidget(card, 1)
-        layout = column(self._shared)
-        layout.addLayout(self._sides, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._shared, (self._sides, 1)))
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.45)
         self._shared.pad(0.7, 0.45, 0.4)
         self._sides.setSpacing(self.theme.px(0.45))
         for widget in (self._presets, *self._buttons):

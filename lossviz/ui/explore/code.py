@@ -11,7 +11,7 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import STRETCH, button, column, row
+from lossviz.ui.widgets.controls import STRETCH, button, column, named, row
 
 _MOST_CELLS_SHOWN = 60
 
@@ -28,12 +28,13 @@ def copy_latex(state: ViewState) -> None:
 
 
 class CodePanel(Panel):
+    padding = 0, 0, 0.4
+
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
-        self.setAccessibleName(tr("Code"))
-        self._text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self._text.setObjectName("code")
-        self._text.setAccessibleName(tr("PyTorch code"))
+        super().__init__(state, theme, title=tr("Code"))
+        self._text = named(
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True), "code", tr("PyTorch code")
+        )
         self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -43,12 +44,7 @@ class CodePanel(Panel):
             partial(copy_pytorch, state),
         )
         latex = button(tr("Copy as LaTeX"), tr("Copy the formula."), partial(copy_latex, state))
-        layout = row(self._text, column(self._copy, latex, STRETCH))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-
-    def restyle(self) -> None:
-        self.pad(0, 0, 0.4)
+        self.setLayout(row((self._text, 1), column(self._copy, latex, STRETCH)))
 
     def refresh(self) -> None:
         evaluation, bar = self.document.evaluation, self._text.verticalScrollBar()

@@ -31,9 +31,8 @@ class FormulaView(Panel):
     needs_curtain = False
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
+        super().__init__(state, theme, title=tr("Formula"))
         self.setObjectName("typeset_formula")
-        self.setAccessibleName(tr("Formula"))
         self.setToolTip(
             tr("The loss with its present options. z is a logit, p a prediction and y a target.")
         )

@@ -18,6 +18,7 @@ from lossviz.ui.widgets.controls import (
     STRETCH,
     Segments,
     label,
+    named,
     number_field,
     row,
     set_tone,
@@ -99,9 +100,9 @@ class _NumberControl(_TextControl):
         if described.slider is None:
             self.line.insertStretch(0)
             return
-        self._slider = slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setObjectName(f"{name}_slider")
-        slider.setAccessibleName(str(described.label))
+        self._slider = slider = named(
+            QSlider(Qt.Orientation.Horizontal), f"{name}_slider", described.label
+        )
         slider.setRange(*(round(end / self._step) for end in described.slider))
         slider.sliderPressed.connect(self._pressed)
         slider.sliderReleased.connect(document.end_gesture)
@@ -128,6 +129,7 @@ class OptionsForm(Panel):
     """The reduction is left out: it has its place beside the loss."""
 
     needs_curtain = False
+    padding = 0, 0, 0.15
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -137,7 +139,6 @@ class OptionsForm(Panel):
         self._controls: list[_Control] = []
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.15)
         self._grid.setHorizontalSpacing(self.theme.px(0.6))
 
     def refresh(self) -> None:

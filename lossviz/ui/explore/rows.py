@@ -13,9 +13,10 @@ LEAST_ROWS = 6
 
 
 class RowsCard(Panel):
+    padding = 0.7, 0.35, 0.2
+
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Loss by row"))
+        super().__init__(state, theme, "card", title=tr("Loss by row"))
         self._title = Line("title")
         self._bars = RowBars(state, theme)
         self._bars.chosen.connect(state.go_to_row)
@@ -26,17 +27,13 @@ class RowsCard(Panel):
                 "of its neighbours."
             ),
             self._set_order,
+            "worst_first",
         )
-        order.setObjectName("worst_first")
         order.setChecked(True)
-        heading = row(self._title, order)
-        heading.setStretch(0, 1)
-        layout = column(heading)
-        layout.addWidget(self._bars, 1)
-        self.setLayout(layout)
+        heading = row((self._title, 1), order)
+        self.setLayout(column(heading, (self._bars, 1)))
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.35, 0.2)
         self.setFixedHeight(self.theme.px(8.2))
 
     def refresh(self) -> None:

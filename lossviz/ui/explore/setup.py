@@ -1,7 +1,6 @@
 """The bar across the top: what is computed, its formula and its value."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from lossviz.text.message import tr
@@ -19,15 +18,15 @@ from lossviz.ui.widgets.controls import (
     row,
     short_title,
 )
-from lossviz.ui.widgets.guard import guarded
 
 
 class SetupBar(Panel):
     needs_curtain = False
+    padding = 0.8, 0.35, 0.1
+    refreshes_on_resize = True
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Formula and loss"))
+        super().__init__(state, theme, "card", title=tr("Formula and loss"))
         self._formula, self._selectors = (
             FormulaView(state, theme),
             Selectors(state, theme, self.document.edit),
@@ -37,19 +36,11 @@ class SetupBar(Panel):
             StatusLine(state, theme, self.document.edit, is_main=True),
         )
         self._result = QWidget()
-        self._result.setLayout(result := row(self._formula, self._value))
-        result.setStretch(0, 1)
+        self._result.setLayout(row((self._formula, 1), self._value))
         self._top = row()
         self._top.addWidget(self._selectors, 0, Qt.AlignmentFlag.AlignLeft)
         self._top.addWidget(self._result, 1)
         self.setLayout(column(self._top, self._status))
-
-    def restyle(self) -> None:
-        self.pad(0.8, 0.35, 0.1)
-
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         document = self.document
@@ -71,22 +62,14 @@ class ValueBar(Panel):
     """What is computed and its value, with nothing to choose."""
 
     needs_curtain = False
+    padding = 0.8, 0.3, 0.8
+    refreshes_on_resize = True
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Formula and loss"))
+        super().__init__(state, theme, "card", title=tr("Formula and loss"))
         self._name = label(look="title")
         self._formula, self._value = FormulaView(state, theme), LossValue(state, theme)
-        layout = row(self._name, self._formula, self._value)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-
-    def restyle(self) -> None:
-        self.pad(0.8, 0.3, 0.8)
-
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+        self.setLayout(row(self._name, (self._formula, 1), self._value))
 
     def refresh(self) -> None:
         scene = self.document.scene

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from lossviz.losses.kinds import PREDICTIONS, Kind
@@ -18,8 +17,7 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.cell_view import CellView
 from lossviz.ui.tables.section import Section
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import column
-from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.controls import STRETCH, column
 
 _OPTIONS_WIDTH, _PADDING, _GAP = 18, 0.7, 0.8
 _MOST_ROWS, _MOST_COLUMNS = 6, 8
@@ -29,18 +27,17 @@ _Form = tuple[str, tuple[int, int], Kind]
 
 class TablesPanel(Panel):
     needs_curtain = False
+    refreshes_on_resize = True
 
     def __init__(
         self, state: ViewState, theme: Theme, extras: Collection[str] = ("gradient", "options")
     ) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Tables"))
+        super().__init__(state, theme, "card", title=tr("Tables"))
         self._tables: dict[str, SceneSection] = {PREDICTIONS: PredictionSection(state, theme)}
         self.main_table: QWidget = self._tables[PREDICTIONS].view
         self._gradient = [GradientSection(state, theme)] if "gradient" in extras else []
         self._options = OptionsForm(state, theme) if "options" in extras else None
-        self._stack = column(*filter(None, [self._options]))
-        self._stack.addStretch(1)
+        self._stack = column(*filter(None, [self._options]), STRETCH)
         self._sheet = QWidget()
         self._sheet.setProperty("look", "sheet")
         self._sheet.setLayout(self._stack)
@@ -119,10 +116,6 @@ class TablesPanel(Panel):
             section.fit(room, _MOST_ROWS if self._is_across else 12, self._is_across)
             if self._is_across:
                 section.setFixedSize(section.wanted_size(_MOST_ROWS, _MOST_COLUMNS))
-
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
 
     def _sections(self) -> Sequence[Section[CellView]]:
         """Those of the present loss, in order."""

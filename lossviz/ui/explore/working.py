@@ -17,9 +17,9 @@ from lossviz.ui.explore.working_view import (
     FOOTER_HEIGHT,
     LINE_HEIGHT,
     ROWS,
-    Block,
     Grid,
     Sum,
+    WorkingBlock,
     WorkingView,
     window_around,
 )
@@ -32,7 +32,7 @@ from lossviz.ui.widgets.grid import CellLook
 _MOST_COLUMNS = 5
 
 
-def _covered(block: Block) -> Block:
+def _covered(block: WorkingBlock) -> WorkingBlock:
     if isinstance(block, Sum):
         return block._replace(lines=[""], result="= ?", remark="")
     return block._replace(cells=[[CellLook("?") for _ in cells] for cells in block.cells])
@@ -61,7 +61,7 @@ class StepsView(WorkingView):
         self.setMinimumHeight(self.theme.px(LINE_HEIGHT + FOOTER_HEIGHT * has_footer))
         super().refresh()
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
         rows, columns = evaluation.problem.inputs.shape
         tall = LINE_HEIGHT + 3.2 + FOOTER_HEIGHT * (rows > ROWS + 2)
         is_tall = self.height() > self.theme.px(tall)
@@ -76,7 +76,7 @@ class StepsView(WorkingView):
         for count in range(most, 0, -1):
             yield partial(self._blocks, steps, count, first=1)
 
-    def _blocks(self, steps: Working, count: int, first: int) -> list[Block]:
+    def _blocks(self, steps: Working, count: int, first: int) -> list[WorkingBlock]:
         rows, total = self.document.scene.predictions.shape
         columns = window_around(self.state.selected[1], total, count)
         grids = [
@@ -95,7 +95,7 @@ class StepsView(WorkingView):
         expression, remark = steps.total(columns)
         result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
         last = Sum(title, [expression], result, colour, remark=str(remark or ""))
-        blocks: list[Block] = [*grids, last]
+        blocks: list[WorkingBlock] = [*grids, last]
         if self.state.is_hidden:
             shown = self.state.revealed + 1 - first
             blocks[shown:] = map(_covered, blocks[shown:])
@@ -128,7 +128,7 @@ class ChainRuleView(WorkingView):
         super().__init__(state, theme, "chain_rule", tr("Chain rule"), magnifies)
         self.setToolTip(tr("How the selected cell’s gradient comes about."))
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
         cell, colour = self.state.selected, self.theme.palette.gradient
         rule = chain_rule(evaluation, cell)
         slope = derivative("L", rule.input_symbol)
@@ -157,7 +157,7 @@ class ChainRuleView(WorkingView):
             return
         lines = [tr("Summed over the row:"), lines[0]]
 
-        def blocks(count: int) -> list[Block]:
+        def blocks(count: int) -> list[WorkingBlock]:
             grid = self._grid(factors, [outer, inner, tr("product")], count)
             return [grid, Sum(title, lines, result, colour), *short]
 
@@ -182,16 +182,12 @@ class ChainRuleView(WorkingView):
 
 class WorkingPanel(Panel):
     needs_curtain = False
+    padding = 0.45, 0.45, 0.7
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(tr("Working"))
+        super().__init__(state, theme, "card", title=tr("Working"))
         self._pages = QStackedWidget()
-        pages = [
-            StepsView(state, theme),
-            ChainRuleView(state, theme),
-            CodePanel(state, theme),
-        ]
+        pages = [make(state, theme) for make in (StepsView, ChainRuleView, CodePanel)]
         for page in pages:
             self._pages.addWidget(page)
         self.tabs = tabs = Segments(
@@ -200,9 +196,6 @@ class WorkingPanel(Panel):
         tabs.offer({index: page.accessibleName() for index, page in enumerate(pages)}, 0)
         tabs.chosen.connect(self._turn_to)
         self.setLayout(row(column(tabs, STRETCH), self._pages))
-
-    def restyle(self) -> None:
-        self.pad(0.45, 0.45, 0.7)
 
     def _turn_to(self, index: int) -> None:
         self._pages.setCurrentIndex(index)

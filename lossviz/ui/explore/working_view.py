@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
@@ -26,7 +26,6 @@ from lossviz.ui.widgets.grid import (
     outline,
     paint_cells,
 )
-from lossviz.ui.widgets.guard import guarded
 
 ROWS = 3
 _TITLE_HEIGHT = 1.5
@@ -60,26 +59,26 @@ class Sum(NamedTuple):
     remark: str = ""
 
 
-Block = Grid | Sum
+WorkingBlock = Grid | Sum
 
 
-class WorkingView(Panel):
+class WorkingView(PaintedPanel):
     """Shows the fullest of a subclass's `versions` that fits, wrapping if there is height."""
+
+    refreshes_on_resize = True
 
     def __init__(
         self, state: ViewState, theme: Theme, name: str, title: str, magnifies: bool
     ) -> None:
-        super().__init__(state, theme)
+        super().__init__(state, theme, title=title)
         self.setObjectName(name)
-        self.setAccessibleName(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.blocks: Sequence[Block] = []
+        self.blocks: Sequence[WorkingBlock] = []
         self.magnifies, self.zoom = magnifies, 1.0
         self._laid_out_for = LastSeen[tuple[object, ...]]()
         self._first_try = 0
         self._boxes: list[QRect] = []
 
-    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[Block]]]:
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
         """Ways to make the blocks, from the most complete to the most compact."""
         raise NotImplementedError
 
@@ -119,26 +118,19 @@ class WorkingView(Panel):
                 self.zoom = self.width() / width
         self.update()
 
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
-
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         theme = self.theme
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), theme.palette.card)
-            if not self.blocks:
-                painter.setPen(theme.palette.muted)
-                painter.drawText(
-                    self.rect(), CENTRE, tr("The working returns when the input is fixed.")
-                )
-                return
-            painter.scale(self.zoom, self.zoom)
-            for place, (block, box) in enumerate(zip(self.blocks, self._boxes, strict=True)):
-                self._paint_block(painter, block, box, has_sign=place > 0)
+        if not self.blocks:
+            painter.setPen(theme.palette.muted)
+            painter.drawText(
+                self.rect(), CENTRE, tr("The working returns when the input is fixed.")
+            )
+            return
+        painter.scale(self.zoom, self.zoom)
+        for place, (block, box) in enumerate(zip(self.blocks, self._boxes, strict=True)):
+            self._paint_block(painter, block, box, has_sign=place > 0)
 
-    def _arrange(self, blocks: Sequence[Block], across: float, down: float) -> list[QRect]:
+    def _arrange(self, blocks: Sequence[WorkingBlock], across: float, down: float) -> list[QRect]:
         px = self.theme.px
         rows = max(len(block.cells) if isinstance(block, Grid) else 2.5 for block in blocks)
         has_footer = any(isinstance(block, Grid) and block.footer for block in blocks)
@@ -153,7 +145,7 @@ class WorkingView(Panel):
             x += width + px(_GAP)
         return boxes
 
-    def _width(self, block: Block) -> int:
+    def _width(self, block: WorkingBlock) -> int:
         if isinstance(block, Sum):
             # Whole ems, so that the layout holds still while digits change.
             widths = [*map(self._advance, block.lines), self._advance(block.remark, SMALL_TEXT)]
@@ -171,7 +163,9 @@ class WorkingView(Panel):
     def _advance(self, text: str, size: float = 1, bold: bool = False) -> int:
         return self.theme.metrics(size, bold).horizontalAdvance(text)
 
-    def _paint_block(self, painter: QPainter, block: Block, box: QRect, has_sign: bool) -> None:
+    def _paint_block(
+        self, painter: QPainter, block: WorkingBlock, box: QRect, has_sign: bool
+    ) -> None:
         theme, px = self.theme, self.theme.px
         top = box.top() + px(_TITLE_HEIGHT) + px(HEADER_HEIGHT)
         left = box.left() + (self._label_width(block) if isinstance(block, Grid) else 0)

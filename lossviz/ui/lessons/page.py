@@ -26,34 +26,35 @@ class LessonsPage(HostedPage):
         playback = player.playback
         super().__init__(playback.state, theme)
         self._playback, self._draft = playback, draft
-        self._list = Selector("lesson_list", tr("Jump to a lesson."))
-        self._list.setAccessibleName(tr("Lessons"))
+        self._list = Selector("lesson_list", tr("Jump to a lesson."), tr("Lessons"))
         self._list.setMaxVisibleItems(20)
         self._list.chosen.connect(lambda place: playback.go_to(playback.lessons[place]))
-        self._count = label(tone="muted")
-        self._count.setObjectName("lesson_step")
+        self._count = label(tone="muted", name="lesson_step")
         self._notice = Line()
         self._copy = button(
             tr("Edit a copy"),
             tr("Make this your own lesson, to change as you like."),
             self._edit_copy,
             "link",
+            "copy_lesson",
         )
         self._back = button(
-            tr("Back"), tr("The step before (Page Up)."), partial(playback.advance, -1)
+            tr("Back"),
+            tr("The step before (Page Up)."),
+            partial(playback.advance, -1),
+            name="lesson_back",
         )
         self._next = button(
-            tr("Next"), tr("The next step (Page Down)."), partial(playback.advance, 1), "primary"
+            tr("Next"),
+            tr("The next step (Page Down)."),
+            partial(playback.advance, 1),
+            "primary",
+            "lesson_next",
         )
-        for name, each in {
-            "copy_lesson": self._copy,
-            "lesson_back": self._back,
-            "lesson_next": self._next,
-        }.items():
-            each.setObjectName(name)
         self._caption, self._editor = Caption(theme), StepEditor(playback, draft)
-        heading = row(self._list, self._count, self._notice, self._copy, self._back, self._next)
-        heading.setStretch(2, 1)
+        heading = row(
+            self._list, self._count, (self._notice, 1), self._copy, self._back, self._next
+        )
         self._card = Card(playback.state, theme)
         self._card.setLayout(column(heading, self._caption, self._editor))
         self._layout = column(self._card)
@@ -89,7 +90,7 @@ class LessonsPage(HostedPage):
         caption = playback.current.lesson.shown(playback.step.caption)
         self._caption.say(filled(caption, facts, state.is_hidden))
         self._notice.say(*(state.notice or (self.document.error or "", "error")))
-        if playback.current is self._playback.draft:
+        if playback.current is playback.draft:
             self._draft.keep_soon()
 
     def _results(self) -> list[RunResult]:
@@ -124,7 +125,7 @@ class LessonsPage(HostedPage):
         self._count.setText(f"{playback.place + 1} / {len(playback.current.lesson.steps)}")
         self._back.setEnabled(playback.neighbour(-1) is not None)
         self._next.setEnabled(playback.neighbour(1) is not None)
-        is_own = playback.current is self._playback.draft
+        is_own = playback.current is playback.draft
         self._copy.setVisible(not is_own and not is_presenting)
         self._editor.setVisible(is_own and not is_presenting)
         self._editor.follow()

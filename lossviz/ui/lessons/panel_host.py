@@ -17,19 +17,19 @@ from lossviz.ui.widgets.guard import guarded
 
 
 class _Frame(Card):
+    padding = 0.7, 0.45, 0
+
     def __init__(self, inner: Panel) -> None:
         super().__init__(inner.state, inner.theme)
         self.setLayout(row(inner))
         self.setAccessibleName(inner.accessibleName())
-
-    def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0)
 
 
 class PanelHost(Panel):
     """A double click on a panel's edge or title makes it fill the host, and brings it back."""
 
     needs_curtain = False
+    padding = 0, 0, 0.4
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -41,9 +41,7 @@ class PanelHost(Panel):
         self._shown: dict[Panel, PanelKind] = {}
         self.enlarged: Panel | None = None
         self._above, self._beside = column(), row()
-        layout = column(self._above)
-        layout.addLayout(self._beside, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._above, (self._beside, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def show_panels(self, names: Sequence[str], highlight: str = "") -> None:
@@ -77,7 +75,6 @@ class PanelHost(Panel):
         self._arrange()
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.4)
         self._above.setSpacing(self.theme.px(0.4))
         self._beside.setSpacing(self.theme.px(0.4))
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from lossviz.files import SUFFIX
 from lossviz.lessons.captions import NAMES
@@ -16,7 +16,7 @@ from lossviz.ui.lessons.draft import Draft
 from lossviz.ui.lessons.panel_registry import PANELS
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.saving import save_content
-from lossviz.ui.widgets.controls import button, column, row, text_field, tip_text, toggle
+from lossviz.ui.widgets.controls import button, column, named, row, tip_text, toggle
 
 
 class StepEditor(QWidget):
@@ -25,12 +25,12 @@ class StepEditor(QWidget):
     def __init__(self, playback: Playback[ViewState], draft: Draft) -> None:
         super().__init__()
         self._playback, self._draft = playback, draft
-        self._title = text_field("lesson_title", tr("The lesson’s title"))
+        self._title = named(QLineEdit(), "lesson_title", tr("The lesson’s title"))
         self._title.setToolTip(self._title.accessibleName())
         self._title.textEdited.connect(
             lambda title: draft.reword(replace(playback.current.lesson, title=title))
         )
-        self._caption = text_field("step_caption", tr("Caption"))
+        self._caption = named(QLineEdit(), "step_caption", tr("Caption"))
         self._caption.setPlaceholderText(
             tr("Type this step’s caption. $loss stands for the live loss.")
         )

@@ -16,19 +16,16 @@ from lossviz.ui.widgets.controls import (
 
 class LossValue(Panel):
     needs_curtain = False
+    padding = 0, 0, 0.5
 
     def __init__(self, state: ViewState, theme: Theme, name: str = "loss_value") -> None:
         super().__init__(state, theme)
         self._caption = label(tone="muted")
-        self._value = label(look="value")
-        self._value.setObjectName(name)
+        self._value = label(look="value", name=name)
         self._value.setAccessibleDescription(tr("The loss"))
         self._value.setToolTip(tr("The loss L for the numbers in the tables."))
         self._value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self._caption, self._value))
-
-    def restyle(self) -> None:
-        self.pad(0, 0, 0.5)
 
     def show_value(self, evaluation: Evaluation | None) -> None:
         text = "?" if self.state.is_hidden else fixed(evaluation.value) if evaluation else "—"

@@ -11,6 +11,7 @@ from lossviz.ui.state.panel import Panel
 
 class Page(Panel):
     needs_curtain = False
+    padding = 0.5, 0.45, 0.45
     # It shows another view state than before.
     followed = Signal()
     # The inner layouts that part one card from the next.
@@ -41,6 +42,5 @@ class Page(Panel):
         return False
 
     def restyle(self) -> None:
-        self.pad(0.5, 0.45, 0.45)
         for layout in self.gaps:
             layout.setSpacing(self.theme.px(0.45))

@@ -2,29 +2,27 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from lossviz.analysis.evaluation.row_notes import bar_rows
 from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
-from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, RIGHT, SMALL_TEXT
 from lossviz.ui.widgets.guard import guarded
 
 
-class RowBars(Panel):
+class RowBars(PaintedPanel):
     chosen = Signal(int)
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
+        super().__init__(state, theme, title=tr("Loss by row"))
         self.setObjectName("row_losses")
-        self.setAccessibleName(tr("Loss by row"))
         self.setToolTip(tr("Click a bar to go to its row."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.worst_first = True
         self.rows = np.arange(0)
         self._losses, self._selected = np.zeros(0), 0
@@ -56,40 +54,35 @@ class RowBars(Panel):
         places = np.flatnonzero(self.rows == self._selected)
         self._go_to(int(places[0]) + steps[event.key()] if len(places) else 0)
 
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), palette.card)
-            if not len(losses := self.losses()):
-                return
-            scaled = np.append(losses, self._beside)
-            finite = scaled[np.isfinite(scaled)]
-            low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
-            line, width = theme.px(1.2), self.width() / len(losses)
-            remark = self._remark(len(losses))
-            head = line * bool(remark)
-            room = self.height() - line - head
-            tops = head + (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * room
-            zero = head + high / (high - low) * room
-            painter.setFont(theme.font(SMALL_TEXT))
-            painter.setPen(palette.muted)
-            painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
-            every = -(-self._label_width() // max(int(width), 1))
-            for place, (number, top) in enumerate(
-                zip(self.rows.tolist(), tops.tolist(), strict=True)
-            ):
-                bar = QRectF(
-                    place * width + 0.1 * width,
-                    min(top, zero - 1),
-                    0.8 * width,
-                    max(abs(zero - top), 1),
-                )
-                is_selected = number == self._selected
-                painter.fillRect(bar, palette.prediction if is_selected else palette.disabled)
-                if place % every == every // 2:
-                    box = QRect(round(bar.center().x()) - 100, self.height() - line, 200, line)
-                    painter.drawText(box, CENTRE, str(number + 1))
+        if not len(losses := self.losses()):
+            return
+        scaled = np.append(losses, self._beside)
+        finite = scaled[np.isfinite(scaled)]
+        low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
+        line, width = theme.px(1.2), self.width() / len(losses)
+        remark = self._remark(len(losses))
+        head = line * bool(remark)
+        room = self.height() - line - head
+        tops = head + (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * room
+        zero = head + high / (high - low) * room
+        painter.setFont(theme.font(SMALL_TEXT))
+        painter.setPen(palette.muted)
+        painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
+        every = -(-self._label_width() // max(int(width), 1))
+        for place, (number, top) in enumerate(zip(self.rows.tolist(), tops.tolist(), strict=True)):
+            bar = QRectF(
+                place * width + 0.1 * width,
+                min(top, zero - 1),
+                0.8 * width,
+                max(abs(zero - top), 1),
+            )
+            is_selected = number == self._selected
+            painter.fillRect(bar, palette.prediction if is_selected else palette.disabled)
+            if place % every == every // 2:
+                box = QRect(round(bar.center().x()) - 100, self.height() - line, 200, line)
+                painter.drawText(box, CENTRE, str(number + 1))
 
     def _choose_rows(self) -> None:
         if not len(self._losses):

@@ -30,6 +30,7 @@ class Selectors(Panel):
     """With a `prefix` for its names, it serves one of several models, which have no reduction."""
 
     needs_curtain = False
+    padding = 0, 0, 0.1
 
     def __init__(
         self,
@@ -72,7 +73,6 @@ class Selectors(Panel):
         self._grid = grid
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.1)
         self._grid.setHorizontalSpacing(self.theme.px(0.4))
 
     def show_scene(self, scene: Scene) -> None:

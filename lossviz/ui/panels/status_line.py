@@ -24,6 +24,7 @@ class StatusLine(Panel):
     """One that `is_main` speaks of the document's own scene, and makes offers."""
 
     needs_curtain = False
+    padding = 0, 0, 0.4
 
     def __init__(
         self,
@@ -34,8 +35,7 @@ class StatusLine(Panel):
     ) -> None:
         super().__init__(state, theme)
         self._edit, self._is_main = edit, is_main
-        self._line = Line()
-        self._line.setObjectName("status")
+        self._line = Line(name="status")
         self._mend = button("", tr("Apply the likely fix. Undo takes it back."), self._apply_fix)
         self._next = button("", tr("Show the next piece of advice."), self._show_next, "link")
         self._example = button(
@@ -52,9 +52,7 @@ class StatusLine(Panel):
         }
         for name, each in buttons.items():
             each.setObjectName(name)
-        layout = row(self._line, *buttons.values())
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row((self._line, 1), *buttons.values()))
         self._job = ProgressiveJob(self, self._take_advice)
         self._advised = LastSeen[Evaluation | None]()
         self._scene, self._error = self.document.scene, self.document.error
@@ -63,7 +61,6 @@ class StatusLine(Panel):
         self._fix: Fix | None = None
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.4)
         self.setFixedHeight(self.theme.px(1.85))
 
     def show_scene(

@@ -1,7 +1,7 @@
 """The base of everything that shows the document."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lossviz.losses.numerics import quietly
@@ -17,14 +17,18 @@ class Panel(QWidget):
     # While the results are hidden, a curtain replaces it. A panel may say False only if it shows
     # just inputs and other panels, or masks its own results.
     needs_curtain = True
+    # In ems: the margins across and down, and the spacing.
+    padding: tuple[float, float, float] | None = None
+    refreshes_on_resize = False
     # The table that takes a paste while no other has the focus.
     main_table: QWidget | None = None
 
-    def __init__(self, state: ViewState, theme: Theme, look: str = "") -> None:
+    def __init__(self, state: ViewState, theme: Theme, look: str = "", title: str = "") -> None:
         super().__init__()
         self.state, self.document, self.theme = state, state.document, theme
         self._is_stale = self._is_unstyled = True
         self._curtain: Curtain | None = None
+        self.setAccessibleName(title)
         if look:
             self.setProperty("look", look)
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -53,6 +57,11 @@ class Panel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()
 
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.refreshes_on_resize:
+            self.refresh()
+
     @quietly
     def catch_up(self) -> None:
         is_covered = self.needs_curtain and self.state.is_hidden
@@ -61,6 +70,8 @@ class Panel(QWidget):
             self._curtain, self._is_unstyled = None, True
         if self._is_unstyled:
             self._is_unstyled, self._is_stale = False, True
+            if self.padding:
+                self.pad(*self.padding)
             self.restyle()
         if is_covered:
             self._curtain = self._curtain or Curtain(self)
@@ -79,10 +90,27 @@ class Panel(QWidget):
             self.catch_up()
 
 
+class PaintedPanel(Panel):
+    """It has no children, and paints on a card's colour."""
+
+    def __init__(self, state: ViewState, theme: Theme, look: str = "", title: str = "") -> None:
+        super().__init__(state, theme, look, title)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self.theme.palette.card)
+            self.paint(painter)
+
+
 class Card(Panel):
     """A frame around other panels and controls."""
 
     needs_curtain = False
 
-    def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, "card")
+    def __init__(self, state: ViewState, theme: Theme, title: str = "") -> None:
+        super().__init__(state, theme, "card", title)

@@ -29,17 +29,12 @@ class Section(Panel, Generic[View]):
         self.subtitle = Line("caption")
         self.view = view
         self.notes = RowNotes(view, theme, self.row_notes)
-        self.heading = row(self.title, self.subtitle)
-        self.heading.setStretch(1, 1)
-        body = row(self.view, self.notes)
+        self.heading = row(self.title, (self.subtitle, 1))
+        body = row((self.view, 1), self.notes)
         body.setSpacing(0)
-        body.setStretch(0, 1)
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.footing = row(STRETCH)
-        layout = column(self.heading)
-        layout.addLayout(body, 1)
-        layout.addLayout(self.footing)
-        self.setLayout(layout)
+        self.setLayout(column(self.heading, (body, 1), self.footing))
 
     @property
     def is_hosted(self) -> bool:

@@ -25,6 +25,7 @@ _NAMES = "x", "y"
 
 class DataCard(RacePanel):
     needs_curtain = False
+    padding = 0.7, 0.45, 0.3
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -41,15 +42,13 @@ class DataCard(RacePanel):
         view.setAccessibleName(tr("Data"))
         view.menu_opening.connect(self._offer_removal)
         Importer(view, state, theme).take_pastes(view, self._replace)
-        add = button(tr("+ Row"), tr("Add a point."), self._add, "link")
-        add.setObjectName("add_point")
+        add = button(tr("+ Row"), tr("Add a point."), self._add, "link", name="add_point")
         self.setLayout(
             column(row(label(tr("Data"), "title", "target"), None, add), self._presets, self._view)
         )
         self._points = LastSeen[Table]()
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.3)
         self.setFixedWidth(self.theme.px(15.8))
         self._points.forget()
 

@@ -24,16 +24,10 @@ class TrainPage(Page):
         )
         for card in cards:
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        progress = column()
-        progress.addWidget(cards[0], 4)
-        progress.addWidget(cards[1], 5)
-        middle = row(data := DataCard(state, theme))
+        progress = column((cards[0], 4), (cards[1], 5))
+        middle = row(data := DataCard(state, theme), (progress, 2), (cards[2], 3))
         self.main_table = data.main_table
-        middle.addLayout(progress, 2)
-        middle.addWidget(cards[2], 3)
-        page = column(RunsCard(state, theme), RaceBar(state, theme))
-        page.addLayout(middle, 1)
-        self.setLayout(page)
+        self.setLayout(column(RunsCard(state, theme), RaceBar(state, theme), (middle, 1)))
         self.gaps = [progress, middle]
 
     def as_opened(self, scene: Scene) -> Scene:

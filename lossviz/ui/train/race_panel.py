@@ -30,8 +30,8 @@ def setting(**fields: Any) -> Edit:
 class RacePanel(Panel):
     """A panel that also follows the race."""
 
-    def __init__(self, state: ViewState, theme: Theme, look: str = "card") -> None:
-        super().__init__(state, theme, look)
+    def __init__(self, state: ViewState, theme: Theme, look: str = "card", title: str = "") -> None:
+        super().__init__(state, theme, look, title)
         self.race = state.race
         self.race.changed.connect(self.mark_stale)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from lossviz.analysis.training.neuron import can_train
@@ -18,6 +18,7 @@ from lossviz.scene.pages import MOST_RUNS, MOST_STEPS, Run, Training
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import read_number
 from lossviz.ui.state.document import Edit
+from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_edit
@@ -32,7 +33,6 @@ from lossviz.ui.widgets.controls import (
     short_title,
 )
 from lossviz.ui.widgets.grid import LEFT, RIGHT, SMALL_TEXT, fitted
-from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.loss_selector import LossSelector
 from lossviz.ui.widgets.playback import PlaybackControls, RateControl
 
@@ -49,22 +49,20 @@ def run_title(run: Run, runs: tuple[Run, ...]) -> str:
     return ", ".join(parts)
 
 
-class Standings(RacePanel):
+class Standings(RacePanel, PaintedPanel):
     """One line for each run, at the step that is showing."""
 
     needs_curtain = False
 
     def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
-        super().__init__(state, theme, look="")
+        super().__init__(state, theme, look="", title=tr("Standings"))
         self.setObjectName("standings")
-        self.setAccessibleName(tr("Standings"))
         self.setToolTip(
             tr(
                 "Different losses cannot be compared, so runs are ranked by accuracy, then by the "
                 "error |output − y|."
             )
         )
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._names_runs = names_runs
         self.columns: dict[str, list[float | str]] = {}
 
@@ -93,40 +91,29 @@ class Standings(RacePanel):
             self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
         self.update()
 
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         theme, palette, runs = self.theme, self.theme.palette, self.race.training.runs
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), palette.card)
-            top = theme.px(1.4)
-            pitch, left = (self.height() - top) / len(runs), theme.px(16) * self._names_runs
-            for place, run in enumerate(runs if self._names_runs else ()):
-                painter.setFont(theme.font(bold=True))
-                painter.setPen(palette.series[place])
-                text = fitted(
-                    f"{LETTERS[place]}  {run_title(run, runs)}", left, painter.fontMetrics()
-                )
+        top = theme.px(1.4)
+        pitch, left = (self.height() - top) / len(runs), theme.px(16) * self._names_runs
+        for place, run in enumerate(runs if self._names_runs else ()):
+            painter.setFont(theme.font(bold=True))
+            painter.setPen(palette.series[place])
+            text = fitted(f"{LETTERS[place]}  {run_title(run, runs)}", left, painter.fontMetrics())
+            painter.drawText(QRect(0, round(top + place * pitch), left, round(pitch)), LEFT, text)
+        # The rank needs half the room of a number.
+        width = min(round((self.width() - left) / max(len(self.columns) - 0.45, 1)), theme.px(7))
+        for across, (title, values) in enumerate(self.columns.items()):
+            x = round(left + (across - 0.45) * width)
+            painter.setFont(theme.font(SMALL_TEXT))
+            painter.setPen(palette.muted)
+            painter.drawText(QRect(x, 0, width, top), RIGHT, title)
+            painter.setFont(theme.font(bold=not across))
+            for place, value in enumerate(values):
+                painter.setPen(palette.text if across else palette.series[place])
+                text = fitted("—" if value != value else value, width - 4, painter.fontMetrics())
                 painter.drawText(
-                    QRect(0, round(top + place * pitch), left, round(pitch)), LEFT, text
+                    QRect(x, round(top + place * pitch), width, round(pitch)), RIGHT, text
                 )
-            # The rank needs half the room of a number.
-            width = min(
-                round((self.width() - left) / max(len(self.columns) - 0.45, 1)), theme.px(7)
-            )
-            for across, (title, values) in enumerate(self.columns.items()):
-                x = round(left + (across - 0.45) * width)
-                painter.setFont(theme.font(SMALL_TEXT))
-                painter.setPen(palette.muted)
-                painter.drawText(QRect(x, 0, width, top), RIGHT, title)
-                painter.setFont(theme.font(bold=not across))
-                for place, value in enumerate(values):
-                    painter.setPen(palette.text if across else palette.series[place])
-                    text = fitted(
-                        "—" if value != value else value, width - 4, painter.fontMetrics()
-                    )
-                    painter.drawText(
-                        QRect(x, round(top + place * pitch), width, round(pitch)), RIGHT, text
-                    )
 
 
 class _RunControls:
@@ -142,8 +129,9 @@ class _RunControls:
         self._optimiser = Selector(f"run{place}_optimizer", tr("How the gradient becomes a step."))
         self._optimiser.offer({name: each.title for name, each in OPTIMISERS.items()})
         self._rate = RateControl(theme, f"run{place}_rate")
-        self._remove = button("×", tr("Remove this run."), self._drop, "flat")
-        self._remove.setObjectName(f"run{place}_remove")
+        self._remove = button(
+            "×", tr("Remove this run."), self._drop, "flat", name=f"run{place}_remove"
+        )
         self._remove.setAccessibleName(tr("Remove this run."))
         self.widgets: list[QWidget] = [
             self.letter,
@@ -191,10 +179,10 @@ class _RunControls:
 
 class RunsCard(RacePanel):
     needs_curtain = False
+    padding = 0.7, 0.35, 0
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
-        self.setAccessibleName(tr("Standings"))
+        super().__init__(state, theme, title=tr("Standings"))
         self._grid = QGridLayout(self)
         self._runs = [_RunControls(state, theme, place) for place in range(MOST_RUNS)]
         titles = [tr("Activation"), tr("Loss"), tr("Optimiser"), tr("Learning rate")]
@@ -212,7 +200,6 @@ class RunsCard(RacePanel):
         self._shown = LastSeen[tuple[Run, ...]]()
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.35, 0)
         self._grid.setHorizontalSpacing(self.theme.px(0.4))
         self._grid.setRowMinimumHeight(0, self.theme.px(1.4))
         self._standings.setMinimumWidth(self.theme.px(23))
@@ -231,6 +218,7 @@ class RaceBar(RacePanel):
     """Playback, and the line that says what is wrong."""
 
     needs_curtain = False
+    padding = 0.7, 0.3, 0.5
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -241,17 +229,21 @@ class RaceBar(RacePanel):
         self._steps = number_field("steps", tr("Number of steps"))
         self._steps.setToolTip(tr("How many steps each run takes."))
         self._steps.editingFinished.connect(self._set_steps)
-        self._add = button(tr("+ Run"), tr("Race one more run, up to four."), self._add_run)
-        self._add.setObjectName("add_run")
-        self._line = Line()
-        self._line.setObjectName("race_status")
-        layout = row(self._add, self._playback, label("/", tone="muted"), self._steps, self._line)
-        layout.setStretch(1, 2)
-        layout.setStretch(4, 3)
-        self.setLayout(layout)
+        self._add = button(
+            tr("+ Run"), tr("Race one more run, up to four."), self._add_run, name="add_run"
+        )
+        self._line = Line(name="race_status")
+        self.setLayout(
+            row(
+                self._add,
+                (self._playback, 2),
+                label("/", tone="muted"),
+                self._steps,
+                (self._line, 3),
+            )
+        )
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.3, 0.5)
         self._steps.setFixedWidth(self.theme.px(3.7))
         self._add.setHidden(self.theme.presenting)
 

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
@@ -24,29 +24,31 @@ from PySide6.QtWidgets import (
 from lossviz.text.glossary import Term, terms_in
 from lossviz.ui.widgets.guard import guarded
 
+Widget = TypeVar("Widget", bound=QWidget)
+Clicked = Callable[..., object]
 STRETCH = None
+# A pair also gives the item's share of the spare room.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
-def row(*items: QWidget | QLayout | None) -> QBoxLayout:
+def row(*items: Item) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, items)
 
 
-def column(*items: QWidget | QLayout | None) -> QBoxLayout:
+def column(*items: Item) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items)
 
 
-def _box(
-    direction: QBoxLayout.Direction, items: tuple[QWidget | QLayout | None, ...]
-) -> QBoxLayout:
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...]) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setContentsMargins(0, 0, 0, 0)
-    for item in items:
+    for item, share in (each if isinstance(each, tuple) else (each, 0) for each in items):
         if item is STRETCH:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item)
+            box.addLayout(item, share)
         else:
-            box.addWidget(item)
+            box.addWidget(item, share)
     return box
 
 
@@ -89,8 +91,15 @@ def set_style(widget: QWidget, name: str, value: str) -> None:
         widget.update()
 
 
-def label(text: object = "", look: str = "", tone: str = "") -> QLabel:
-    made = QLabel(str(text))
+def named(widget: Widget, name: str, title: object = "") -> Widget:
+    """The name is for tests, and the title for screen readers."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(str(title))
+    return widget
+
+
+def label(text: object = "", look: str = "", tone: str = "", name: str = "") -> QLabel:
+    made = named(QLabel(str(text)), name)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("look", look)
     made.setProperty("tone", tone)
@@ -99,9 +108,9 @@ def label(text: object = "", look: str = "", tone: str = "") -> QLabel:
 
 
 def button(
-    text: object, tip: object, clicked: Callable[..., object] | None = None, look: str = ""
+    text: object, tip: object, clicked: Clicked | None = None, look: str = "", name: str = ""
 ) -> QToolButton:
-    made = QToolButton()
+    made = named(QToolButton(), name)
     made.setText(button_text(text))
     made.setToolTip(tip_text(tip))
     made.setProperty("look", look)
@@ -112,22 +121,15 @@ def button(
     return made
 
 
-def text_field(name: str, title: object) -> QLineEdit:
-    field = QLineEdit()
-    field.setObjectName(name)
-    field.setAccessibleName(str(title))
-    return field
-
-
 def number_field(name: str, title: object) -> QLineEdit:
-    field = text_field(name, title)
+    field = named(QLineEdit(), name, title)
     field.setAlignment(Qt.AlignmentFlag.AlignRight)
     field.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
     return field
 
 
-def toggle(text: object, tip: object, toggled: Callable[[bool], object]) -> QToolButton:
-    made = button(text, tip)
+def toggle(text: object, tip: object, toggled: Clicked, name: str = "") -> QToolButton:
+    made = button(text, tip, name=name)
     made.setCheckable(True)
     made.clicked[bool].connect(toggled)  # type: ignore[index]
     return made
@@ -136,8 +138,9 @@ def toggle(text: object, tip: object, toggled: Callable[[bool], object]) -> QToo
 class Line(QLabel):
     """One line of plain text that takes the room it is given; the tooltip has all of it."""
 
-    def __init__(self, look: str = "") -> None:
+    def __init__(self, look: str = "", name: str = "") -> None:
         super().__init__()
+        self.setObjectName(name)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("look", look)
         # Whether it is left out where it does not fit.
@@ -163,10 +166,9 @@ class Selector(QComboBox):
     # Not for `show_choice`, which only follows the document.
     chosen = Signal(object)
 
-    def __init__(self, name: str, tip: str) -> None:
+    def __init__(self, name: str, tip: str, title: str = "") -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setToolTip(tip)
+        named(self, name, title).setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setItemDelegate(QStyledItemDelegate(self))
         self.currentIndexChanged.connect(self._changed)

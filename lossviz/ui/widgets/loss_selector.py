@@ -10,7 +10,7 @@ from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import GROUPS, LOSSES, best_match, matches
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import Selector, column, tip_text
+from lossviz.ui.widgets.controls import Selector, column, named, tip_text
 
 _NAME = Qt.ItemDataRole.UserRole
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -28,15 +28,12 @@ class LossSelector(Selector):
         self._popup = QFrame(self, Qt.WindowType.Popup)
         self._popup.setProperty("look", "popup")
         self._popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        self._filter = QLineEdit(placeholderText=tr("Search, such as MAE or BCEWithLogitsLoss"))
-        self._filter.setObjectName(f"{name}_filter")
-        self._filter.setAccessibleName(tr("Search the losses"))
+        self._filter = named(QLineEdit(), f"{name}_filter", tr("Search the losses"))
+        self._filter.setPlaceholderText(tr("Search, such as MAE or BCEWithLogitsLoss"))
         self._filter.setToolTip(self.toolTip())
         self._filter.textChanged.connect(self._list_matches)
         self._filter.installEventFilter(self)
-        self._list = QListWidget()
-        self._list.setObjectName(f"{name}_list")
-        self._list.setAccessibleName(tr("Losses"))
+        self._list = named(QListWidget(), f"{name}_list", tr("Losses"))
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.itemClicked.connect(self._choose)
         self._popup.setLayout(column(self._filter, self._list))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from lossviz.text.message import tr
 from lossviz.text.numbers import exact, read_number
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import button, label, number_field, row, set_tone
+from lossviz.ui.widgets.controls import button, label, named, number_field, row, set_tone
 from lossviz.ui.widgets.guard import guarded
 
 _FRAME_MS, _MOST_FRAMES = 33, 300
@@ -26,21 +26,15 @@ class PlaybackControls(QWidget):
         self.setObjectName(name)
         self._theme, self._title = theme, title
         self.step, self.length = 0, 1
-        self._play = button(title, tip, self.toggle, "primary")
-        self._next = button(tr("Step"), tr("Take one step."), self._advance_one)
-        self._slider = QSlider(Qt.Orientation.Horizontal)
-        self._slider.setAccessibleName(tr("Step"))
+        self._play = button(title, tip, self.toggle, "primary", f"{name}_play")
+        self._next = button(
+            tr("Step"), tr("Take one step."), self._advance_one, name=f"{name}_step"
+        )
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), f"{name}_slider", tr("Step"))
         self._slider.setToolTip(tr("Drag to any step."))
         self._slider.valueChanged.connect(self._scrubbed)
-        self._count = label(tone="muted")
+        self._count = label(tone="muted", name=f"{name}_count")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for part, widget in {
-            "play": self._play,
-            "step": self._next,
-            "slider": self._slider,
-            "count": self._count,
-        }.items():
-            widget.setObjectName(f"{name}_{part}")
         layout = row(self._play, self._next, self._slider, self._count)
         layout.setSpacing(4)
         self.setLayout(layout)
@@ -98,15 +92,15 @@ class RateControl(QWidget):
         super().__init__()
         self._theme = theme
         self.setToolTip(tr("The learning rate: how far each step goes."))
-        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider = named(
+            QSlider(Qt.Orientation.Horizontal), f"{name}_slider", tr("Learning rate")
+        )
         self._slider.setRange(-3 * _RATES_A_DECADE, _RATES_A_DECADE)
         self._slider.sliderPressed.connect(self.pressed)
         self._slider.sliderReleased.connect(self.released)
         self._slider.valueChanged.connect(self._slid)
         self._field = number_field(name, tr("Learning rate"))
         self._field.editingFinished.connect(self._typed)
-        self._slider.setObjectName(f"{name}_slider")
-        self._slider.setAccessibleName(tr("Learning rate"))
         layout = row(self._slider, self._field)
         layout.setSpacing(4)
         self.setLayout(layout)
