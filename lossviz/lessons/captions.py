@@ -105,20 +105,6 @@ class Facts:
 
 # These give nothing away while the results are hidden.
 _GIVEN = ("prediction", "target", "output", "rate")
-_PLAIN = (
-    "prediction",
-    "target",
-    "output",
-    "loss",
-    "row_loss",
-    "gradient",
-    "divisor",
-    "likelihood",
-    "entropy",
-    "kl",
-    "data_mean",
-    "data_median",
-)
 _PLACED = {
     "model_loss": "ab",
     "model_wrong": "ab",
@@ -126,6 +112,7 @@ _PLACED = {
     "bias": "abcd",
     "rate": "abcd",
 }
+_PLAIN = [name for name in vars(Facts) if name[0] != "_" and name not in _PLACED]
 NAMES: dict[str, tuple[str, tuple[int, ...]]] = {name: (name, ()) for name in _PLAIN} | {
     f"{name}_{letter}": (name, (place,))
     for name, letters in _PLACED.items()

@@ -202,7 +202,7 @@ class Monkey:
             slider.setSliderDown(False)
 
     def paste(self):
-        if table := self.a_cell():
+        if self.a_cell():
             QApplication.clipboard().setText(self.random.choice(PASTES))
             self.app.trigger("paste")
 

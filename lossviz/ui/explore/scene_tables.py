@@ -3,8 +3,6 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QToolButton
-
 from lossviz.analysis.evaluation.row_notes import has_sums, has_verdicts, row_total
 from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes
 from lossviz.files.importing import with_table
@@ -23,7 +21,7 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.models import TableEdit, TableFormat
 from lossviz.ui.tables.notes import Note, verdict_note
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.widgets.controls import Segments, button
+from lossviz.ui.widgets.controls import Segments, button, menu_button, named
 
 
 def add_row(state: ViewState) -> None:
@@ -119,14 +117,13 @@ class PredictionSection(SceneSection):
         self._add = button(
             "", tr("Add a column to the predictions."), lambda: add_column(state), "link"
         )
-        remove = button(tr("− Remove"), tr("Remove the selected row or column."), look="link")
-        self._buttons = [add, self._add, remove]
-        self._removals = QMenu(remove)
-        self._removals.aboutToShow.connect(self._list_removals)
-        remove.setMenu(self._removals)
-        remove.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        for name, each in {"add_row": add, "add_column": self._add, "remove": remove}.items():
-            each.setObjectName(name)
+        tip = tr("Remove the selected row or column.")
+        self._buttons = [
+            add,
+            self._add,
+            menu_button(tr("− Remove"), tip, self.offer_removals, "link"),
+        ]
+        for each in map(named, self._buttons, ("add_row", "add_column", "remove")):
             self.footing.insertWidget(self.footing.count() - 1, each)
 
     def refresh(self) -> None:
@@ -142,7 +139,3 @@ class PredictionSection(SceneSection):
         rows, columns = self.document.scene.predictions.shape
         sized = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
         return title, kind if self.is_hosted else sized
-
-    def _list_removals(self) -> None:
-        self._removals.clear()
-        self.offer_removals(self._removals)

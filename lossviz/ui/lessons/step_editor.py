@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from lossviz.files import SUFFIX
 from lossviz.lessons.captions import NAMES
@@ -16,7 +16,7 @@ from lossviz.ui.lessons.draft import Draft
 from lossviz.ui.lessons.panel_registry import PANELS
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.saving import save_content
-from lossviz.ui.widgets.controls import button, column, named, row, tip_text, toggle
+from lossviz.ui.widgets.controls import button, column, menu_button, named, row, tip_text, toggle
 
 
 class StepEditor(QWidget):
@@ -34,25 +34,15 @@ class StepEditor(QWidget):
         self._caption.setPlaceholderText(
             tr("Type this step’s caption. $loss stands for the live loss.")
         )
-        self._caption.setToolTip(
-            tip_text(
-                tr(
-                    "These stand for live numbers: {names}",
-                    names=", ".join(f"${name}" for name in NAMES),
-                )
-            )
-        )
+        names = ", ".join(f"${name}" for name in NAMES)
+        self._caption.setToolTip(tip_text(tr("These stand for live numbers: {names}", names=names)))
         self._caption.textEdited.connect(lambda caption: self._change(caption=caption))
         self._hidden = toggle(
             tr("Hide results"),
             tr("Cover the results on this step, for the class to guess."),
             lambda hidden: self._change(hidden=hidden),
         )
-        panels = button(tr("Panels"), tr("Choose what this step shows."))
-        self._panels = QMenu(panels)
-        self._panels.aboutToShow.connect(self._list_panels)
-        panels.setMenu(self._panels)
-        panels.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        panels = menu_button(tr("Panels"), tr("Choose what this step shows."), self._list_panels)
         buttons = {
             "step_panels": panels,
             "step_hidden": self._hidden,
@@ -70,10 +60,10 @@ class StepEditor(QWidget):
                 "primary",
             ),
         }
-        for name, each in buttons.items():
-            each.setObjectName(name)
         self.setFocusProxy(self._caption)
-        self.setLayout(column(self._caption, row(self._title, *buttons.values())))
+        self.setLayout(
+            column(self._caption, row(self._title, *map(named, buttons.values(), buttons)))
+        )
 
     def follow(self) -> None:
         step = self._playback.step
@@ -97,14 +87,11 @@ class StepEditor(QWidget):
         steps[self._playback.place] = replace(self._playback.step, **fields)
         self._draft.reword(replace(lesson, steps=tuple(steps)))
 
-    def _list_panels(self) -> None:
-        self._panels.clear()
+    def _list_panels(self, menu: QMenu) -> None:
         shown = self._playback.step.panels
         for name, kind in PANELS.items():
             panels = tuple(each for each in PANELS if (each in shown) != (each == name))
-            action = self._panels.addAction(
-                str(kind.title), partial(self._change, panels=panels or shown)
-            )
+            action = menu.addAction(str(kind.title), partial(self._change, panels=panels or shown))
             action.setCheckable(True)
             action.setChecked(name in shown)
 

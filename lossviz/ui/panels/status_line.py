@@ -17,7 +17,7 @@ from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, button, button_text, row, set_style, tip_text
+from lossviz.ui.widgets.controls import Line, button, button_text, named, row, set_style, tip_text
 
 
 class StatusLine(Panel):
@@ -44,15 +44,9 @@ class StatusLine(Panel):
             lambda: self.document.load(tr("Use an example"), own_example(self.document.scene)),
         )
         self._offer = button("", "", self._accept_offer)
-        buttons = {
-            "fix": self._mend,
-            "next_advice": self._next,
-            "use_example": self._example,
-            "offer": self._offer,
-        }
-        for name, each in buttons.items():
-            each.setObjectName(name)
-        self.setLayout(row((self._line, 1), *buttons.values()))
+        buttons = self._mend, self._next, self._example, self._offer
+        names = "fix", "next_advice", "use_example", "offer"
+        self.setLayout(row((self._line, 1), *map(named, buttons, names)))
         self._job = ProgressiveJob(self, self._take_advice)
         self._advised = LastSeen[Evaluation | None]()
         self._scene, self._error = self.document.scene, self.document.error

@@ -101,12 +101,15 @@ class ViewState(QObject):
         self.is_hidden, self.revealed, self.notice = is_hidden, 0, None
         self._announce()
 
+    def toggle_hiding(self) -> None:
+        self.hide_results(not self.is_hidden)
+
     def reveal_step(self) -> None:
         """One more step of the working. The last one is the loss, so it reveals everything."""
         evaluation = self.document.evaluation
         steps = len(working(evaluation, range(1)).steps) if evaluation else 0
         if not self.is_hidden or self.revealed + 1 >= steps:
-            self.hide_results(not self.is_hidden)
+            self.toggle_hiding()
         else:
             self.revealed += 1
             self._announce()

@@ -60,8 +60,8 @@ class Theme(QObject):
     def forget_fonts(self) -> None:
         self._fonts.clear()
 
-    def set_dark(self, dark: bool) -> None:
-        self.dark = dark
+    def toggle_dark(self) -> None:
+        self.dark = not self.dark
         self.changed.emit()
 
     def set_presenting(self, presenting: bool) -> None:

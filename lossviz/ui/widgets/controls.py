@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
@@ -118,6 +119,16 @@ def button(
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if clicked:
         made.clicked.connect(clicked)
+    return made
+
+
+def menu_button(text: str, tip: str, fill: Callable[[QMenu], None], look: str = "") -> QToolButton:
+    """Its menu is filled each time that it opens."""
+    made = button(text, tip, look=look)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setMenu(menu := QMenu(made))
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
     return made
 
 

@@ -12,6 +12,7 @@ from lossviz.text import language
 from lossviz.text.message import tr
 from lossviz.ui.explore.code import copy_latex, copy_pytorch
 from lossviz.ui.explore.scene_tables import add_column, add_row
+from lossviz.ui.state.document import Document
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.settings import recent_files
 from lossviz.ui.widgets.controls import button_text, tip_text
@@ -45,152 +46,27 @@ class Submenu(NamedTuple):
     items: Callable[[], list[Action]]
 
 
-def menus(do: Commands) -> dict[str, list[Action | Submenu | None]]:
-    pages, files, theme = do.pages, do.files, do.pages.theme
-    other = "en" if language.code == "zh_CN" else "zh_CN"
+Item = Action | Submenu | None
 
-    def on_state(act: Callable[[ViewState], object]) -> Callable[[], object]:
-        return lambda: act(pages.active)
 
-    def has_tables() -> bool:
-        """Compare and Train do not show the tables that some commands act on."""
-        return pages.name in ("explore", "lessons")
-
-    def can_undo() -> bool:
-        """A paused descent is not in the history yet, and can be undone all the same."""
-        return pages.active.document.history.can_undo or bool(pages.active.document.gesture)
-
-    def step_label(way: int) -> str:
-        label = pages.active.document.history.next_labels()[way]
-        return tip_text(label) if label else ""
-
+def menus(do: Commands) -> dict[str, list[Item]]:
     return {
         tr("&File"): [
             Action("open", tr("&Open…"), do.choose_and_open, [Key.Open]),
             Submenu(tr("Open &recent"), partial(_recent, do)),
             Action("restore", tr("Restore &unsaved work…"), do.restore),
-            Action("save", tr("&Save"), files.save, [Key.Save]),
-            Action("save_as", tr("Save &as…"), files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
+            Action("save", tr("&Save"), do.files.save, [Key.Save]),
+            Action("save_as", tr("Save &as…"), do.files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
             Action("add_step", tr("Add this view to my &lesson"), do.add_step, ["Ctrl+L"]),
             SEPARATOR,
-            Action("export_csv", tr("Export the &numbers…"), do.export_numbers, (), has_tables),
+            Action("export_csv", tr("Export the &numbers…"), do.export_numbers, (), do.has_tables),
             Action("export", tr("&Export a picture…"), do.export_picture, ["Ctrl+E"]),
             SEPARATOR,
             Action("quit", tr("&Quit"), do.window.close, [Key.Quit, "Ctrl+Q"]),
         ],
-        tr("&Edit"): [
-            Action(
-                "undo",
-                tr("&Undo"),
-                lambda: pages.active.document.undo(),
-                [Key.Undo],
-                can_undo,
-                tip=partial(step_label, 0),
-            ),
-            Action(
-                "redo",
-                tr("&Redo"),
-                lambda: pages.active.document.redo(),
-                [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"],
-                lambda: pages.active.document.history.can_redo,
-                tip=partial(step_label, 1),
-            ),
-            Action(
-                "reset",
-                tr("Re&set"),
-                pages.reset,
-                ["Ctrl+R"],
-                tip=lambda: tr("Go back to this page’s numbers as they were opened."),
-            ),
-            SEPARATOR,
-            Action("cut", tr("Cu&t"), partial(do.on_focus, "cut"), [Key.Cut]),
-            Action("copy", tr("&Copy"), partial(do.on_focus, "copy"), [Key.Copy]),
-            Action("paste", tr("&Paste"), partial(do.on_focus, "paste"), [Key.Paste]),
-            Action(
-                "copy_pytorch",
-                tr("Copy as P&yTorch"),
-                on_state(copy_pytorch),
-                ["Ctrl+Shift+C"],
-                has_tables,
-            ),
-            Action(
-                "copy_latex",
-                tr("Copy as &LaTeX"),
-                on_state(copy_latex),
-                ["Ctrl+Shift+L"],
-                has_tables,
-            ),
-            SEPARATOR,
-            Action("add_row", tr("Add a row"), on_state(add_row), (), has_tables),
-            Action("add_column", tr("Add a column"), on_state(add_column), (), has_tables),
-            Action(
-                "cell_menu",
-                tr("More for this cell…"),
-                partial(do.on_focus, "show_menu"),
-                ["Shift+F10"],
-            ),
-        ],
+        tr("&Edit"): _edit_menu(do),
         tr("E&xamples"): [*_examples(do)],
-        tr("&View"): [
-            *(
-                Action(name, str(title), partial(pages.turn_to, name), [f"Ctrl+{number}"])
-                for number, (name, title) in enumerate(PAGES.items(), 1)
-            ),
-            SEPARATOR,
-            Action(
-                "dark",
-                tr("&Dark theme"),
-                lambda: theme.set_dark(not theme.dark),
-                ["Ctrl+D"],
-                is_checked=lambda: theme.dark,
-            ),
-            Action(
-                "larger",
-                tr("&Larger text"),
-                partial(theme.step_text_scale, 1),
-                [Key.ZoomIn, "Ctrl+="],
-                short="A+",
-            ),
-            Action(
-                "smaller",
-                tr("&Smaller text"),
-                partial(theme.step_text_scale, -1),
-                [Key.ZoomOut],
-                short="A−",
-            ),
-            Action(
-                "usual_size", tr("&Usual text size"), partial(theme.set_text_scale, 1.0), ["Ctrl+0"]
-            ),
-            Action(
-                "language",
-                "English",
-                partial(do.switch_language, other),
-                late_text=partial(_language_name, other),
-            ),
-            SEPARATOR,
-            Action("refit", tr("&Fit the plots"), on_state(ViewState.refit), ["Ctrl+F"]),
-            Action(
-                "hide",
-                tr("&Hide the results"),
-                do.toggle_hiding,
-                ["Ctrl+Shift+H"],
-                is_checked=lambda: pages.active.is_hidden,
-            ),
-            Action(
-                "reveal",
-                tr("Reveal a step of the &working"),
-                on_state(ViewState.reveal_step),
-                ["Ctrl+Shift+W"],
-            ),
-            Action(
-                "present",
-                tr("&Present"),
-                do.presenter.start,
-                ["F5", "Shift+F5"],
-                tip=lambda: tr("Full screen, for a projector. K lists the keys, and Esc leaves."),
-            ),
-            Submenu(tr("Present &on"), partial(_displays, do)),
-        ],
+        tr("&View"): _view_menu(do),
         tr("&Help"): [
             Action("tips", tr("&Mouse and keys"), do.show_tips, [Key.HelpContents]),
             Action("about", tr("&About lossviz"), do.show_about),
@@ -198,43 +74,79 @@ def menus(do: Commands) -> dict[str, list[Action | Submenu | None]]:
     }
 
 
+def _edit_menu(do: Commands) -> list[Item]:
+    undo, redo = (do.on_document(act) for act in (Document.undo, Document.redo))
+    can_undo, can_redo = do.on_document(_can_undo), do.on_document(lambda d: d.history.can_redo)
+    undone, redone = (do.on_document(partial(_step_label, way)) for way in (0, 1))
+    as_code, as_latex = do.on_state(copy_pytorch), do.on_state(copy_latex)
+    reset_tip = partial(str, tr("Go back to this page’s numbers as they were opened."))
+    redo_keys = Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"
+    return [
+        Action("undo", tr("&Undo"), undo, [Key.Undo], can_undo, tip=undone),
+        Action("redo", tr("&Redo"), redo, redo_keys, can_redo, tip=redone),
+        Action("reset", tr("Re&set"), do.pages.reset, ["Ctrl+R"], tip=reset_tip),
+        SEPARATOR,
+        Action("cut", tr("Cu&t"), do.on_focus("cut"), [Key.Cut]),
+        Action("copy", tr("&Copy"), do.on_focus("copy"), [Key.Copy]),
+        Action("paste", tr("&Paste"), do.on_focus("paste"), [Key.Paste]),
+        Action("copy_pytorch", tr("Copy as P&yTorch"), as_code, ["Ctrl+Shift+C"], do.has_tables),
+        Action("copy_latex", tr("Copy as &LaTeX"), as_latex, ["Ctrl+Shift+L"], do.has_tables),
+        SEPARATOR,
+        Action("add_row", tr("Add a row"), do.on_state(add_row), (), do.has_tables),
+        Action("add_column", tr("Add a column"), do.on_state(add_column), (), do.has_tables),
+        Action("cell_menu", tr("More for this cell…"), do.on_focus("show_menu"), ["Shift+F10"]),
+    ]
+
+
+def _view_menu(do: Commands) -> list[Item]:
+    theme, other = do.pages.theme, "en" if language.code == "zh_CN" else "zh_CN"
+    larger, smaller = (partial(theme.step_text_scale, way) for way in (1, -1))
+    usual, switch = partial(theme.set_text_scale, 1.0), partial(do.switch_language, other)
+    hide, reveal = do.on_state(ViewState.toggle_hiding), do.on_state(ViewState.reveal_step)
+    is_dark, is_hidden = (lambda: theme.dark), (lambda: do.pages.active.is_hidden)
+    tip = partial(str, tr("Full screen, for a projector. K lists the keys, and Esc leaves."))
+    return [
+        *(
+            Action(name, str(title), partial(do.pages.turn_to, name), [f"Ctrl+{number}"])
+            for number, (name, title) in enumerate(PAGES.items(), 1)
+        ),
+        SEPARATOR,
+        Action("dark", tr("&Dark theme"), theme.toggle_dark, ["Ctrl+D"], is_checked=is_dark),
+        Action("larger", tr("&Larger text"), larger, [Key.ZoomIn, "Ctrl+="], short="A+"),
+        Action("smaller", tr("&Smaller text"), smaller, [Key.ZoomOut], short="A−"),
+        Action("usual_size", tr("&Usual text size"), usual, ["Ctrl+0"]),
+        Action("language", "English", switch, late_text=partial(_language_name, other)),
+        SEPARATOR,
+        Action("refit", tr("&Fit the plots"), do.on_state(ViewState.refit), ["Ctrl+F"]),
+        Action("hide", tr("&Hide the results"), hide, ["Ctrl+Shift+H"], is_checked=is_hidden),
+        Action("reveal", tr("Reveal a step of the &working"), reveal, ["Ctrl+Shift+W"]),
+        Action("present", tr("&Present"), do.presenter.start, ["F5", "Shift+F5"], tip=tip),
+        Submenu(tr("Present &on"), partial(_displays, do)),
+    ]
+
+
 def presenter_keys(do: Commands) -> list[Action]:
     """They are in no menu. Those with a text are in the list that K shows."""
-    pages, presenter = do.pages, do.presenter
+    pages, presenter, cover = do.pages, do.presenter, do.presenter.toggle_cover
     forward, back = partial(presenter.turn, 1), partial(presenter.turn, -1)
+    hide, reveal = do.on_state(ViewState.toggle_hiding), do.on_state(ViewState.reveal_step)
 
-    def key(name: str, text: str, run: Callable[[], object], *keys: str) -> Action:
-        return Action(name, text, run, keys, lambda: pages.theme.presenting)
+    def key(text: str, run: Callable[[], object], *keys: str) -> Action:
+        return Action(f"key_{keys[0]}", text, run, keys, lambda: pages.theme.presenting)
 
     def has_steps() -> bool:
         """Elsewhere Page Down scrolls a table as usual."""
         return pages.theme.presenting or pages.name == "lessons"
 
     listed = [
-        key("next", tr("The next step, or view"), forward, "Right", "Down"),
-        key("previous", tr("The previous step, or view"), back, "Left", "Up"),
-        key("hide_key", tr("Hide or show the results"), do.toggle_hiding, "H"),
-        key(
-            "reveal_key",
-            tr("Reveal the working, one step at a time"),
-            lambda: pages.active.reveal_step(),
-            "W",
-        ),
-        key(
-            "enlarge",
-            tr("Fill the screen with the panel under the mouse"),
-            lambda: pages.current.toggle_enlarged(),
-            "Z",
-        ),
-        key("pointer", tr("A large pointer"), presenter.toggle_pointer, "P"),
-        key("blank", tr("Blank the screen"), partial(presenter.toggle_cover, "blank"), "B", "."),
-        key(
-            "keys",
-            tr("This list"),
-            lambda: presenter.toggle_cover("keys", _key_list(listed)),
-            "K",
-            "?",
-        ),
+        key(tr("The next step, or view"), forward, "Right", "Down"),
+        key(tr("The previous step, or view"), back, "Left", "Up"),
+        key(tr("Hide or show the results"), hide, "H"),
+        key(tr("Reveal the working, one step at a time"), reveal, "W"),
+        key(tr("Fill the screen with the panel under the mouse"), presenter.toggle_enlarged, "Z"),
+        key(tr("A large pointer"), presenter.toggle_pointer, "P"),
+        key(tr("Blank the screen"), partial(cover, "blank"), "B", "."),
+        key(tr("This list"), lambda: cover("keys", _key_list(listed)), "K", "?"),
     ]
     return [
         *listed,
@@ -242,6 +154,15 @@ def presenter_keys(do: Commands) -> list[Action]:
         Action("page_up", "", back, ["PgUp"], has_steps),
         Action("full_screen", "", presenter.toggle, [Key.FullScreen]),
     ]
+
+
+def _can_undo(document: Document) -> bool:
+    """A paused descent is not in the history yet, and can be undone all the same."""
+    return document.history.can_undo or document.gesture is not None
+
+
+def _step_label(way: int, document: Document) -> str:
+    return tip_text(label) if (label := document.history.next_labels()[way]) else ""
 
 
 def _key_list(actions: list[Action]) -> str:

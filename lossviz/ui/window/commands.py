@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
@@ -17,7 +17,9 @@ from lossviz.text import VERSION
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.simple import choose_file, present, tell
+from lossviz.ui.state.document import Document
 from lossviz.ui.state.tasks import run_task
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.export_dialog import ExportDialog
 from lossviz.ui.storage.file_controller import FileController
 from lossviz.ui.storage.importer import Importer
@@ -26,6 +28,8 @@ from lossviz.ui.tables.cell_view import CellView
 from lossviz.ui.window.language import NO_FONT, use_language
 from lossviz.ui.window.page_stack import PageStack
 from lossviz.ui.window.presenter import Presenter
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,13 +41,28 @@ class Commands:
     # Makes every widget afresh.
     rebuild: Callable[[], object]
 
-    def on_focus(self, method: Literal["cut", "copy", "paste", "show_menu"]) -> None:
-        """Acts on the field or table with the focus, or else on the page's main table."""
-        widget: QWidget | None = self.window.focusWidget()
-        if not isinstance(widget, CellView | QLineEdit):
-            widget = self.pages.current.main_table
-        if widget and widget.isVisible() and (act := getattr(widget, method, None)):
-            act()
+    def on_state(self, act: Callable[[ViewState], T]) -> Callable[[], T]:
+        """A command that acts on whichever state is then on screen."""
+        return lambda: act(self.pages.active)
+
+    def on_document(self, act: Callable[[Document], T]) -> Callable[[], T]:
+        return lambda: act(self.pages.active.document)
+
+    def on_focus(self, method: Literal["cut", "copy", "paste", "show_menu"]) -> Callable[[], None]:
+        """A command that acts on the field or table with the focus, or else on the main table."""
+
+        def run() -> None:
+            widget: QWidget | None = self.window.focusWidget()
+            if not isinstance(widget, CellView | QLineEdit):
+                widget = self.pages.current.main_table
+            if widget and widget.isVisible() and (act := getattr(widget, method, None)):
+                act()
+
+        return run
+
+    def has_tables(self) -> bool:
+        """Compare and Train do not show the tables that some commands act on."""
+        return self.pages.name in ("explore", "lessons")
 
     def open_request(self, request: Request, skips_preview: bool = False) -> None:
         self.pages.turn_to("explore")
@@ -51,9 +70,6 @@ class Commands:
             self.files.open(request.path)
         else:
             Importer(self.window, self.pages.own, self.pages.theme).open(request, skips_preview)
-
-    def toggle_hiding(self) -> None:
-        self.pages.active.hide_results(not self.pages.active.is_hidden)
 
     def choose_and_open(self) -> None:
         patterns = "*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz"

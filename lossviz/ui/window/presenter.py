@@ -93,13 +93,16 @@ class Presenter(QObject):
 
     def escape(self) -> None:
         if self._pages.current.has_enlarged and not self._cover:
-            self._pages.current.toggle_enlarged()
+            self.toggle_enlarged()
         elif not self._uncover() and self._theme.presenting:
             self.toggle()
 
     def turn(self, way: int) -> None:
         if not self._uncover():
             self._pages.current.turn(way)
+
+    def toggle_enlarged(self) -> None:
+        self._pages.current.toggle_enlarged()
 
     def toggle_pointer(self) -> None:
         self._pointer.setVisible(self._pointer.isHidden())
