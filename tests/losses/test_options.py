@@ -2,7 +2,7 @@ from dataclasses import FrozenInstanceError
 
 import pytest
 
-from lossviz.files.scenes.unsaved import is_modified
+from lossviz.files.unsaved import is_modified
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.arguments import example_scene
 

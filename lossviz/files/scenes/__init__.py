@@ -1,1 +1,1 @@
-"""Scenes and lessons on disk, and what counts as unsaved."""
+"""Scenes and lessons on disk."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from lossviz.files import SUFFIX
 from lossviz.files.disk import Stamp, stamp_of
 from lossviz.files.scenes.saved_files import SavedFiles
-from lossviz.files.scenes.unsaved import is_modified
+from lossviz.files.unsaved import is_modified
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from lossviz.files.scenes.saved_files import SavedFiles
-from lossviz.files.scenes.unsaved import is_modified, loses_work, opens_something
+from lossviz.files.unsaved import is_modified, loses_work, opens_something
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
 from lossviz.ui.state.view_state import ViewState
