@@ -8,24 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, TypeVar
 
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 T = TypeVar("T")
+# Changes when a file is written or replaced.
+Stamp = tuple[int, int, int]
 
 
 class CancelledError(Exception):
     """Raised by a progress callback to stop the work."""
-
-
-class Stamp(NamedTuple):
-    """Changes when a file is written or replaced."""
-
-    modified: int
-    size: int
-    inode: int
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -33,7 +27,7 @@ def stamp_of(path: Path) -> Stamp | None:
         status = path.stat()
     except OSError:
         return None
-    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class HeldWrites:
@@ -44,7 +38,7 @@ class HeldWrites:
 
     def __init__(self) -> None:
         self.is_cancelled = False
-        self._held: list[tuple[Path, Path, Stamp | None]] = []
+        self.drafts: list[tuple[Path, Path, Stamp | None]] = []
 
     def run(self, work: Callable[[], T]) -> T:
         token = _holder.set(self)
@@ -53,11 +47,8 @@ class HeldWrites:
         finally:
             _holder.reset(token)
 
-    def hold(self, draft: Path, path: Path, stamp: Stamp | None) -> None:
-        self._held.append((draft, path, stamp))
-
     def commit(self) -> None:
-        for draft, path, stamp in self._held:
+        for draft, path, stamp in self.drafts:
             if stamp_of(path) not in (stamp, None):
                 cause = Message("another program changed it in the meantime")
                 raise _not_written(path, cause)
@@ -67,7 +58,7 @@ class HeldWrites:
                 raise _not_written(path, error.strerror or error) from error
 
     def clean_up(self) -> None:
-        for draft, _, _ in self._held:
+        for draft, _, _ in self.drafts:
             with suppress(OSError):
                 draft.unlink()
 
@@ -119,7 +110,7 @@ def writing_to(path: Path) -> Iterator[BinaryIO]:
         if path.exists():
             shutil.copymode(path, draft)
         if holder := _holder.get():
-            holder.hold(draft, path, stamp)
+            holder.drafts.append((draft, path, stamp))
             is_held = True
         else:
             draft.replace(path)

@@ -36,7 +36,7 @@ def with_block(table: Table, sheet: Sheet, corner: Cell, kind: Kind, labels: Lab
         if not (top <= row < top + rows and left <= column < left + columns)
     }
     table = Table(values, kept)
-    pasted = Table.of_cells(sheet.values, sheet.texts).texts
+    pasted = sheet.as_table().texts
     texts = {(top + row, left + column): text for (row, column), text in pasted.items()}
     return with_typed(table, texts, kind, labels) if texts else table
 
@@ -44,10 +44,7 @@ def with_block(table: Table, sheet: Sheet, corner: Cell, kind: Kind, labels: Lab
 def whole_table(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> Table:
     """A whole array or table. Named columns go by their names, and named labels become classes."""
     sheet = _arranged(sheet, names, vector_is_a_row)
-    if not names or sheet.values.shape[1] > 1:
-        return Table.of_cells(sheet.values, sheet.texts)
-    values, texts = matched_classes(sheet, 0, names)
-    return Table.of_cells(values[:, None], texts[:, None])
+    return (matched_classes(sheet, 0, names) if names and sheet.width == 1 else sheet).as_table()
 
 
 def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
@@ -56,10 +53,9 @@ def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
     if key != PREDICTIONS:
         return scene.with_tables({key: whole_table(sheet, scene.class_names, is_row)})
     sheet = _arranged(sheet, scene.class_names, is_row)
-    same_classes = sheet.values.shape[1] == scene.predictions.shape[1]
+    same_classes = sheet.width == scene.predictions.shape[1]
     names = class_names(sheet.columns) or (scene.class_names if same_classes else ())
-    table = Table.of_cells(sheet.values, sheet.texts)
-    return replace(scene.with_tables({key: table}), class_names=names, axes=())
+    return replace(scene.with_tables({key: sheet.as_table()}), class_names=names, axes=())
 
 
 def is_one_table(sheet: Sheet) -> bool:
@@ -68,7 +64,7 @@ def is_one_table(sheet: Sheet) -> bool:
         return True
     found = guess([sheet])
     is_paired = any(not each.doubt or each.targets.hint is Hint.TARGET for each in found.pairings)
-    has_words = any(map(sheet.is_text, range(len(sheet.columns))))
+    has_words = any(map(sheet.is_text, range(sheet.width)))
     return not (is_paired or has_words or id_columns(sheet))
 
 
@@ -107,9 +103,9 @@ def side_by_side(first: Pairing, second: Pairing, loss: str | None) -> Scene:
 
 def _arranged(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> Sheet:
     if sheet.axes == 1 and vector_is_a_row:
-        return Sheet(sheet.values.T, None if sheet.texts is None else sheet.texts.T)
+        return Sheet(sheet.values, sheet.texts).rearranged(np.transpose)
     order = order_by_name(sheet.columns, names)
-    return Block(sheet, order).as_sheet() if order else sheet
+    return sheet.with_only(order) if order else sheet
 
 
 def _vector_is_a_row(scene: Scene, key: str, length: int) -> bool:

@@ -17,10 +17,9 @@ from lossviz.files.tables.sheet import AmbiguousError, Sheet
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
+from lossviz.text.headers import listed
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import fixed
-
-_MOST_UNUSED = 12
 
 
 @dataclass(frozen=True)
@@ -47,18 +46,16 @@ class Request:
         is_settled = self.loss and len(found.pairings) == 1 and found.pairings[0].is_named
         return Guess(found.pairings) if is_settled else found
 
-    def with_loss(self, content: Scene | Lesson) -> Scene | Lesson:
-        if isinstance(content, Lesson) or not self.loss:
-            return content
-        return switch_loss(content, self.loss).as_origin()
-
 
 def content_of(request: Request) -> Scene | Lesson:
     """The one scene or lesson that a request stands for."""
     if request.is_scene:
         from lossviz.files.scenes.scene_file import open_file
 
-        return request.with_loss(open_file(request.path))
+        content = open_file(request.path)
+        if isinstance(content, Lesson) or not request.loss:
+            return content
+        return switch_loss(content, request.loss).as_origin()
     sheets, models = _models(request)
     if len(models) > 1:
         raise _refusal(request, sheets, Guess(models, Message("It holds several models.")))
@@ -69,15 +66,12 @@ def report(request: Request) -> str:
     if request.is_scene:
         if isinstance(scene := content_of(request), Lesson):
             raise InputError(Message("A lesson has no one loss to report. Open it, or export it."))
-        return "\n".join([request.path.name, *_results(scene, {})])
+        return "\n".join([request.path.name, *_results(scene)])
     sheets, models = _models(request)
     lines = [request.path.name, *map(str, remarks(sheets, models))]
     for model in models:
-        scene = model.scene(request.loss)
-        sources = dict(
-            zip(scene.tables, (model.predictions.title, model.targets.title), strict=False)
-        )
-        lines += ["", *map(str, model.remarks), *_results(scene, sources)]
+        results = _results(model.scene(request.loss), model.predictions.title, model.targets.title)
+        lines += ["", *map(str, model.remarks), *results]
     return "\n".join(lines)
 
 
@@ -87,12 +81,11 @@ def remarks(sheets: Sequence[Sheet], models: Sequence[Pairing]) -> list[Message]
     unused: list[str] = []
     for sheet in sheets:
         used = {column for block in blocks if block.sheet is sheet for column in block.columns}
-        names = sheet.columns or [tr("column {index}", index=c) for c in range(len(sheet.values.T))]
+        names = map(sheet.title, range(sheet.width))
         is_passed_over = sheet.name and not used and (blocks or sheet.axes is not None)
         left = [name for column, name in enumerate(names) if name and column not in used]
         unused += [sheet.name] if is_passed_over else left
-    unused = list(dict.fromkeys(unused))
-    shown = ", ".join([*unused[:_MOST_UNUSED], *["…"] * (len(unused) > _MOST_UNUSED)])
+    shown = listed(list(dict.fromkeys(unused)))
     said = list({str(remark): remark for sheet in sheets for remark in sheet.remarks}.values())
     return [*said, Message("These are not used: {names}.", names=shown)] if unused else said
 
@@ -125,21 +118,14 @@ def _refusal(request: Request, sheets: Sequence[Sheet], found: Guess) -> InputEr
     return InputError(message.filled(name=request.path.name, question=found.question))
 
 
-def _results(scene: Scene, sources: dict[str, str]) -> Iterator[str]:
-    evaluation = Evaluation(scene)
+def _results(scene: Scene, *titles: str) -> Iterator[str]:
+    """`titles` say where in a file each table was."""
+    evaluation, sources = Evaluation(scene), dict(zip(scene.tables, titles, strict=False))
     for key, role in scene.roles.items():
-        rows, columns = scene.tables[key].shape
-        size = tr(
-            "{kind}, {rows:,} × {columns:,}",
-            kind=scene.kind(key).plural,
-            rows=rows,
-            columns=columns,
-        )
-        yield tr(
-            "{place}: {cause}",
-            place=role.title,
-            cause=f"{sources[key]} ({size})" if key in sources else size,
-        )
+        kind, (rows, columns) = scene.kind(key).plural, scene.tables[key].shape
+        size = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
+        size = f"{sources[key]} ({size})" if key in sources else size
+        yield tr("{place}: {cause}", place=role.title, cause=size)
     title = str(scene.loss_type.title)
     if scene.activation:
         title = f"{scene.activation_function.title} → {title}"

@@ -130,11 +130,8 @@ def too_many_axes(shape: Shape) -> Message:
 
 def _detached(numbers: Any) -> Any:
     if hasattr(numbers, "detach"):
-        return (
-            1j
-            if "complex" in str(getattr(numbers, "dtype", ""))
-            else numbers.detach().cpu().double().numpy()
-        )
+        is_complex = "complex" in str(getattr(numbers, "dtype", ""))
+        return 1j if is_complex else numbers.detach().cpu().double().numpy()
     if hasattr(numbers, "filled"):  # a masked array would otherwise show what it hides
         return numbers.astype(np.float64).filled(np.nan)
     if isinstance(numbers, list | tuple) and numbers and not isinstance(numbers[0], int | float):

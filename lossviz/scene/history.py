@@ -10,7 +10,7 @@ from lossviz.scene.scene import Scene
 MOST_BYTES = 200_000_000
 
 
-class _Step(NamedTuple):
+class _Edit(NamedTuple):
     label: str
     back: Patch
     forth: Patch
@@ -25,8 +25,8 @@ class History:
 
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes = most_bytes
-        self._done: deque[_Step] = deque()
-        self._undone: list[_Step] = []
+        self._done: deque[_Edit] = deque()
+        self._undone: list[_Edit] = []
         # Names the last step that was done. It only falls with an undo, and no two steps share one.
         self.position = 0
         self._positions = count(1)
@@ -57,7 +57,7 @@ class History:
         back, forth = Patch(after, before), Patch(before, after)
         memory = back.memory() | forth.memory()
         start, self.position = self.position, next(self._positions)
-        self._done.append(_Step(label, back, forth, start, self.position, memory))
+        self._done.append(_Edit(label, back, forth, start, self.position, memory))
         self._bytes += sum(size for key, size in memory.items() if key not in self._holders)
         self._holders.update(memory.keys())
         in_use = memory_of(after)
@@ -78,7 +78,7 @@ class History:
         """What the open scene holds too would not be freed by forgetting a step."""
         return self._bytes - sum(size for key, size in in_use.items() if key in self._holders)
 
-    def _forget(self, step: _Step) -> None:
+    def _forget(self, step: _Edit) -> None:
         for key, size in step.memory.items():
             self._holders[key] -= 1
             if not self._holders[key]:

@@ -1,7 +1,6 @@
 """The difference between two scenes, small enough to keep thousands of for undo."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -85,14 +84,11 @@ class Patch:
 def memory_of(scene: Scene) -> Memory:
     memory = memory_of(scene.origin) if scene.origin else {}
     memory[id(scene.class_names)] = sys.getsizeof(scene.class_names)
-    return memory | dict(_sizes(all_tables(scene).values()))
-
-
-def _sizes(tables: Iterable[Table]) -> Iterator[tuple[int, int]]:
-    for table in tables:
+    for table in all_tables(scene).values():
         owner = table.values.base if isinstance(table.values.base, np.ndarray) else table.values
-        yield id(owner), owner.nbytes
-        yield id(table.texts), _TEXT_BYTES * len(table.texts)
+        memory[id(owner)] = owner.nbytes
+        memory[id(table.texts)] = _TEXT_BYTES * len(table.texts)
+    return memory
 
 
 def _changes(source: Table, goal: Table) -> list[_Cells | _Splice] | None:

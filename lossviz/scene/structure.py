@@ -71,40 +71,37 @@ def shrunk(table: Table, axis: int, gone: Iterable[int]) -> Table:
     return left
 
 
-def _keys_along(scene: Scene, axis: int) -> list[str]:
-    """The tables that gain or lose a row or column together with the predictions."""
+def _edited_along(
+    scene: Scene, axis: int, edit: Callable[[str, Table], Table], reweigh: Callable[[Table], Table]
+) -> Scene:
+    """Edits the tables and weights that run along `axis`. A single weight is shared, and stays."""
     length = scene.predictions.shape[axis]
-    return [
-        key
+    tables = {
+        key: edit(key, table)
         for key, table in scene.tables.items()
         if (axis == ROWS or scene.has_columns(key))
         and (key in scene.roles or table.shape[axis] == length)
-    ]
-
-
-def _with_weights(scene: Scene, axis: int, length: int, edit: Callable[[Table], Table]) -> Scene:
-    """Edit the weights that run along `axis`; a single weight is shared and stays as it is."""
-    options = {
-        key: edit(value) if isinstance(value, Table) and value.shape[axis] == length > 1 else value
-        for key, value in scene.options.items()
     }
-    return replace(scene, options=options)
+    weights = {
+        key: reweigh(value)
+        for key, value in scene.options.items()
+        if isinstance(value, Table) and value.shape[axis] == length > 1
+    }
+    return replace(scene.with_tables(tables), options={**scene.options, **weights})
 
 
 def _extend(scene: Scene, axis: int, fill: Callable[[str], float | Array]) -> Scene:
-    tables = {key: scene.tables[key].extended(axis, fill(key)) for key in _keys_along(scene, axis)}
-    length = scene.predictions.shape[axis]
-    return _with_weights(scene.with_tables(tables), axis, length, lambda w: w.extended(axis, 1))
+    return _edited_along(
+        scene, axis, lambda key, t: t.extended(axis, fill(key)), lambda w: w.extended(axis, 1)
+    )
 
 
 def _remove(scene: Scene, axis: int, gone: set[int]) -> Scene:
-    tables = {key: shrunk(scene.tables[key], axis, gone) for key in _keys_along(scene, axis)}
-    axes = [cell_after_removal(cell, axis, gone) for cell in scene.axes]
-    edited = replace(
-        scene.with_tables(tables), axes=() if None in axes else tuple(filter(None, axes))
+    edited = _edited_along(
+        scene, axis, lambda _, t: shrunk(t, axis, gone), lambda w: w.without(axis, gone)
     )
-    length = scene.predictions.shape[axis]
-    return _with_weights(edited, axis, length, lambda weights: weights.without(axis, gone))
+    axes = [cell_after_removal(cell, axis, gone) for cell in scene.axes]
+    return replace(edited, axes=() if None in axes else tuple(filter(None, axes)))
 
 
 def _renumbered(scene: Scene, classes: Table, gone: set[int]) -> Table:

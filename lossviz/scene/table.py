@@ -29,16 +29,6 @@ class Table:
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
 
-    @classmethod
-    def of_cells(cls, values: Array, texts: np.ndarray | None) -> "Table":
-        """A copy of `values`. `texts` has their shape, with "" for each cell that was read."""
-        unread = (
-            []
-            if texts is None
-            else zip(np.argwhere(texts != "").tolist(), texts[texts != ""], strict=True)
-        )
-        return cls(values.copy(), {(row, column): text for (row, column), text in unread})
-
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Table)

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 
+def shared_start(names: Sequence[Sequence[str]]) -> int:
+    """How many words all the names start with."""
+    return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*names, strict=False)))
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
+
+
 def class_names(headers: Sequence[str]) -> tuple[str, ...]:
     """Headers without the words that they all share: logit_cat and logit_dog are cat and dog."""
     if len(headers) < 2:
         return ()
     words = [re.split(r"([\s_:.()\[\]-]+)", header) for header in headers]
-
-    def shared(ends: list[list[str]]) -> int:
-        return sum(1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*ends, strict=False)))
-
-    start, end = shared(words), shared([each[::-1] for each in words])
+    start, end = shared_start(words), shared_start([each[::-1] for each in words])
     names = tuple("".join(each[start : len(each) - end]) for each in words)
     return names if all(names) else tuple(headers)
 

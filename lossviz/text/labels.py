@@ -45,12 +45,8 @@ class Labels:
         """Where a message points, in a table that has `columns` columns."""
         if columns == 1:
             return Message("{table}, row {row}", table=table, row=cell[0] + 1)
-        return Message(
-            "{table}, row {row}, {column}",
-            table=table,
-            row=cell[0] + 1,
-            column=self.indexed(cell[1]),
-        )
+        column = self.indexed(cell[1])
+        return Message("{table}, row {row}, {column}", table=table, row=cell[0] + 1, column=column)
 
 
 def derivative(of: str, by: str) -> str:

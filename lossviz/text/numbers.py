@@ -50,6 +50,8 @@ def with_signs(text: str) -> str:
 
 def plain_punctuation(text: str) -> str:
     """Full-width and typographic characters as their ASCII twins."""
+    if text.isascii():
+        return text
     # Raised digits and fractions stay, or 10² would read as 102.
     folded = re.sub(
         r"[^\x00-\x7f²³¹¼-¾⁰-₉⅐-⅞]+", lambda run: unicodedata.normalize("NFKC", run[0]), text

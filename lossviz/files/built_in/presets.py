@@ -25,18 +25,12 @@ def _table(rows: list[list[float]]) -> Table:
 
 @cache
 def training_presets() -> dict[str, tuple[Message, Training]]:
-    return {
-        e["id"]: (
-            Message(e["title"]),
-            Training(
-                _table(e["points"]),
-                tuple(e["start"]),
-                e["steps"],
-                tuple(Run(*run) for run in e["runs"]),
-            ),
-        )
-        for e in _entries("training")
-    }
+    found = {}
+    for entry in _entries("training"):
+        runs = tuple(Run(*run) for run in entry["runs"])
+        training = Training(_table(entry["points"]), tuple(entry["start"]), entry["steps"], runs)
+        found[entry["id"]] = Message(entry["title"]), training
+    return found
 
 
 def model_presets() -> dict[str, tuple[Message, Models]]:
@@ -48,11 +42,8 @@ def _model_presets(_language: str) -> dict[str, tuple[Message, Models]]:
     found = {}
     for entry in _entries("models"):
         a, b = (Model(loss, activation, _table(rows)) for loss, activation, rows in entry["sides"])
-        models = Models(
-            (a, b),
-            _table(entry["targets"]),
-            tuple(str(Message(name)) for name in entry["class_names"]),
-        )
+        names = tuple(str(Message(name)) for name in entry["class_names"])
+        models = Models((a, b), _table(entry["targets"]), names)
         found[entry["id"]] = Message(entry["title"]), models
     return found
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,12 @@ import numpy as np
 from lossviz.files.guess.hints import Hint, Words, hint_of, words_of
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.numerics import Array, Mask, row_sum
-from lossviz.text.message import tr
+from lossviz.text.headers import shared_start
 from lossviz.text.numbers import exact
 
 _SAMPLE_ROWS = 1000
 # A few faulty rows do not change what a column is. The window marks them.
-MOST = 0.8
+_MOSTLY = 0.8
 
 
 class Categories(NamedTuple):
@@ -32,15 +31,14 @@ def sample_rows(sheet: Sheet) -> slice:
 
 
 def mostly(holds: Mask) -> bool:
-    return bool(holds.size and holds.mean() >= MOST)
+    return bool(holds.size and holds.mean() >= _MOSTLY)
 
 
 def rows_sum_to(total: float, values: Array) -> bool:
     """Allows for numbers that were rounded to two places."""
     sums = row_sum(values)[~np.isnan(values).any(axis=1)] / total
-    return not (values < 0).any() and mostly(
-        np.abs(sums - 1) <= min(0.0051 * values.shape[1], 0.05)
-    )
+    slack = min(0.0051 * values.shape[1], 0.05)
+    return not (values < 0).any() and mostly(np.abs(sums - 1) <= slack)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +64,20 @@ class Block:
 
     @property
     def title(self) -> str:
-        if self.sheet.axes is not None and self.width == self.sheet.values.shape[1]:
+        if self.sheet.axes is not None and self.width == self.sheet.width:
             return self.sheet.name
-        names = self.headers or [tr("column {index}", index=c) for c in self.columns]
-        names = [
-            name if len(name) <= 40 else f"{name[:39]}…" for name in names[:4] + names[4:][-1:]
-        ]
+        shown = self.columns if self.width <= 4 else [*self.columns[:2], self.columns[-1]]
+        names = [n if len(n) <= 40 else f"{n[:39]}…" for n in map(self.sheet.title, shown)]
         listed = ", ".join(names if self.width <= 4 else [*names[:2], "…", names[-1]])
         return f"{self.sheet.name}!{listed}" if self.sheet.name and self.headers else listed
 
     @cached_property
     def words(self) -> Words:
         """Those that all its names start or end with."""
-        start, end = self._shared
-        first = self._header_words[0] if self.headers else words_of(self.sheet.name)
-        return (
-            first[:start] + first[len(first) - end :] if self.width > 1 and self.headers else first
-        )
+        if not self.headers:
+            return words_of(self.sheet.name)
+        (start, end), first = self._shared, self._header_words[0]
+        return first[:start] + first[len(first) - end :]
 
     @cached_property
     def members(self) -> list[Words]:
@@ -164,10 +159,7 @@ class Block:
         return a == b and np.array_equal(own.values, others.values, equal_nan=True)
 
     def as_sheet(self) -> Sheet:
-        sheet, columns = self.sheet, self.columns
-        texts = None if sheet.texts is None else sheet.texts[:, columns]
-        values = np.ascontiguousarray(sheet.values[:, columns])
-        return Sheet(values, texts, tuple(self.headers), axes=sheet.axes)
+        return self.sheet.with_only(self.columns)
 
     @cached_property
     def _header_words(self) -> list[Words]:
@@ -175,9 +167,5 @@ class Block:
 
     @cached_property
     def _shared(self) -> tuple[int, int]:
-        def count(names: list[Words]) -> int:
-            alike = takewhile(lambda same: len(set(same)) == 1, zip(*names, strict=False))
-            return sum(1 for _ in alike)
-
-        start = count(self._header_words)
-        return start, count([words[start:][::-1] for words in self._header_words])
+        start = shared_start(self._header_words)
+        return start, shared_start([words[start:][::-1] for words in self._header_words])

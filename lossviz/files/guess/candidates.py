@@ -1,7 +1,7 @@
 """Every block of a file that might be its predictions or its targets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -29,9 +29,9 @@ def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
     """One of several arrays is used whole. A sheet's columns are tried alone and in groups."""
     blocks: list[Block] = []
     for sheet in sheets:
-        hint, count = sheet_hint(sheet, sheets), sheet.values.shape[1]
+        hint, count = sheet_hint(sheet, sheets), sheet.width
         if sheet.axes is None or len(sheets) == 1:
-            blocks += _Columns(sheet, hint, range(count)).blocks()
+            blocks += _Columns(sheet, hint, range(count), has_ids=True).blocks()
         elif count > 1 or len(sheets) == 2 or not _are_ids(sheet.values, [hint], False)[0]:
             blocks.append(Block(sheet, range(count), hint))
     return blocks
@@ -43,8 +43,7 @@ def blocks_within(chosen: Block) -> list[Block]:
 
 
 def id_columns(sheet: Sheet) -> list[int]:
-    hints = [hint_of(words_of(name)) for name in sheet.columns]
-    hints = hints or [Hint.NONE] * sheet.values.shape[1]
+    hints = [hint_of(words_of(name)) for name in sheet.columns] or [Hint.NONE] * sheet.width
     return np.flatnonzero(_are_ids(sheet.values, hints, True)).tolist()
 
 
@@ -58,9 +57,7 @@ def _are_ids(values: Array, hints: Sequence[Hint], spares_last: bool) -> Mask:
 
 
 class _Columns:
-    def __init__(
-        self, sheet: Sheet, hint: Hint, columns: Sequence[int], has_ids: bool = True
-    ) -> None:
+    def __init__(self, sheet: Sheet, hint: Hint, columns: Sequence[int], has_ids: bool) -> None:
         self._sheet, self._hint = sheet, hint
         self._sample = sample = sheet.values[sample_rows(sheet)]
         self._words = [words_of(name) for name in sheet.columns or [""] * sample.shape[1]]
@@ -119,13 +116,9 @@ class _Columns:
 
     def _runs_that_sum_to_one(self, taken: set[int]) -> Iterator[list[int]]:
         is_share = ((self._sample < 0) | (self._sample > 1)).sum(axis=0) == 0
-        for run in self._stretches(
-            c
-            for c in self._numeric
-            if c not in taken
-            and is_share[c]
-            and (self._is_fractional[c] or self._hints[c] is Hint.NONE)
-        ):
+        free = [c for c in self._numeric if c not in taken and is_share[c]]
+        shares = [c for c in free if self._is_fractional[c] or self._hints[c] is Hint.NONE]
+        for run in _stretches(shares):
             values = self._sample[:, run]
             values = values[~np.isnan(values).any(axis=1)][:100]
             while len(values) and (span := _best_span(values)):
@@ -137,16 +130,16 @@ class _Columns:
         free = [c for c in self._numeric if c not in taken]
         unnamed = [c for c in free if self._hints[c] is Hint.NONE]
         fractional = [c for c in free if self._is_fractional[c]]
-        yield from self._stretches(c for c in unnamed if self._is_fractional[c])
-        yield from self._stretches(c for c in fractional if self._hints[c] in _UNNAMED)
-        yield from self._stretches(iter(unnamed))
-        yield from self._stretches(c for c in unnamed if c != free[-1])
+        yield from _stretches(c for c in unnamed if self._is_fractional[c])
+        yield from _stretches(c for c in fractional if self._hints[c] in _UNNAMED)
+        yield from _stretches(unnamed)
+        yield from _stretches(c for c in unnamed if c != free[-1])
 
-    @staticmethod
-    def _stretches(columns: Iterator[int]) -> Iterator[list[int]]:
-        for _, pairs in groupby(enumerate(columns), lambda pair: pair[1] - pair[0]):
-            if len(stretch := [column for _, column in pairs]) > 1:
-                yield stretch
+
+def _stretches(columns: Iterable[int]) -> Iterator[list[int]]:
+    for _, pairs in groupby(enumerate(columns), lambda pair: pair[1] - pair[0]):
+        if len(stretch := [column for _, column in pairs]) > 1:
+            yield stretch
 
 
 def _is_plain_member(words: Words) -> bool:

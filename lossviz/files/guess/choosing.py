@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lossviz.files.guess.block import Block
 from lossviz.files.guess.candidates import blocks_of, blocks_within
-from lossviz.files.guess.hints import Hint
+from lossviz.files.guess.hints import AUXILIARY, Hint
 from lossviz.files.guess.matching import forced, matched
 from lossviz.files.guess.model_columns import is_arbitrary, models_for, without_overlaps
 from lossviz.files.guess.pairing import Pairing
@@ -44,14 +44,12 @@ def guess(
         for block in ([targets] if targets else blocks)
         if targets or (may_be_targets(block) and not (predictions and predictions.overlaps(block)))
     ]
-    options = likeliest_targets(
-        [own for own in options if own and (targets or rank_as_targets(own) > -2)]
-    )
+    options = [own for own in options if own and (targets or rank_as_targets(own) > -2)]
+    options = likeliest_targets(options)
     if not targets:
-        doubts = [target_doubt(max(own, key=lambda each: each.skill), blocks) for own in options]
-        options = [
-            [each.doubted(d) for each in own] for own, d in zip(options, doubts, strict=True)
-        ]
+        for own in options:
+            doubt = target_doubt(max(own, key=lambda each: each.skill), blocks)
+            own[:] = [each.doubted(doubt) for each in own]
     if len(sheets) == 2 and all(sheet.axes is not None for sheet in sheets) and not targets:
         return Guess(_two_arrays(blocks, options, predictions))
     if not options or (len(options) > 1 and all(is_arbitrary(own[0]) for own in options)):
@@ -66,13 +64,10 @@ def guess(
 
 def lone_table(sheets: Sequence[Sheet]) -> dict[str, Block]:
     """For a file with only predictions or only targets: which of the two, and where."""
-    blocks = [b for b in blocks_of(sheets) if b.hint not in (Hint.BOOKKEEPING, Hint.DERIVED)]
+    blocks = [b for b in blocks_of(sheets) if b.hint not in AUXILIARY]
     if scores := [b for b in blocks if b.hint is not Hint.TARGET and not b.is_labels]:
-        return {
-            PREDICTIONS: max(
-                scores, key=lambda b: (b.is_distribution, b.hint.says_prediction, b.width)
-            )
-        }
+        best = max(scores, key=lambda b: (b.is_distribution, b.hint.says_prediction, b.width))
+        return {PREDICTIONS: best}
     return {TARGETS: max(blocks, key=lambda b: (b.hint is Hint.TARGET, b.width))} if blocks else {}
 
 

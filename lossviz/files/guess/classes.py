@@ -1,5 +1,6 @@
 """Which class each label of a column stands for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -96,9 +97,7 @@ def _columns_named(scores: Block, labels: list[str]) -> dict[str, int]:
     return max(matches, key=lambda match: len(set(match.values())))
 
 
-def _unique_places(
-    names: list[Words] | list[str], wanted: list[Words] | list[str]
-) -> list[int | None]:
+def _unique_places(names: Sequence[object], wanted: Sequence[object]) -> list[int | None]:
     places = {name: place for place, name in enumerate(names)}
     return [places.get(name) if len(places) == len(names) else None for name in wanted]
 

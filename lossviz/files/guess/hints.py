@@ -24,6 +24,8 @@ class Hint(Enum):
         return self in (Hint.LOGIT, Hint.PROBABILITY, Hint.PREDICTION)
 
 
+# Neither predictions nor targets.
+AUXILIARY = (Hint.DERIVED, Hint.BOOKKEEPING)
 # The first hint that has one of a name's words is the name's: `pred_label` is a prediction.
 _VOCABULARY = {
     Hint.DERIVED: "err error resid residual diff std sd se var variance sigma lower upper lwr upr "

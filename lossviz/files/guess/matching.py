@@ -36,15 +36,11 @@ def forced(predictions: Block, targets: Block) -> Pairing:
     """For columns that must go together. Whatever does not fit is marked in the window."""
     if predictions.width > 1 and targets.categories:
         coding = coding_for_columns(predictions, targets) if targets.categories.names else None
-        return Pairing(
-            predictions, targets, _class_loss(predictions, targets), coding or Coding({})
-        )
-    if order := _order_by_members(predictions, targets):
-        targets = replace(targets, columns=order)
-    is_yes_or_no = predictions.is_in_unit_range and targets.is_whole
-    return Pairing(
-        predictions, targets, "bce" if is_yes_or_no and targets.is_in_unit_range else "mse"
-    )
+        loss = _class_loss(predictions, targets)
+        return Pairing(predictions, targets, loss, coding or Coding({}))
+    is_yes_or_no = predictions.is_in_unit_range and targets.is_whole and targets.is_in_unit_range
+    targets = _in_order_of(predictions, targets) or targets
+    return Pairing(predictions, targets, "bce" if is_yes_or_no else "mse")
 
 
 def _class_loss(predictions: Block, targets: Block) -> str:
@@ -64,10 +60,8 @@ def _as_classes(predictions: Block, targets: Block) -> Pairing | None:
     coding = coding_for_columns(predictions, targets)
     if coding is None:
         # A label with no column is a fault to mark, and no reason to look for other targets.
-        is_meant = targets.hint is Hint.TARGET and (
-            predictions.is_distribution or predictions.hint in _SCORES
-        )
-        if not is_meant or (_are_probabilities(predictions) and not predictions.is_distribution):
+        are_scores = predictions.hint in _SCORES and not _are_probabilities(predictions)
+        if targets.hint is not Hint.TARGET or not (predictions.is_distribution or are_scores):
             return None
         coding = Coding({})
     pairing = Pairing(predictions, targets, _class_loss(predictions, targets), coding)
@@ -90,9 +84,7 @@ def _as_classes(predictions: Block, targets: Block) -> Pairing | None:
     if predictions.is_run and not are_alike and pairing.skill <= 0 and predictions.rows > 2:
         return None
     if predictions.is_run and predictions.width > count:
-        reaches_far = (
-            predictions.width >= 10 and 2 * targets.numbers.max(initial=0) > predictions.width
-        )
+        reaches_far = 10 <= predictions.width < 2 * targets.numbers.max(initial=0)
         is_likely = pairing.skill > 0 or (are_alike and reaches_far)
         is_likely &= predictions.rows < 5 * predictions.width
         is_likely |= coding.is_by_name and count == 1 and are_alike
@@ -157,27 +149,28 @@ def _as_numbers(predictions: Block, targets: Block) -> Pairing | None:
 def _cell_by_cell(predictions: Block, targets: Block) -> Pairing | None:
     if predictions.width != targets.width:
         return None
-    if order := _order_by_members(predictions, targets):
-        targets = replace(targets, columns=order)
+    if ordered := _in_order_of(predictions, targets):
+        targets = ordered
     elif predictions.headers and targets.headers and not _may_pair_in_order(predictions, targets):
         return None
     if not targets.is_in_unit_range:
         is_share = predictions.is_distribution or predictions.hint in _SCORES
         return None if is_share else Pairing(predictions, targets, "mse")
-    if targets.is_distribution and (
-        predictions.is_distribution or not _are_probabilities(predictions)
-    ):
+    are_probabilities = _are_probabilities(predictions)
+    if targets.is_distribution and (predictions.is_distribution or not are_probabilities):
         return _unless_hard(Pairing(predictions, targets, _class_loss(predictions, targets)))
     if targets.is_whole or predictions.hint in _SCORES:
-        loss = "bce" if _are_probabilities(predictions) else "bce_with_logits"
+        loss = "bce" if are_probabilities else "bce_with_logits"
         return _unless_hard(Pairing(predictions, targets, loss))
     return Pairing(predictions, targets, "mse")
 
 
-def _order_by_members(predictions: Block, targets: Block) -> list[int] | None:
+def _in_order_of(predictions: Block, targets: Block) -> Block | None:
+    """The targets, ordered by the names of the predictions. None unless they are the same."""
     column_of = dict(zip(targets.members, targets.columns, strict=False))
-    is_same = len(column_of) == targets.width and set(column_of) == set(predictions.members)
-    return [column_of[member] for member in predictions.members] if is_same else None
+    if len(column_of) != targets.width or set(column_of) != set(predictions.members):
+        return None
+    return replace(targets, columns=[column_of[member] for member in predictions.members])
 
 
 def _may_pair_in_order(predictions: Block, targets: Block) -> bool:

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from lossviz.files.guess.block import Block
-from lossviz.files.guess.hints import Hint
+from lossviz.files.guess.hints import AUXILIARY, Hint
 from lossviz.files.guess.matching import is_hard, matched
 from lossviz.files.guess.pairing import Pairing
 from lossviz.files.guess.reshaping import have_same_rows
@@ -19,7 +19,7 @@ def models_for(targets: Block, blocks: list[Block]) -> list[Pairing]:
     pairings = [
         pairing
         for block in blocks
-        if block.hint not in (Hint.DERIVED, Hint.BOOKKEEPING, Hint.TARGET)
+        if block.hint not in (*AUXILIARY, Hint.TARGET)
         and not block.overlaps(targets)
         and have_same_rows(block.sheet, targets.sheet)
         and (pairing := matched(block, targets))
@@ -27,9 +27,8 @@ def models_for(targets: Block, blocks: list[Block]) -> list[Pairing]:
     best = top_ranked(
         pairings, lambda each: evidence(each) and each.predictions.sheet is targets.sheet
     )
-    best = top_ranked(
-        top_ranked(best, evidence), lambda each: each.loss != "mse" and not each.doubt
-    )
+    best = top_ranked(best, evidence)
+    best = top_ranked(best, lambda each: each.loss != "mse" and not each.doubt)
     if any(each.follows for each in pairings if _is_rival(each, best) or each in best):
         # Numbers on another scale altogether are no model of these targets, but a weak one is.
         best = [
@@ -38,11 +37,9 @@ def models_for(targets: Block, blocks: list[Block]) -> list[Pairing]:
             if (each in best and (each.loss != "mse" or each.skill > -3)) or _is_rival(each, best)
         ]
     models = _without_copies(without_overlaps(best))
-    if (
-        models
-        and not evidence(first := models[0])
-        and (not uses_everything(first, blocks) or (is_arbitrary(first) and targets.headers))
-    ):
+    if not models or evidence(first := models[0]):
+        return models
+    if not uses_everything(first, blocks) or (is_arbitrary(first) and targets.headers):
         cause = Message("No column is named as the predictions, or follows the targets.")
         return [each.doubted(cause) for each in models]
     return models
@@ -108,12 +105,7 @@ def _without_copies(pairings: list[Pairing]) -> list[Pairing]:
 
 def uses_everything(pairing: Pairing, blocks: list[Block]) -> bool:
     pair = pairing.predictions, pairing.targets
-    return all(
-        block.is_text
-        or block.hint in (Hint.BOOKKEEPING, Hint.DERIVED)
-        or any(map(block.overlaps, pair))
-        for block in blocks
-    )
+    return all(b.is_text or b.hint in AUXILIARY or any(map(b.overlaps, pair)) for b in blocks)
 
 
 def is_arbitrary(pairing: Pairing) -> bool:

@@ -7,9 +7,8 @@ from lossviz.files.guess.block import Block
 from lossviz.files.guess.candidates import id_columns, sheet_hint
 from lossviz.files.tables.sheet import Sheet
 from lossviz.text.errors import InputError
+from lossviz.text.headers import listed
 from lossviz.text.message import Message
-
-_MOST_LISTED = 12
 
 
 def block_named(sheets: Sequence[Sheet], text: str) -> Block:
@@ -17,7 +16,7 @@ def block_named(sheets: Sequence[Sheet], text: str) -> Block:
     for sheet in sheets:
         if sheet.name == text and (len(sheets) > 1 or text not in sheet.columns):
             ids = id_columns(sheet) if sheet.columns else []
-            columns = [c for c in range(sheet.values.shape[1]) if c not in ids]
+            columns = [c for c in range(sheet.width) if c not in ids]
             return Block(sheet, columns, sheet_hint(sheet, sheets))
     found = [
         Block(sheet, columns, sheet_hint(sheet, sheets))
@@ -31,8 +30,7 @@ def block_named(sheets: Sequence[Sheet], text: str) -> Block:
         message = Message("Several sheets have “{name}”. Write {example}.", example=example)
     else:
         known = [name for s in sheets for name in (_names(s) if s.axes is None else [s.name])]
-        shown = [*known[:_MOST_LISTED], *["…"] * (len(known) > _MOST_LISTED)]
-        message = Message("There is no “{name}” here. There are: {known}.", known=", ".join(shown))
+        message = Message("There is no “{name}” here. There are: {known}.", known=listed(known))
     raise InputError(message.filled(name=text))
 
 
@@ -50,7 +48,7 @@ def option_for(block: Block, sheets: Sequence[Sheet]) -> str:
 
 def _names(sheet: Sheet) -> list[str]:
     """A column with no name of its own goes by its number."""
-    headers = sheet.columns or [""] * sheet.values.shape[1]
+    headers = sheet.columns or [""] * sheet.width
     first = {name: column for column, name in reversed(list(enumerate(headers)))}
     return [name if name and first[name] == c else str(c) for c, name in enumerate(headers)]
 

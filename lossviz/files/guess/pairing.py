@@ -9,12 +9,12 @@ from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.files.guess.block import Block, sample_rows
 from lossviz.files.guess.classes import Coding
 from lossviz.files.guess.hints import Hint
+from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import LOG_PROBABILITY, PREDICTIONS, SIGN, TARGETS
 from lossviz.losses.numerics import Array, one_hot, quietly
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
 from lossviz.text.headers import class_names
 from lossviz.text.message import Message
 
@@ -88,8 +88,8 @@ class Pairing:
         values = self._target_values(np.s_[:])
         texts = None if targets.texts is None else np.where(np.isnan(values), targets.texts, "")
         tables = {
-            PREDICTIONS: Table.of_cells(predictions.values / self._scale, predictions.texts),
-            TARGETS: Table.of_cells(values, texts),
+            PREDICTIONS: Sheet(predictions.values / self._scale, predictions.texts).as_table(),
+            TARGETS: Sheet(values, texts).as_table(),
         }
         scene = Scene(self.loss, tables, class_names=self._class_names())
         return (switch_loss(scene, loss) if loss and loss != self.loss else scene).as_origin()

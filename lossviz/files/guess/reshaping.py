@@ -9,7 +9,7 @@ import numpy as np
 
 from lossviz.files.guess.block import Block
 from lossviz.files.guess.hints import Hint
-from lossviz.files.tables.sheet import Sheet
+from lossviz.files.tables.sheet import Sheet, joined
 from lossviz.scene.table import check_size
 from lossviz.text.message import Message, tr
 
@@ -79,20 +79,16 @@ def _spread(column: Sheet) -> Sheet:
         cells = [each[1].replace(",", " ").split() if each else [""] for each in lists]
         values = np.array(cells, dtype=np.float64)
         (name,), width = column.columns, values.shape[1]
-        return Sheet(
-            values, None, tuple(f"{name}_{n}" if width > 1 else name for n in range(width))
-        )
+        names = tuple(f"{name}_{n}" for n in range(width)) if width > 1 else (name,)
+        return Sheet(values, None, names)
     return column
 
 
 def _with_confidence_resolved(sheet: Sheet) -> Sheet:
     """Of two classes, the chosen one and the confidence in it give each one's probability."""
     columns = _columns(sheet)
-    scores = [
-        each
-        for each in columns
-        if (each.hint.says_prediction or each.hint is Hint.PERHAPS_PREDICTION) and not each.is_whole
-    ]
+    named = [c for c in columns if c.hint.says_prediction or c.hint is Hint.PERHAPS_PREDICTION]
+    scores = [each for each in named if not each.is_whole]
     chosen = [each for each in columns if each.hint is Hint.PREDICTION and each.is_labels]
     if len(scores) != 1 or len(chosen) != 1 or not (classes := chosen[0].categories):
         return sheet
@@ -112,7 +108,7 @@ def _with_confidence_resolved(sheet: Sheet) -> Sheet:
     parts = [each.as_sheet() for each in columns]
     name = f"probability({classes.names[1]})"
     parts[column] = Sheet(np.where(is_second, sure, 1 - sure)[:, None], None, (name,))
-    return _joined(sheet, parts, remark)
+    return _joined(sheet, parts).with_remarks(remark)
 
 
 def _unstacked(sheet: Sheet) -> Sheet:
@@ -136,7 +132,7 @@ def _unstacked(sheet: Sheet) -> Sheet:
                 if first not in shared and block.columns != column.columns
             ]
             remark = Message("Each value of “{name}” is taken as a model.", name=column.headers[0])
-            return _joined(sheet, [*(each.as_sheet() for each in shared), *own], remark)
+            return _joined(sheet, [each.as_sheet() for each in shared] + own).with_remarks(remark)
     return sheet
 
 
@@ -155,18 +151,9 @@ def _columns(sheet: Sheet) -> list[Block]:
 
 
 def _rows(sheet: Sheet, rows: np.ndarray) -> Sheet:
-    texts = None if sheet.texts is None else sheet.texts[rows]
-    return replace(sheet, values=sheet.values[rows], texts=texts)
+    return sheet.rearranged(lambda cells: cells[rows])
 
 
-def _joined(sheet: Sheet, parts: list[Sheet], *remarks: Message) -> Sheet:
-    texts = [
-        np.full(p.values.shape, "", dtype=object) if p.texts is None else p.texts for p in parts
-    ]
-    return replace(
-        sheet,
-        values=np.hstack([part.values for part in parts]),
-        texts=None if sheet.texts is None else np.hstack(texts),
-        columns=tuple(name for part in parts for name in part.columns),
-        remarks=(*sheet.remarks, *remarks),
-    )
+def _joined(sheet: Sheet, parts: list[Sheet]) -> Sheet:
+    cells, names = joined(parts, axis=1), tuple(name for part in parts for name in part.columns)
+    return replace(sheet, values=cells.values, texts=cells.texts, columns=names)

@@ -73,11 +73,8 @@ def _is_part_of(models: list[Pairing], others: list[Pairing]) -> bool:
     if own.targets.width < other.targets.width and own.targets.overlaps(other.targets):
         return rank_as_targets(others) >= max(rank_as_targets(models), 2)
     is_model = any(own.targets.overlaps(each.predictions) and not each.doubt for each in others)
-    return (
-        is_model
-        and own.loss == "mse" != other.loss
-        and rank_as_targets(models) <= rank_as_targets(others)
-    )
+    is_weaker = is_model and own.loss == "mse" != other.loss
+    return is_weaker and rank_as_targets(models) <= rank_as_targets(others)
 
 
 def _are_one_table(first: Block, second: Block) -> bool:

@@ -149,15 +149,20 @@ def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
 
 
 def to_record(scene: Scene, store: Store) -> SceneRecord:
-    return SceneRecord(
-        scene.loss,
-        {key: store(table) for key, table in scene.tables.items()},
-        scene.activation,
-        {key: _option_record(value, store) for key, value in scene.options.items()},
-        scene.class_names,
-        scene.axes,
-        *_page_records(scene.pages, store),
+    tables = {key: store(table) for key, table in scene.tables.items()}
+    options = {key: _option_record(value, store) for key, value in scene.options.items()}
+    record = SceneRecord(
+        scene.loss, tables, scene.activation, options, scene.class_names, scene.axes
     )
+    if own := scene.pages.training:
+        runs = [RunRecord(**vars(run)) for run in own.runs]
+        record.training = TrainingRecord(store(own.points), own.start, own.steps, runs)
+    if chart := scene.pages.chart:
+        record.chart = ChartRecord(**vars(chart))
+    if models := scene.pages.models:
+        a, b = (ModelRecord(m.loss, m.activation, store(m.predictions)) for m in models.sides)
+        record.models = ModelsRecord((a, b), store(models.targets), models.class_names)
+    return record
 
 
 def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
@@ -178,28 +183,10 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
         if role.key not in scene.tables:
             raise InputError(Message("it lacks the table “{name}”.", name=role.key))
     activation_named(scene.activation)
-    if (
-        len(set(scene.axes)) not in (0, 2)
-        or len(scene.axes) > 2
-        or not all(map(scene.predictions.has, scene.axes))
-    ):
+    are_two = len(scene.axes) == len(set(scene.axes)) == 2
+    if scene.axes and not (are_two and all(map(scene.predictions.has, scene.axes))):
         raise InputError(Message("its axes are not two cells of the predictions."))
     return scene
-
-
-def _page_records(
-    pages: PageSetups, store: Store
-) -> tuple[TrainingRecord | None, ChartRecord | None, ModelsRecord | None]:
-    training = chart = models = None
-    if own := pages.training:
-        runs = [RunRecord(**vars(run)) for run in own.runs]
-        training = TrainingRecord(store(own.points), own.start, own.steps, runs)
-    if pages.chart:
-        chart = ChartRecord(**vars(pages.chart))
-    if pages.models:
-        a, b = (ModelRecord(m.loss, m.activation, store(m.predictions)) for m in pages.models.sides)
-        models = ModelsRecord((a, b), store(pages.models.targets), pages.models.class_names)
-    return training, chart, models
 
 
 def _training_from(record: TrainingRecord, fetch: Fetch) -> Training:

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from lossviz.files.disk import reading_from, writing_to
 from lossviz.files.scenes.records import Record, SceneRecord, from_record, to_record
+from lossviz.files.tables.binary import array_header
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 
@@ -39,9 +40,7 @@ def read_recovery(path: Path, shapes_only: bool = False) -> Scene:
             record = msgspec.json.decode(raw, type=_TableRecord)
             if shapes_only:
                 with arrays.zip.open(f"{record.array}.npy") as member:
-                    np.lib.format.read_magic(member)
-                    shape, *_ = np.lib.format.read_array_header_1_0(member)
-                return Table(np.broadcast_to(1.0, shape))
+                    return Table(np.broadcast_to(1.0, array_header(member)[0]))
             return Table(arrays[record.array], {(r, c): text for r, c, text in record.texts})
 
         record = msgspec.json.decode(arrays["scene"].tobytes(), type=SceneRecord)

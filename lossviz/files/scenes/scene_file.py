@@ -9,16 +9,9 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
-from lossviz.files.scenes.records import (
-    LessonRecord,
-    Record,
-    SceneRecord,
-    from_record,
-    lesson_from,
-    lesson_record,
-    to_record,
-)
-from lossviz.files.tables.sheet import ragged
+from lossviz.files.scenes import records
+from lossviz.files.scenes.records import LessonRecord, Record, SceneRecord
+from lossviz.files.tables.refusals import ragged
 from lossviz.scene.lesson import Lesson, check_length
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS, Table, check_size
@@ -30,7 +23,7 @@ _MOST_BYTES = 4_000_000_000
 _CHUNK_CELLS = 100_000
 
 
-class _Stamp(Struct):
+class _Header(Struct):
     format: Literal["lossviz"]
     version: int
 
@@ -58,16 +51,16 @@ def open_file(path: Path) -> Scene | Lesson:
 
 def encoded(content: Scene | Lesson) -> Iterator[bytes]:
     if isinstance(content, Scene):
-        record = _File("lossviz", VERSION, scene=to_record(content, _store))
+        record = _File("lossviz", VERSION, scene=records.to_record(content, _store))
     else:
-        record = _File("lossviz", VERSION, lesson=lesson_record(content, _store))
+        record = _File("lossviz", VERSION, lesson=records.lesson_record(content, _store))
     yield from _lines(record, b"\n")
     yield b"\n"
 
 
 def decoded(data: bytes) -> Scene | Lesson:
     data = data.removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
-    version = msgspec.json.decode(data, type=_Stamp).version
+    version = msgspec.json.decode(data, type=_Header).version
     if version > VERSION:
         raise InputError(
             Message(
@@ -77,10 +70,10 @@ def decoded(data: bytes) -> Scene | Lesson:
         )
     record = msgspec.json.decode(data, type=_File)
     if record.lesson:
-        return lesson_from(record.lesson, _fetch)
+        return records.lesson_from(record.lesson, _fetch)
     if record.scene is None:
         raise InputError(Message("it holds neither a scene nor a lesson."))
-    return from_record(record.scene, _fetch).as_origin()
+    return records.from_record(record.scene, _fetch).as_origin()
 
 
 def _check_limits(content: Scene | Lesson) -> None:

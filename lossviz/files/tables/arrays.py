@@ -6,22 +6,12 @@ acts on the array, as an operator, a method, an index or a function does.
 
 import re
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from lossviz.files.tables.brackets import BUILDER, Group, parse_brackets
 from lossviz.files.tables.marks import comma_question
-from lossviz.files.tables.sheet import (
-    Comma,
-    Progress,
-    Reading,
-    Sheet,
-    array_left_out,
-    no_numbers,
-    ragged,
-    read_cell,
-    read_cells,
-    shortened,
-)
+from lossviz.files.tables.refusals import array_left_out, no_numbers, ragged, shortened
+from lossviz.files.tables.sheet import Comma, Progress, Reading, Sheet, read_cell, read_cells
 from lossviz.scene.arguments import too_many_axes
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
@@ -54,7 +44,7 @@ _GAPS = " \t\r\n,;"
 _FULL_LINE = 64
 
 
-class _Kind(Enum):
+class _Content(IntEnum):
     """What a bracket holds. Only the brackets of the first kind that a text has are read."""
 
     ARRAY = auto()
@@ -67,7 +57,7 @@ class _Kind(Enum):
 class _Array:
     shape: tuple[int, ...]
     cells: list[str]
-    kind: _Kind = _Kind.ARRAY
+    kind: _Content = _Content.ARRAY
     name: str = ""
     # The text that acts on it, if any does.
     operation: str = ""
@@ -88,16 +78,18 @@ def read_arrays(text: str, reading: Reading, progress: Progress) -> list[Sheet]:
     for name in list(dict.fromkeys(array.name for array in arrays if array.name))[:20]:
         _refuse_later_change(name, text)
     first, *others = arrays
-    is_mark = first.kind is not _Kind.ARRAY and not any(group.callee for group in top.groups)
-    if is_mark and re.search(r"\d" if first.kind is _Kind.SCALAR else r"\w", "".join(top.pieces)):
+    is_mark = first.kind is not _Content.ARRAY and not any(group.callee for group in top.groups)
+    if is_mark and re.search(
+        r"\d" if first.kind is _Content.SCALAR else r"\w", "".join(top.pieces)
+    ):
         raise InputError(Message("There is no array or table in this."))
     if len(others) > 1 and all(not each.name and each.shape == first.shape for each in others):
         arrays = [replace(_stacked(arrays), name=first.name)]  # rows that a loop printed
     tables = [array for array in arrays if len(array.shape) < 3]
     if len(tables) < 2:
         return [_sheet(array) for array in arrays]
-    remarks = tuple(array_left_out(each.name, each.shape) for each in arrays if len(each.shape) > 2)
-    return [replace(_sheet(array), remarks=remarks) for array in tables]
+    remarks = [array_left_out(each.name, each.shape) for each in arrays if len(each.shape) > 2]
+    return [_sheet(array).with_remarks(*remarks) for array in tables]
 
 
 def _with_commas_settled(found: re.Match[str], reading: Reading) -> str:
@@ -112,14 +104,14 @@ def _with_commas_settled(found: re.Match[str], reading: Reading) -> str:
 def _chosen(found: list[_Array]) -> list[_Array]:
     if not found:
         raise no_numbers()
-    kind = min((array.kind for array in found), key=lambda kind: kind.value)
-    if kind is _Kind.SHAPE:
+    kind = min(array.kind for array in found)
+    if kind is _Content.SHAPE:
         raise InputError(Message("This is a shape, not the numbers. Print the tensor itself."))
     chosen = [array for array in found if array.kind is kind]
     row, last = chosen[0], found[-1]
     # One row of scores may be followed by its class.
     is_one_row = len(chosen) == 1 and row.shape in ((len(row.cells),), (1, len(row.cells)))
-    if is_one_row and kind is _Kind.ARRAY and last.kind is _Kind.SCALAR:
+    if is_one_row and kind is _Content.ARRAY and last.kind is _Content.SCALAR:
         classes = map(str, range(max(len(row.cells), 2)))
         return [row, last] if last.cells[0].strip() in classes else chosen
     return chosen
@@ -162,7 +154,7 @@ def _arrays_among(parent: Group) -> list[_Array]:
             array.operation = array.operation or operation
         if len(arrays) == 1 and not arrays[0].name and label.strip(_GAPS):
             arrays[0].name = _name(label)
-        if any(array.kind in (_Kind.ARRAY, _Kind.SCALAR) for array in arrays):
+        if any(array.kind in (_Content.ARRAY, _Content.SCALAR) for array in arrays):
             label = ""
         found += arrays
     return found
@@ -173,9 +165,8 @@ def _operation(before: str, after: str, is_followed: bool) -> str:
         return ""
     if not (before + after).strip(_GAPS):
         return ""
-    acts = _ACTS_BEFORE.search(before) or _ACTS_AFTER.match(
-        after if is_followed else after + "\n\n"
-    )
+    after += "" if is_followed else "\n\n"
+    acts = _ACTS_BEFORE.search(before) or _ACTS_AFTER.match(after)
     return acts[0] if acts else ""
 
 
@@ -193,16 +184,13 @@ def _arrays_in(group: Group, before: str, is_data: bool = False) -> list[_Array]
         return [_built(group)]
     if not group.groups:
         array = _flat(group.pieces[0])
-        array.kind = (
-            _Kind.ARRAY
-            if is_builder or (is_data and not group.callee)
-            else _kind(array, group, before)
-        )
-        if group.callee and not is_builder and array.kind is not _Kind.ARRAY:
+        if not is_builder and (group.callee or not is_data):
+            array.kind = _kind(array, group, before)
+        if group.callee and array.kind is not _Content.ARRAY:
             array.operation = group.callee + group.bracket
         return [array]
     if _SHAPE.search(group.callee):
-        return [_Array((), [], _Kind.SHAPE)]
+        return [_Array((), [], _Content.SHAPE)]
     if group.callee or re.search(r"[:'\"=]", "".join(group.pieces)):
         return _arrays_among(group)
     is_tuple = group.bracket == "("
@@ -216,11 +204,10 @@ def _arrays_in(group: Group, before: str, is_data: bool = False) -> list[_Array]
 def _listed(group: Group, is_bare: bool) -> list[_Array]:
     """A list or a tuple that has more in it than plain rows."""
     parts = _arrays_among(group)
-    if len(parts) == len(group.groups) and all(
-        not part.shape or part.kind is _Kind.WORDS for part in parts
-    ):
+    has_one_each = len(parts) == len(group.groups)
+    if has_one_each and all(not part.shape or part.kind is _Content.WORDS for part in parts):
         # Plain numbers beside wrapped ones, as in [1.0, float("inf")].
-        cells = [part.cells[0] if part.kind is _Kind.SCALAR else "(…)" for part in parts]
+        cells = [part.cells[0] if part.kind is _Content.SCALAR else "(…)" for part in parts]
         text = "".join(a + b for a, b in zip(group.pieces, [*cells, ""], strict=True))
         array = _flat(text)
         array.operation = next((part.operation for part in parts if part.operation), "")
@@ -236,7 +223,7 @@ def _listed(group: Group, is_bare: bool) -> list[_Array]:
         return [replace(part, operation=stray) for part in parts]
     # A batch, as a data loader gives it, is a list of tensors that are no rows of one table.
     is_batch = any(part.callee for part in group.groups) and len({len(p.shape) for p in parts}) > 1
-    are_rows = len(parts) == len(group.groups) and not any(part.name for part in parts)
+    are_rows = has_one_each and not any(part.name for part in parts)
     return [_stacked(parts)] if are_rows and not is_batch else parts
 
 
@@ -252,7 +239,7 @@ def _built(call: Group) -> _Array:
         plain = re.sub(r"\b(?:data|value)\s*=", "", "_".join(call.pieces)).split(",")
         cells = [cell.strip().strip("'\"") for cell in plain if "=" not in cell and cell.strip()]
         if len(cells) == 1:
-            return _Array((), cells, _Kind.SCALAR)
+            return _Array((), cells, _Content.SCALAR)
     elif len(arguments) == 1:
         place, group = arguments[0]
         before, after = call.pieces[place], call.pieces[place + 1]
@@ -260,31 +247,31 @@ def _built(call: Group) -> _Array:
             (array,) = arrays
             stray = _KEYWORD.sub("", before.rpartition(",")[2]) + after.partition(",")[0]
             array.operation = array.operation or stray.strip()
-            array.kind = _Kind.ARRAY if array.shape else array.kind
+            array.kind = _Content.ARRAY if array.shape else array.kind
             return array
     # torch.Tensor(2, 3) is given a shape.
-    kind = _Kind.ARRAY if call.groups else _Kind.WORDS
+    kind = _Content.ARRAY if call.groups else _Content.WORDS
     return _Array((), [], kind, operation=f"{call.callee}({call.pieces[0]}")
 
 
-def _kind(array: _Array, group: Group, before: str) -> _Kind:
+def _kind(array: _Array, group: Group, before: str) -> _Content:
     """Tells an array from an index, a shape, a time or a progress mark."""
     text, cells = group.pieces[0], [cell.strip() for cell in array.cells[:20]]
     is_whole, is_list = all(map(str.isdigit, cells)), group.bracket == "["
     numbers = sum(read_cell(cell) is not None for cell in cells)
     if group.callee and not (is_list and numbers == len(cells) and "." in text):
-        return _Kind.WORDS
+        return _Content.WORDS
     is_assigned = before.rstrip().endswith("=")
     is_bare_tuple = not is_list and not is_assigned and "," in text
     if is_whole and len(array.shape) == 1 and (is_bare_tuple or _SHAPE.search(before)):
-        return _Kind.SHAPE
+        return _Content.SHAPE
     if len(cells) == 1 and numbers and is_list and "/" not in text:
-        return _Kind.SCALAR if is_whole and not is_assigned else _Kind.ARRAY
+        return _Content.SCALAR if is_whole and not is_assigned else _Content.ARRAY
     has_names = all(re.fullmatch(r"\w+", cell) for cell in cells)
     is_listed = re.match(r"\s*['\"]", text) or ("," in text and (numbers or has_names))
     if len(cells) > 1 and (2 * numbers > len(cells) or (is_list and is_listed and ":" not in text)):
-        return _Kind.ARRAY
-    return _Kind.WORDS
+        return _Content.ARRAY
+    return _Content.WORDS
 
 
 def _flat(text: str) -> _Array:
@@ -293,10 +280,8 @@ def _flat(text: str) -> _Array:
     if len(rows) == 1 and "\n" in text:
         lines = [line for line in text.splitlines() if line.strip()]
         is_full = len(lines[0]) + max(map(len, text[:300].split())) >= _FULL_LINE
-        is_full |= (
-            len(lines[0]) > _FULL_LINE / 3
-            and re.match(r" {1,2}[-\d]| {2,3}\d", lines[1]) is not None
-        )
+        if len(lines[0]) > _FULL_LINE / 3 and re.match(r" {1,2}[-\d]| {2,3}\d", lines[1]):
+            is_full = True
         if not is_full and not lines[0].rstrip().endswith(","):  # MATLAB's rows
             rows = lines
     parts = []
@@ -311,7 +296,7 @@ def _flat(text: str) -> _Array:
 def _stacked(parts: list[_Array]) -> _Array:
     for place, part in enumerate(parts):
         if part.operation:
-            return replace(part, kind=_Kind.ARRAY)
+            return replace(part, kind=_Content.ARRAY)
         if part.shape != parts[0].shape:
             if any("..." in cell for each in parts for cell in each.cells):
                 raise shortened()
@@ -325,10 +310,10 @@ def _sheet(array: _Array) -> Sheet:
     if not array.cells:
         raise no_numbers()
     check_size(len(array.cells))
-    values, texts = read_cells(array.cells, array.shape[1] if len(array.shape) == 2 else 1)
-    if texts is not None and any("..." in text for text in set(texts.flat)):
+    sheet = read_cells(array.cells, array.shape[1] if len(array.shape) == 2 else 1)
+    if sheet.texts is not None and any("..." in text for text in set(sheet.texts.flat)):
         raise shortened()
-    return Sheet(values, texts, name=array.name, axes=len(array.shape))
+    return replace(sheet, name=array.name, axes=len(array.shape))
 
 
 def _not_plain(text: str) -> InputError:

@@ -9,7 +9,8 @@ from typing import IO
 
 import numpy as np
 
-from lossviz.files.tables.sheet import Reading, Sheet, array_left_out, no_numbers, read_cells
+from lossviz.files.tables.refusals import array_left_out, no_numbers
+from lossviz.files.tables.sheet import Reading, Sheet, read_cells
 from lossviz.scene.arguments import too_many_axes
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
@@ -30,7 +31,7 @@ def read_npz(path: Path, reading: Reading) -> list[Sheet]:
         remarks = {}
         for name, member in members.items():
             with archive.open(member) as file:
-                shape, dtype = _header(file)
+                shape, dtype = array_header(file)
             if dtype.kind not in _READABLE_KINDS:
                 remarks[name] = Message(
                     "The array “{name}” holds {kind} data, so it is left out.",
@@ -44,12 +45,12 @@ def read_npz(path: Path, reading: Reading) -> list[Sheet]:
 
         def read(name: str) -> Sheet:
             with archive.open(members[name]) as file:
-                return replace(_stored_array(file, name), remarks=tuple(remarks.values()))
+                return _stored_array(file, name).with_remarks(*remarks.values())
 
-        return those_with_numbers([name for name in members if name not in remarks], read, reading)
+        return sheets_with_numbers([n for n in members if n not in remarks], read, reading)
 
 
-def those_with_numbers(
+def sheets_with_numbers(
     names: Sequence[str], read: Callable[[str], Sheet], reading: Reading
 ) -> list[Sheet]:
     """Empty sheets are passed over. Any other fault stops the read, or data would go missing."""
@@ -75,19 +76,16 @@ def open_archive(path: Path) -> zipfile.ZipFile:
     return archive
 
 
-def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
-    is_first_version = np.lib.format.read_magic(file) == (1, 0)
-    read_header = (
-        np.lib.format.read_array_header_1_0
-        if is_first_version
-        else np.lib.format.read_array_header_2_0
-    )
-    shape, _, dtype = read_header(file)
+def array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
+    if np.lib.format.read_magic(file) == (1, 0):
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    else:
+        shape, _, dtype = np.lib.format.read_array_header_2_0(file)
     return shape, dtype
 
 
 def _stored_array(file: IO[bytes], name: str) -> Sheet:
-    shape, dtype = _header(file)
+    shape, dtype = array_header(file)
     if dtype.kind not in _READABLE_KINDS:
         raise InputError(
             Message("It holds {kind} data, not numbers. Pickles are never opened.", kind=dtype.name)
@@ -103,4 +101,4 @@ def _stored_array(file: IO[bytes], name: str) -> Sheet:
     if dtype.kind not in "US":
         return Sheet(table.astype(np.float64, order="C"), name=name, axes=array.ndim)
     words = np.strings.decode(table, "utf-8", "replace") if dtype.kind == "S" else table
-    return Sheet(*read_cells(words.ravel().tolist(), table.shape[1]), name=name, axes=array.ndim)
+    return replace(read_cells(words.ravel().tolist(), table.shape[1]), name=name, axes=array.ndim)

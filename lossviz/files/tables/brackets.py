@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lossviz.files.tables.sheet import Progress, too_deep
+from lossviz.files.tables.refusals import too_deep
+from lossviz.files.tables.sheet import Progress
 from lossviz.scene.table import MAX_CELLS, check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -109,9 +110,8 @@ def _refuse_too_many(text: str) -> None:
     count, step = 0, 1 << 22
     is_gap = np.isin(np.arange(256), list(b" \t\r\n,;[]"))
     for start in range(0, len(text), step):
-        gaps = is_gap[
-            np.frombuffer(text[start : start + step + 1].encode(errors="replace"), np.uint8)
-        ]
+        part = text[start : start + step + 1].encode(errors="replace")
+        gaps = is_gap[np.frombuffer(part, np.uint8)]
         count += int(np.count_nonzero(gaps[:-1] & ~gaps[1:]))
         check_size(count - 100)  # the rest may be labels and keyword arguments
 

@@ -3,18 +3,12 @@
 import numpy as np
 
 from lossviz.files.tables.sheet import Sheet
-from lossviz.losses.numerics import Array
 from lossviz.scene.entry import read_class
 
 
-def matched_classes(sheet: Sheet, column: int, names: tuple[str, ...]) -> tuple[Array, np.ndarray]:
-    """A column's values and texts, once the names in it are classes."""
-    values = sheet.values[:, column].copy()
-    texts = (
-        np.full(len(values), "", dtype=object)
-        if sheet.texts is None
-        else sheet.texts[:, column].copy()
-    )
+def matched_classes(sheet: Sheet, column: int, names: tuple[str, ...]) -> Sheet:
+    """One column, once the names in it are classes."""
+    values, texts = sheet.values[:, column].copy(), sheet.all_texts[:, column].copy()
     if names and all(name.isascii() and name.isdigit() for name in names):
         # Under the headers 1, 2, 3 the label 1 is the first class.
         numbers = np.array(names, dtype=np.float64)
@@ -25,4 +19,4 @@ def matched_classes(sheet: Sheet, column: int, names: tuple[str, ...]) -> tuple[
     for row in np.flatnonzero(texts != ""):
         if (found := classes[texts[row]]) is not None:
             values[row], texts[row] = found, ""
-    return values, texts
+    return Sheet(values[:, None], texts[:, None])

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lossviz.files.tables.layout import Row, sheet_from_rows
 from lossviz.files.tables.marks import comma_question
@@ -53,16 +52,14 @@ def read_delimited(text: str, reading: Reading, progress: Progress, asks_freely:
     if len(text) > MAX_CELLS:  # only here can blank rows decide whether it is too large
         count -= len(re.findall(r"\n(?=[\r,;\t]*\n)", text))
         check_size(text.count(separator) // 2 if separator not in ("", _SPACES) else 0)
+    rows = _rows(text, separator)
     try:
-        sheet = sheet_from_rows(
-            _rows(text, separator), count, reading, progress, has_index, separator
-        )
+        sheet = sheet_from_rows(rows, count, reading, progress, has_index, separator)
     except csv.Error as error:
         raise InputError(Message("This is not a table: {cause}.", cause=error)) from None
-    if not below:
-        return sheet
-    remark = Message("The last line, “{text}”, is left out.", text=below[1])
-    return replace(sheet, remarks=(*sheet.remarks, remark))
+    if below:
+        return sheet.with_remarks(Message("The last line, “{text}”, is left out.", text=below[1]))
+    return sheet
 
 
 def _separator(lines: list[str], reading: Reading, asks_freely: bool) -> str:
@@ -136,14 +133,9 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _split_at_spaces(line: str) -> Row:
-    # In an aligned header, two spaces part the names and one belongs to a name.
-    if (
-        '"' not in line
-        and re.search(r"[^\W\d] \w", line)
-        and re.search(r"\S  +\S", line)
-        and "." not in line
-    ):
-        return re.split(r"  +", line.strip())
     if '"' in line:
         return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)]
+    # In an aligned header, two spaces part the names and one belongs to a name.
+    if "." not in line and re.search(r"[^\W\d] \w", line) and re.search(r"\S  +\S", line):
+        return re.split(r"  +", line.strip())
     return line.split()

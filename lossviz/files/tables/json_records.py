@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from lossviz.files.tables.sheet import Progress, Sheet, no_numbers, read_cells, too_deep
-from lossviz.losses.numerics import Array
+from lossviz.files.tables.refusals import no_numbers, too_deep
+from lossviz.files.tables.sheet import Progress, Sheet, read_cells
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-Record = dict[str, Any]
+_Object = dict[str, Any]
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _NUMBER_TYPES = {int, float, bool, type(None)}
@@ -28,10 +28,7 @@ class _Field(NamedTuple):
     is_list: bool
 
 
-class _Block(NamedTuple):
-    field: _Field
-    values: Array
-    texts: np.ndarray | None
+_Part = tuple[_Field, Sheet]
 
 
 def read_records(text: str, progress: Progress) -> Sheet | None:
@@ -50,8 +47,8 @@ def read_records(text: str, progress: Progress) -> Sheet | None:
         raise too_deep() from None
 
 
-def _lines(text: str, progress: Progress) -> Iterator[list[Record]]:
-    decoder, start, line = msgspec.json.Decoder(Record), 0, 1
+def _lines(text: str, progress: Progress) -> Iterator[list[_Object]]:
+    decoder, start, line = msgspec.json.Decoder(_Object), 0, 1
     while start < len(text):
         progress(start / len(text))
         stop = text.find("\n{", start + _CHUNK) + 1 or len(text)
@@ -64,7 +61,7 @@ def _lines(text: str, progress: Progress) -> Iterator[list[Record]]:
         start, line = stop, line + chunk.count("\n")
 
 
-def _decoded(text: str, line: int) -> list[Record]:
+def _decoded(text: str, line: int) -> list[_Object]:
     """Python's own reader, which takes the NaN and Infinity that Python writes."""
     try:
         value = json.loads(text)
@@ -77,7 +74,7 @@ def _decoded(text: str, line: int) -> list[Record]:
     raise InputError(Message("Line {line} is not a whole JSON record.", line=line))
 
 
-def _rows_in(record: Record) -> list[Record]:
+def _rows_in(record: _Object) -> list[_Object]:
     """pandas writes {column: {row: cell}} by default, and {row: {column: cell}} on request."""
     parts = list(record.values())
     if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
@@ -87,14 +84,14 @@ def _rows_in(record: Record) -> list[Record]:
     return [{name: part[row] for name, part in record.items()} for row in parts[0]]
 
 
-def _sheet(chunks: Iterable[list[Record]]) -> Sheet:
+def _sheet(chunks: Iterable[list[_Object]]) -> Sheet:
     widths: dict[_Field, int] = {}
-    blocks, rows = [], 0
+    parts, rows = [], 0
     for records in chunks:
-        for block in _members(records, ""):
-            widths[block.field] = max(widths.get(block.field, 0), block.values.shape[1])
-            blocks.append((rows, block))
-            check_size((rows + len(records)) * max(len(widths), widths[block.field]))
+        for field, part in _members(records, ""):
+            widths[field] = max(widths.get(field, 0), part.width)
+            parts.append((rows, field, part))
+            check_size((rows + len(records)) * max(len(widths), widths[field]))
         rows += len(records)
         check_size(rows * sum(widths.values()))
     names: list[str] = []
@@ -105,24 +102,23 @@ def _sheet(chunks: Iterable[list[Record]]) -> Sheet:
     if not names:
         raise no_numbers()
     values, texts = np.full((rows, len(names)), np.nan), None
-    for top, block in blocks:
-        (height, width), left = block.values.shape, lefts[block.field]
-        place = np.s_[top : top + height, left : left + width]
-        values[place] = block.values
-        if block.texts is not None:
+    for top, field, part in parts:
+        place = np.s_[top : top + len(part.values), lefts[field] : lefts[field] + part.width]
+        values[place] = part.values
+        if part.texts is not None:
             texts = np.full(values.shape, "", dtype=object) if texts is None else texts
-            texts[place] = block.texts
+            texts[place] = part.texts
     return Sheet(values, texts, tuple(names))
 
 
-def _members(records: list[Record], prefix: str) -> Iterator[_Block]:
+def _members(records: list[_Object], prefix: str) -> Iterator[_Part]:
     keys = dict.fromkeys(chain.from_iterable(records))
     check_size(len(records) * len(keys))
     for key in keys:
         yield from _column([record.get(key) for record in records], prefix + key)
 
 
-def _column(cells: list[Any], name: str) -> Iterator[_Block]:
+def _column(cells: list[Any], name: str) -> Iterator[_Part]:
     types = set(map(type, cells))
     if dict in types:
         yield from _members([cell if type(cell) is dict else {} for cell in cells], f"{name}.")
@@ -132,10 +128,10 @@ def _column(cells: list[Any], name: str) -> Iterator[_Block]:
         if types <= {dict, list, type(None)}:
             return
         cells = [None if type(cell) in (dict, list) else cell for cell in cells]
-    yield _block(_Field(name, False), cells, 1)
+    yield _Field(name, False), _block(cells, 1)
 
 
-def _items(lists: list[list[Any]], name: str) -> Iterator[_Block]:
+def _items(lists: list[list[Any]], name: str) -> Iterator[_Part]:
     width = max(map(len, lists))
     check_size(len(lists) * width)
     cells = list(chain.from_iterable(each + [None] * (width - len(each)) for each in lists))
@@ -143,11 +139,11 @@ def _items(lists: list[list[Any]], name: str) -> Iterator[_Block]:
         for place in range(width):
             yield from _column(cells[place::width], f"{name}_{place}")
     elif width:
-        yield _block(_Field(name, True), cells, width)
+        yield _Field(name, True), _block(cells, width)
 
 
-def _block(field: _Field, cells: list[Any], width: int) -> _Block:
+def _block(cells: list[Any], width: int) -> Sheet:
     if set(map(type, cells)) <= _NUMBER_TYPES:
         with suppress(OverflowError):
-            return _Block(field, np.array(cells, dtype=np.float64).reshape(-1, width), None)
-    return _Block(field, *read_cells(["" if c is None else str(c) for c in cells], width))
+            return Sheet(np.array(cells, dtype=np.float64).reshape(-1, width))
+    return read_cells(["" if c is None else str(c) for c in cells], width)

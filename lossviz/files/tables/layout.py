@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, cycle, islice
 from typing import NamedTuple
@@ -10,17 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.files.tables.marks import column_rewrites, is_grouped
+from lossviz.files.tables.refusals import no_numbers, ragged, shortened
 from lossviz.files.tables.sheet import (
     AmbiguousError,
     Progress,
     Reading,
     Sheet,
     joined,
-    no_numbers,
-    ragged,
     read_cell,
     read_cells,
-    shortened,
 )
 from lossviz.files.tables.totals import without_totals
 from lossviz.scene.table import check_size
@@ -80,11 +78,11 @@ def sheet_from_rows(
         progress(done / count)
     if not chunks:
         raise no_numbers()
-    values, texts = joined(chunks)
-    if texts is not None and (texts[:, index:] == "...").any():
+    sheet = joined(chunks, axis=0)
+    if sheet.texts is not None and (sheet.texts[:, index:] == "...").any():
         raise shortened()
     names = tuple(" ".join(name.split()) for name in layout.header)
-    sheet = without_totals(Sheet(values, texts, names), reading)
+    sheet = without_totals(replace(sheet, columns=names), reading)
     gaps = [at for gap in gaps if 0 < (at := gap - layout.first_row) < len(sheet.values)]
     # Under an index even an empty sample has its label, and a file's header keeps rows paired.
     are_spacers = bool(index or (names and reading.is_file))
@@ -108,13 +106,10 @@ def _with_gaps(sheet: Sheet, gaps: list[int], are_spacers: bool) -> Sheet:
         return sheet
     if are_spacers:
         remark = Counted("{n} empty row is left out.", "{n} empty rows are left out.", len(gaps))
-        return replace(sheet, remarks=(*sheet.remarks, remark))
-    check_size(sheet.values.size + len(gaps) * sheet.values.shape[1])
-    return replace(
-        sheet,
-        values=np.insert(sheet.values, gaps, np.nan, axis=0),
-        texts=None if sheet.texts is None else np.insert(sheet.texts, gaps, "", axis=0),
-    )
+        return sheet.with_remarks(remark)
+    check_size(sheet.values.size + len(gaps) * sheet.width)
+    texts = None if sheet.texts is None else np.insert(sheet.texts, gaps, "", axis=0)
+    return replace(sheet, values=np.insert(sheet.values, gaps, np.nan, axis=0), texts=texts)
 
 
 def _take(rows: Iterator[Row], cells: int, most: int) -> Iterator[Row]:
@@ -163,19 +158,18 @@ def _find_layout(sample: list[Row], reading: Reading, has_index: bool) -> _Layou
         """Words first, where the table has a number."""
         if len(row) > width > 1 and "." in row[-1] and all(map(_is_number, row[-width:])):
             return False
-        return (
-            (len(row) != width or 0 in numeric) and bool(row[0].strip()) and not _is_number(row[0])
-        )
+        is_word = bool(row[0].strip()) and not _is_number(row[0])
+        return is_word and (len(row) != width or 0 in numeric)
 
-    first = next(
-        (
-            place
-            for place, row in enumerate(sample)
-            if is_data(row)
-            and (not is_title(row) or _only_data_follows(sample, place, width, is_data))
-        ),
-        len(sample) - 1,
-    )
+    def starts_table(place: int) -> bool:
+        row = sample[place]
+        if not is_data(row):
+            return False
+        # Where only data follows, a row that starts with a word is a faulty row, and no title.
+        is_followed = len(row) == width and all(map(is_data, sample[place : place + 5]))
+        return is_followed or not is_title(row)
+
+    first = next(filter(starts_table, range(len(sample))), len(sample) - 1)
     is_known_header = not first and (reading.has_header or (has_index and len(sample[0]) < width))
     is_named = first and len(sample[first - 1]) == width and _names_in(sample[first - 1]) > 1
     is_named = is_named and not _has_groups(sample[first - 1])
@@ -213,13 +207,6 @@ def _has_groups(row: Row) -> bool:
     return len(set(names)) < len(names)
 
 
-def _only_data_follows(
-    sample: list[Row], place: int, width: int, is_data: Callable[[Row], bool]
-) -> bool:
-    """Whether a row that starts with a word is a faulty row of the table, and not its title."""
-    return len(sample[place]) == width and all(map(is_data, sample[place : place + 5]))
-
-
 def _names_in(row: Row) -> int:
     return sum(bool(_NAME.match(cell)) for cell in row)
 
@@ -240,11 +227,8 @@ def _is_numbered_header(rows: list[Row], width: int, numeric: list[int], reading
         )
         is_named = numbers == ["0"] and (len(labels) > 1 or labels == ["0"])
         return is_index and (is_named or len(set(numbers)) == len(numbers) > 1)
-    if (
-        not counts_up
-        or numbers[0] != "0"
-        or (len(numbers) == 1 and (width > 1 or not reading.is_file))
-    ):
+    is_lone_zero = len(numbers) == 1 and (width > 1 or not reading.is_file)
+    if not counts_up or numbers[0] != "0" or is_lone_zero:
         return False
     if any(top[column].strip() and not _is_number(top[column]) for column in numeric):
         return True
@@ -272,15 +256,11 @@ def _without_empty_edges(sheet: Sheet, start: int) -> Sheet:
         has_text = sheet.texts is not None and sheet.texts[:, column].any()
         return not is_named and not has_text and bool(np.isnan(sheet.values[:, column]).all())
 
-    stop = sheet.values.shape[1]
+    stop = sheet.width
     while stop > start + 1 and is_empty(stop - 1):
         stop -= 1
     while start < stop - 1 and is_empty(start):
         start += 1
-    texts = None if sheet.texts is None else sheet.texts[:, start:stop]
-    return replace(
-        sheet,
-        values=np.ascontiguousarray(sheet.values[:, start:stop]),
-        texts=texts if texts is not None and texts.any() else None,
-        columns=sheet.columns[start:stop],
-    )
+    if stop - start < sheet.width:
+        sheet = sheet.with_only(range(start, stop))
+    return sheet if sheet.texts is None or sheet.texts.any() else replace(sheet, texts=None)

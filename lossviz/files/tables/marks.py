@@ -93,7 +93,7 @@ def column_rewrites(rows: list[list[str]], reading: Reading, separator: str) -> 
 
 
 def _survey(cells: Sequence[str]) -> _Column:
-    filled = [text for cell in cells if (text := _folded(cell).strip())]
+    filled = [text for cell in cells if (text := plain_punctuation(cell).strip())]
     sure, unsettled, beside_groups, example = Counter[str](), Counter[str](), set[str](), ""
     for cell in filled:
         if found := _OPEN.fullmatch(cell):
@@ -108,17 +108,13 @@ def _survey(cells: Sequence[str]) -> _Column:
     return _Column(len(filled), sure, unsettled, beside_groups, example)
 
 
-def _folded(cell: str) -> str:
-    return cell if cell.isascii() else plain_punctuation(cell)
-
-
 @cache
 def _rewrite(decimal: str, unsure: str = "") -> Rewrite:
     other, grouped = _OTHER[decimal], _GROUPED[decimal]
     ungroup = str.maketrans("", "", other + " '")
 
     def rewrite(cell: str) -> str:
-        cell = _folded(cell)
+        cell = plain_punctuation(cell)
         if unsure and unsure in cell and decimal not in cell:
             return "?"
         if (other in cell or " " in cell or "'" in cell) and grouped.fullmatch(cell):

@@ -2,7 +2,7 @@
 
 import re
 
-from lossviz.files.tables.sheet import shortened
+from lossviz.files.tables.refusals import shortened
 
 _SAMPLE = 20_000
 _PROMPT = re.compile(
@@ -63,7 +63,7 @@ def with_brackets(text: str) -> str:
     text = re.sub(r"(?m)^\[\[\d+\]\]\n(?= *\[[1,])", "", text)  # numbers the items of R's lists
     text = _R_FACTOR.sub(lambda found: _r_vector(found[1]), text)
     text = _R_VECTOR.sub(lambda found: _r_vector(found[0]), text)
-    text = _R_MATRIX.sub(_r_matrix, text)
+    text = _R_MATRIX.sub(lambda found: _literal(_unwrapped(found[0], _R_HEADING, labels=1)), text)
     text = _UNDER_HEADING.sub(
         lambda found: (found[1] or "") + _bracketed(found[3], "-element" in (found[2] or "")), text
     )
@@ -77,21 +77,17 @@ def _r_vector(lines: str) -> str:
     return _literal([cells])
 
 
-def _r_matrix(found: re.Match[str]) -> str:
-    return _literal(_unwrapped(re.split(_R_HEADING, found[0]), labels=1))
-
-
 def _bracketed(lines: str, is_vector: bool) -> str:
     factor = re.match(_FACTOR, lines)
-    rows = _unwrapped(re.split(_WRAP, lines[factor.end() if factor else 0 :]), labels=0)
+    rows = _unwrapped(lines[factor.end() if factor else 0 :], _WRAP, labels=0)
     rows = [[cell for row in rows for cell in row]] if is_vector else rows
     return (factor[0].strip() if factor else "") + _literal(rows)
 
 
-def _unwrapped(blocks: list[str], labels: int) -> list[list[str]]:
-    """Blocks of columns, put side by side again."""
+def _unwrapped(lines: str, heading: str, labels: int) -> list[list[str]]:
+    """Blocks of columns, each under a `heading`, put side by side again."""
     rows: dict[int, list[str]] = {}
-    for block in blocks:
+    for block in re.split(heading, lines):
         for place, line in enumerate(block.strip().splitlines()):
             rows.setdefault(place, []).extend(line.split()[labels:])
     return list(rows.values())

@@ -16,10 +16,10 @@ from lossviz.files.tables.delimited import read_delimited
 from lossviz.files.tables.encoding import decoded
 from lossviz.files.tables.json_records import read_records
 from lossviz.files.tables.marks import comma_question
-from lossviz.files.tables.sheet import Progress, Reading, Sheet, no_numbers
+from lossviz.files.tables.refusals import no_numbers, several_arrays
+from lossviz.files.tables.sheet import Progress, Reading, Sheet
 from lossviz.files.tables.totals import without_totals
-from lossviz.files.tables.workbook import read_workbook
-from lossviz.losses.numerics import Array
+from lossviz.losses.numerics import Array, first_cell
 from lossviz.text.errors import InputError
 from lossviz.text.headers import class_names
 from lossviz.text.message import Message
@@ -27,6 +27,8 @@ from lossviz.text.numbers import plain_punctuation
 
 MOST_BYTES = 300_000_000
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt")
+# No-break spaces that part two numbers, and not the thousands of one.
+_SPACED_APART = re.compile(r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d")
 _MARKS = str.maketrans({"【": "[", "】": "]", "、": ",", "\ufeff": "", "\u200b": ""})
 
 
@@ -44,9 +46,7 @@ def parse_table(text: str) -> Numbers:
     """Read pasted numbers: a printed tensor, a list, spreadsheet cells or CSV. Nothing is run."""
     sheets = sheets_in_text(text)
     if len(sheets) > 1:
-        raise InputError(
-            Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
-        )
+        raise several_arrays(len(sheets))
     return _numbers(sheets[0])
 
 
@@ -66,14 +66,10 @@ def is_one_cell(text: str) -> bool:
     return len(text) < 100 and not re.search(r"[\s,;|\[\](]", plain_punctuation(text).strip())
 
 
-def _unwatched(share: float) -> None:
-    pass
-
-
 def sheets_in_text(
     text: str,
     reading: Reading = Reading(),
-    progress: Progress = _unwatched,
+    progress: Progress = lambda share: None,
     asks_freely: bool = False,
 ) -> list[Sheet]:
     _check_length(len(text))
@@ -82,9 +78,7 @@ def sheets_in_text(
     if records := read_records(text.removeprefix("\ufeff"), progress):
         return [without_totals(records, reading)]
     if not text.isascii():
-        if "[" not in text and not re.search(
-            r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d", text
-        ):
+        if "[" not in text and not _SPACED_APART.search(text):
             text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "", text)  # 1 234 is one number
         text = plain_punctuation(text).translate(_MARKS)
     if len(text) < 10_000 and "\n" not in text.strip():
@@ -114,7 +108,7 @@ def _wanted_from_console(text: str) -> str:
 def sheets_in_file(
     path: Path,
     reading: Reading = Reading(),
-    progress: Progress = _unwatched,
+    progress: Progress = lambda share: None,
     asks_freely: bool = False,
 ) -> list[Sheet]:
     reading = reading._replace(is_file=True)
@@ -122,6 +116,8 @@ def sheets_in_file(
         _check_length(path.stat().st_size)
         match path.suffix.lower():
             case ".xlsx" | ".xlsm":
+                from lossviz.files.tables.workbook import read_workbook
+
                 return read_workbook(path, reading, progress)
             case ".npy":
                 return binary.read_npy(path)
@@ -143,12 +139,18 @@ def _numbers(sheet: Sheet) -> Numbers:
     """A column of names becomes classes, if the header has those names."""
     if sheet.texts is not None and sheet.columns:
         values, texts = sheet.values.copy(), sheet.texts.copy()
-        worded = [column for column in range(values.shape[1]) if sheet.is_text(column)]
+        worded = list(filter(sheet.is_text, range(sheet.width)))
         names = class_names([n for c, n in enumerate(sheet.columns) if c not in worded])
         for column in worded:
-            values[:, column], texts[:, column] = matched_classes(sheet, column, names)
+            classes = matched_classes(sheet, column, names)
+            values[:, [column]], texts[:, [column]] = classes.values, classes.texts
         sheet = replace(sheet, values=values, texts=texts)
-    sheet.refuse_text()
+    if sheet.texts is not None and (unread := sheet.texts != "").any():
+        row, column = first_cell(unread)
+        text = sheet.texts[row, column][:40]
+        name = f"“{sheet.columns[column]}”" if sheet.columns else column
+        message = Message("Row {row}, column {column}: “{text}” is not a number.")
+        raise InputError(message.filled(row=row + 1, column=name, text=text))
     if np.isnan(sheet.values).all() and sheet.axes is None:
         raise no_numbers()
     shape = {0: (), 1: (-1,)}.get(2 if sheet.axes is None else sheet.axes, sheet.values.shape)

@@ -1,21 +1,23 @@
 """A table as it was read, before anyone has said which columns are what."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.losses.numerics import Array, first_cell
+from lossviz.losses.numerics import Array
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from lossviz.text.message import Message
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import exact, read_number
 
 # Told the share that is done; it may raise to cancel.
 Progress = Callable[[float], None]
+_NO_TEXT = np.array("", dtype=object)
 _MISSING = {"na", "n/a", "#n/a", "<na>", "null", "none", "nat", "--", "missing"}
 # A season or a month is no fraction.
 _DATE = re.compile(r"\b(19|20)\d\d/\d\d|\b0\d/|/0\d|/(19|20)(?!00)\d\d\b")
@@ -62,6 +64,18 @@ class Sheet:
     # What was left out of the file or the text, to be shown with the table.
     remarks: tuple[Message, ...] = ()
 
+    @property
+    def width(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def all_texts(self) -> np.ndarray:
+        """`texts`, or empty ones that take no memory."""
+        return np.broadcast_to(_NO_TEXT, self.values.shape) if self.texts is None else self.texts
+
+    def title(self, column: int) -> str:
+        return self.columns[column] if self.columns else tr("column {index}", index=column)
+
     def text(self, row: int, column: int) -> str:
         text = "" if self.texts is None else self.texts[row, column]
         return text or exact(self.values[row, column])
@@ -70,50 +84,24 @@ class Sheet:
         """Whether a column holds words, and not numbers with a few faults."""
         return self.texts is not None and (self.texts[:1000, column] != "").mean() > 0.5
 
-    def refuse_text(self) -> None:
-        if self.texts is not None and (unread := self.texts != "").any():
-            row, column = first_cell(unread)
-            raise InputError(
-                Message(
-                    "Row {row}, column {column}: “{text}” is not a number.",
-                    row=row + 1,
-                    column=f"“{self.columns[column]}”" if self.columns else column,
-                    text=self.texts[row, column][:40],
-                )
-            )
+    def with_remarks(self, *remarks: Message) -> "Sheet":
+        return replace(self, remarks=(*self.remarks, *remarks))
 
+    def rearranged(self, move: Callable[[np.ndarray], np.ndarray]) -> "Sheet":
+        """With the values and the texts moved alike."""
+        texts = None if self.texts is None else move(self.texts)
+        return replace(self, values=move(self.values), texts=texts)
 
-def no_numbers() -> InputError:
-    return InputError(Message("There are no numbers in this."), code="no_numbers")
+    def with_only(self, columns: Sequence[int]) -> "Sheet":
+        names = tuple(self.columns[c] for c in columns) if self.columns else ()
+        return replace(self.rearranged(lambda cells: cells.take(columns, axis=1)), columns=names)
 
-
-def shortened() -> InputError:
-    return InputError(
-        Message(
-            "This was shortened with “...”, so numbers are missing. Print it whole with "
-            "print(x.tolist()), or df.to_csv() for pandas."
-        )
-    )
-
-
-def too_deep() -> InputError:
-    return InputError(Message("The brackets are nested too deeply."))
-
-
-def array_left_out(name: str, shape: tuple[int, ...]) -> Message:
-    return Message(
-        "The array “{name}” has the shape {shape}, so it is left out.", name=name, shape=shape
-    )
-
-
-def ragged(row: int, count: int, usual: int) -> InputError:
-    message = Message(
-        "Row {row} has a different length: {count}, where the others have {usual}.",
-        row=row,
-        count=count,
-        usual=usual,
-    )
-    return InputError(message)
+    def as_table(self) -> Table:
+        if self.texts is None:
+            return Table(self.values.copy())
+        is_unread = self.texts != ""
+        cells = zip(np.argwhere(is_unread).tolist(), self.texts[is_unread], strict=True)
+        return Table(self.values.copy(), {(row, column): text for (row, column), text in cells})
 
 
 def read_cell(text: str) -> float | None:
@@ -122,10 +110,8 @@ def read_cell(text: str) -> float | None:
     return np.nan if text.strip().lower() in _MISSING else read_number(text)
 
 
-def read_cells(
-    cells: list[str], width: int, plain: list[str] | None = None
-) -> tuple[Array, np.ndarray | None]:
-    """Rows of `width` cells as values and texts. `plain` has them as Python writes numbers."""
+def read_cells(cells: list[str], width: int, plain: list[str] | None = None) -> Sheet:
+    """Rows of `width` cells. `plain` has them as Python writes numbers."""
     values, texts = np.empty(len(cells)), None
     # In parts, so that one column of words does not slow down all the numbers.
     parts = (
@@ -147,7 +133,7 @@ def read_cells(
             texts[part] = [
                 c.strip() if n is None else "" for c, n in zip(cells[part], numbers, strict=True)
             ]
-    return values.reshape(-1, width), None if texts is None else texts.reshape(-1, width)
+    return Sheet(values, texts).rearranged(lambda flat: flat.reshape(-1, width))
 
 
 def _read_any(cell: str) -> float | None:
@@ -157,10 +143,8 @@ def _read_any(cell: str) -> float | None:
         return read_cell(cell)
 
 
-def joined(chunks: list[tuple[Array, np.ndarray | None]]) -> tuple[Array, np.ndarray | None]:
-    values = np.concatenate([values for values, _ in chunks])
-    if all(texts is None for _, texts in chunks):
-        return values, None
-    return values, np.concatenate(
-        [np.full(v.shape, "", dtype=object) if t is None else t for v, t in chunks]
-    )
+def joined(parts: list[Sheet], axis: int) -> Sheet:
+    """The cells of the parts, one under another (axis 0) or side by side (axis 1)."""
+    has_texts = any(part.texts is not None for part in parts)
+    texts = np.concatenate([part.all_texts for part in parts], axis) if has_texts else None
+    return Sheet(np.concatenate([part.values for part in parts], axis), texts)

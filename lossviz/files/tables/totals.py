@@ -1,7 +1,6 @@
 """Rows of totals and means, which are no samples."""
 
 import re
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise, takewhile
 
@@ -64,12 +63,7 @@ def without_totals(sheet: Sheet, reading: Reading) -> Sheet:
             len(rows),
         )
     )
-    return replace(
-        sheet,
-        values=np.delete(sheet.values, rows, axis=0),
-        texts=None if sheet.texts is None else np.delete(sheet.texts, rows, axis=0),
-        remarks=(*sheet.remarks, remark),
-    )
+    return sheet.rearranged(lambda cells: np.delete(cells, rows, axis=0)).with_remarks(remark)
 
 
 def _named_rows(sheet: Sheet) -> tuple[list[int], bool]:
@@ -134,9 +128,8 @@ def _unnamed_rows(sheet: Sheet) -> tuple[list[int], bool]:
         if sheet.texts is not None:
             is_filled |= sheet.texts[:, :_MOST_COLUMNS] != ""
         lacks_id = (is_filled[:first].all(axis=0) & ~is_filled[first:].any(axis=0)).any()
-        chance = max(np.nan_to_num(each, nan=10).prod() for each in chances) * (
-            _DOUBTFUL if lacks_id else 1
-        )
+        chance = max(np.nan_to_num(each, nan=10).prod() for each in chances)
+        chance *= _DOUBTFUL if lacks_id else 1
         if chance < _DOUBTFUL:
             is_clean = first > 2 and not has_words and not np.isnan(np.hstack(chances)).any()
             return list(range(first, count)), chance < _SURE and is_clean

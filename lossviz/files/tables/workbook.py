@@ -5,19 +5,18 @@ import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 from xml.etree import ElementTree
 
-from lossviz.files.tables.binary import open_archive, those_with_numbers
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError
+
+from lossviz.files.tables.binary import open_archive, sheets_with_numbers
 from lossviz.files.tables.layout import Row, sheet_from_rows
 from lossviz.files.tables.sheet import Progress, Reading, Sheet, read_cell
 from lossviz.scene.table import check_size
 from lossviz.text.labels import Cell
 from lossviz.text.message import Counted
 from lossviz.text.numbers import exact
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 # Reads as an empty cell, but keeps its row from being taken for a blank one.
 _NO_VALUE = "#N/A"
@@ -32,8 +31,6 @@ _FORMULA = re.compile(
 
 
 def read_workbook(path: Path, reading: Reading, progress: Progress) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook
-
     # A number in a workbook is exact, and is handed on with a decimal point.
     reading = reading._replace(point_groups=False)
     with open_archive(path) as archive, CalamineWorkbook.from_path(path) as workbook:
@@ -44,16 +41,16 @@ def read_workbook(path: Path, reading: Reading, progress: Progress) -> list[Shee
             with archive.open(members[name]) as file:
                 unsaved = _scan(file, is_uncalculated, progress)
             rows = _rows(workbook.get_sheet_by_name(name, load_merged_cells=True), unsaved)
-            sheet = sheet_from_rows(rows, len(rows), reading, progress)
+            sheet = replace(sheet_from_rows(rows, len(rows), reading, progress), name=name)
             remark = Counted(
                 "{n} formula has no saved result, so its cell is empty. Save the file in Excel.",
                 "{n} formulas have no saved result, so their cells are empty. Save the file in "
                 "Excel.",
                 len(unsaved),
             )
-            return replace(sheet, name=name, remarks=sheet.remarks + (remark,) * bool(unsaved))
+            return sheet.with_remarks(remark) if unsaved else sheet
 
-        return those_with_numbers(workbook.sheet_names, read, reading)
+        return sheets_with_numbers(workbook.sheet_names, read, reading)
 
 
 def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -86,10 +83,8 @@ def _scan(file: IO[bytes], is_uncalculated: bool, progress: Progress) -> set[Cel
         check_size(max(rows - 1, 0) * max(columns - 1, 1))
         # The last cell may be cut short, so it is left for the next round.
         end = max(chunk.rfind(b"c>") + 2, len(chunk) - 2**16)
-        has_formulas = re.search(rb"[<:]f[ >]", chunk)
-        for letter, number, attributes, result in _FORMULA.findall(
-            chunk, 0, end * bool(has_formulas)
-        ):
+        formulas = _FORMULA.findall(chunk, 0, end) if re.search(rb"[<:]f[ >]", chunk) else []
+        for letter, number, attributes, result in formulas:
             if result == b"0":
                 zeros.add((int(number) - 1, _column(letter)))
             elif result:
@@ -105,20 +100,15 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
 
 
-def _rows(sheet: "CalamineSheet", unsaved: set[Cell]) -> list[Row]:
-    from python_calamine import CellError
+def _text(cell: object) -> str:
+    if type(cell) is float:
+        return exact(cell)
+    return _NO_VALUE if type(cell) is CellError else str(cell)
 
-    rows = [
-        [
-            exact(cell)
-            if type(cell) is float
-            else _NO_VALUE
-            if type(cell) is CellError
-            else str(cell)
-            for cell in row
-        ]
-        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    ]
+
+def _rows(sheet: CalamineSheet, unsaved: set[Cell]) -> list[Row]:
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [list(map(_text, row)) for row in cells]
     width = max([len(rows[0]) if rows else 0, *(column + 1 for _, column in unsaved)])
     rows += [[] for _ in range(len(rows), max((row + 1 for row, _ in unsaved), default=0))]
     for row in rows:
