@@ -11,6 +11,7 @@ from lossviz.losses.catalogue import LOSSES, best_match, loss_named
 from lossviz.text import VERSION, language
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
+from lossviz.ui.window.display import NoDisplayError
 
 
 def main() -> None:
@@ -21,21 +22,17 @@ def main() -> None:
         parser.error("--report, --predictions, --targets and --loss need a FILE")
     try:
         request = _request(arguments) if arguments.file else None
-        if request and request.is_scene and names_columns:
-            parser.error("--predictions and --targets are for table files")
-        if (
-            request
-            and request.is_scene
-            and request.loss
-            and not (arguments.report or arguments.export)
-        ):
-            parser.error("for a scene, --loss needs --report or --export")
+        if request and request.is_scene:
+            if names_columns:
+                parser.error("--predictions and --targets are for table files")
+            if request.loss and not (arguments.report or arguments.export):
+                parser.error("for a scene, --loss needs --report or --export")
         if arguments.list_lessons or arguments.report:
             language.use(arguments.language or "en")
             _print(report(request) if request and arguments.report else _lesson_list())
         else:
             _open_window(arguments, request)
-    except InputError as error:
+    except (InputError, NoDisplayError) as error:
         sys.exit(f"lossviz: {error}")
 
 
@@ -77,18 +74,15 @@ def _open_window(arguments: argparse.Namespace, request: Request | None) -> None
     # Python cannot run its own handler for Ctrl+C while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        from lossviz.ui.window.application import NoDisplayError, export_window, run
+        from lossviz.ui.window.application import export_window, run
     except ImportError as error:
         sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
     chosen = lesson_named(arguments.lesson) if arguments.lesson else None
-    try:
-        if arguments.export:
-            content = chosen or (content_of(request) if request else None)
-            export_window(content, arguments.export, arguments.present, arguments.language)
-        else:
-            run(request, chosen, arguments.present, arguments.language)
-    except NoDisplayError as error:
-        sys.exit(f"lossviz: {error}")
+    if arguments.export:
+        content = chosen or (content_of(request) if request else None)
+        export_window(content, arguments.export, arguments.present, arguments.language)
+    else:
+        run(request, chosen, arguments.present, arguments.language)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTableView, QWidget
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.guess.block import Block
@@ -20,8 +20,8 @@ from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import fixed
-from lossviz.ui.dialogs.readings import cancel_button
 from lossviz.ui.dialogs.sheet_view import USES, SheetModel, sheet_view
+from lossviz.ui.dialogs.simple import paragraph, push_button
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import STRETCH, Segments, Selector, column, label, row, set_tone
 
@@ -52,7 +52,7 @@ class PreviewDialog(QDialog):
         self._marked: dict[str, Block] = {} if found.pairings else lone_table(sheets)
         self._scene: Scene | None = None
 
-        self._question = _paragraph("question", "title")
+        self._question = paragraph(name="question", look="title")
         self._choices = QListWidget()
         self._choices.setObjectName("choices")
         self._choices.setAccessibleName(tr("Readings"))
@@ -68,7 +68,8 @@ class PreviewDialog(QDialog):
         self._view = sheet_view(theme)
         self._view.setObjectName("preview")
         self._view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
-        self._remarks, self._summary = _paragraph("remarks", "caption"), _paragraph("summary")
+        self._remarks = paragraph(name="remarks", look="caption")
+        self._summary = paragraph(name="summary")
         self._loss = Selector("import_loss", tr("The loss to open these numbers with."))
         self._loss.setAccessibleName(tr("Loss"))
         self._loss.offer({n: each.title for n, each in LOSSES.items() if len(each.roles) == 2})
@@ -76,14 +77,12 @@ class PreviewDialog(QDialog):
         self._loss_parts: list[QWidget] = [label(tr("Loss")), self._loss]
         self._rival = Selector("rival", tr("The model to set beside the chosen one."))
         self._rival.setAccessibleName(tr("Compare with"))
-        compare = QPushButton(tr("Compare"), autoDefault=False)
-        compare.clicked.connect(self._compare)
+        compare = push_button(tr("Compare"), self._compare)
         self._rival_parts: list[QWidget] = [label(tr("Compare with")), self._rival, compare]
-        self._replace = QPushButton(autoDefault=False)
-        self._replace.clicked.connect(self._replace_table)
-        self._accept = QPushButton(default=True)
+        self._replace = push_button("", self.accept, self._replace_table)
+        self._accept = push_button("", self.accept, self._open, is_default=True)
         self._accept.setObjectName("accept")
-        self._accept.clicked.connect(self._open)
+        cancel = push_button(tr("Cancel"), self.reject)
 
         layout = column(
             self._question,
@@ -93,7 +92,7 @@ class PreviewDialog(QDialog):
             self._view,
             self._remarks,
             self._summary,
-            row(*self._loss_parts, STRETCH, cancel_button(self), self._replace, self._accept),
+            row(*self._loss_parts, STRETCH, cancel, self._replace, self._accept),
         )
         layout.setStretchFactor(self._view, 1)
         layout.setContentsMargins(*[theme.em] * 4)
@@ -119,9 +118,8 @@ class PreviewDialog(QDialog):
             self._question.setText(tr("This holds several models. Pick one, or compare two."))
         self._question.setVisible(has_choice or question is not None)
         self._choices.setVisible(has_choice)
-        self._choices.setFixedHeight(
-            self._theme.px(1.9) * min(len(pairings), _MOST_CHOICES_SHOWN) + 4
-        )
+        shown = min(len(pairings), _MOST_CHOICES_SHOWN)
+        self._choices.setFixedHeight(self._theme.px(1.9) * shown + 4)
         for part in self._rival_parts:
             part.setVisible(has_choice and not question)
         if pairings and not question:
@@ -165,18 +163,16 @@ class PreviewDialog(QDialog):
 
     def _mark(self, use: str) -> None:
         """Marking a column of another sheet moves that table to it."""
-        sheet, selection = (
-            self._sheets[self._sheet.currentIndex()],
-            self._view.selectionModel().selection(),
-        )
+        sheet = self._sheets[self._sheet.currentIndex()]
+        selection = self._view.selectionModel().selection()
         parts = map(selection.at, range(selection.count()))
         chosen = {c for part in parts for c in range(part.left(), part.right() + 1)}
         if not chosen:
             return
         for key in (PREDICTIONS, TARGETS):
             before = self._marked.get(key)
-            if key == use or (before and before.sheet is sheet):
-                kept = set(before.columns) if before and before.sheet is sheet else set()
+            kept = set(before.columns) if before and before.sheet is sheet else set()
+            if key == use or kept:
                 self._marked.pop(key, None)
                 if columns := sorted(kept | chosen if key == use else kept - chosen):
                     self._marked[key] = Block(sheet, columns, sheet_hint(sheet, self._sheets))
@@ -223,12 +219,10 @@ class PreviewDialog(QDialog):
         )
 
     def _open(self) -> None:
-        self.accept()
         self.opened.emit(self._scene)
 
     def _replace_table(self) -> None:
         ((key, block),) = self._marked.items()
-        self.accept()
         self.replaced.emit(key, block.as_sheet())
 
     def _compare(self) -> None:
@@ -242,13 +236,6 @@ class PreviewDialog(QDialog):
                 return
             self.accept()
             self.compared.emit(scene)
-
-
-def _paragraph(name: str, look: str = "") -> QLabel:
-    made = label(look=look)
-    made.setObjectName(name)
-    made.setWordWrap(True)
-    return made
 
 
 def _outcome(scene: Scene) -> tuple[str, str]:

@@ -3,19 +3,14 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QTableView, QWidget
 
 from lossviz.files.tables.sheet import Sheet
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.sheet_view import SheetModel, sheet_view
+from lossviz.ui.dialogs.simple import paragraph, push_button
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import STRETCH, column, label, row
-
-
-def cancel_button(dialog: QDialog) -> QPushButton:
-    cancel = QPushButton(tr("Cancel"), autoDefault=False)
-    cancel.clicked.connect(dialog.reject)
-    return cancel
+from lossviz.ui.widgets.controls import STRETCH, column, row
 
 
 class ReadingDialog(QDialog):
@@ -26,24 +21,19 @@ class ReadingDialog(QDialog):
         parent: QWidget,
         theme: Theme,
         question: str,
-        readings: Mapping[str, tuple[Sheet, Callable[[], object]]],
+        readings: Mapping[str, list[Sheet]],
+        take: Callable[[list[Sheet]], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Which is right?"))
         choices = row()
-        for title, (sheet, choose) in readings.items():
-            view, pick = sheet_view(theme), QPushButton(title, autoDefault=False)
-            view.setModel(SheetModel(sheet, None, theme, view))
+        for title, sheets in readings.items():
+            view = sheet_view(theme)
+            view.setModel(SheetModel(sheets[0], None, theme, view))
             view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-            pick.clicked.connect(partial(self._choose, choose))
-            choices.addLayout(column(view, pick))
-        text = label(question)
-        text.setWordWrap(True)
-        layout = column(text, choices, row(STRETCH, cancel_button(self)))
+            choices.addLayout(column(view, push_button(title, self.accept, partial(take, sheets))))
+        cancel = push_button(tr("Cancel"), self.reject)
+        layout = column(paragraph(question), choices, row(STRETCH, cancel))
         layout.setContentsMargins(*[theme.em] * 4)
         self.setLayout(layout)
         self.resize(theme.px(21) * len(readings), theme.px(22))
-
-    def _choose(self, choose: Callable[[], object]) -> None:
-        self.accept()
-        choose()

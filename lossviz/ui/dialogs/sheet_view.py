@@ -30,7 +30,7 @@ class SheetModel(QAbstractTableModel):
         return 0 if parent.isValid() else min(len(self._sheet.values), _MOST_ROWS)
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else self._sheet.values.shape[1]
+        return 0 if parent.isValid() else self._sheet.width
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         cell, palette = (index.row(), index.column()), self._palette
@@ -53,8 +53,7 @@ class SheetModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1)
-        names = self._sheet.columns
-        name = names[section] if names else tr("column {index}", index=section)
+        name = self._sheet.title(section)
         return name if self.uses is None else f"{USES[self.uses.get(section, '')]}\n{name}"
 
 

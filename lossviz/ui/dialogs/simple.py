@@ -1,17 +1,32 @@
-"""Questions, messages and the choice of a file."""
+"""Questions, messages and the choice of a file, and the parts that dialogs share."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMessageBox, QPushButton, QWidget
 
 from lossviz.text.message import tr
+from lossviz.ui.widgets.controls import label
 
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
+
+
+def push_button(title: str, *slots: Callable[[], object], is_default: bool = False) -> QPushButton:
+    made = QPushButton(title, autoDefault=is_default, default=is_default)
+    for slot in slots:
+        made.clicked.connect(slot)
+    return made
+
+
+def paragraph(text: str = "", name: str = "", look: str = "") -> QLabel:
+    made = label(text, look)
+    made.setObjectName(name)
+    made.setWordWrap(True)
+    return made
 
 
 def ask(

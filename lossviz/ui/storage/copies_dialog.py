@@ -4,20 +4,14 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QHeaderView,
-    QPushButton,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
+from lossviz.ui.dialogs.simple import paragraph, push_button
 from lossviz.ui.storage.recovery import Recovery
-from lossviz.ui.widgets.controls import STRETCH, column, label, row, tip_text
+from lossviz.ui.widgets.controls import STRETCH, column, row, tip_text
 
 
 class CopiesDialog(QDialog):
@@ -42,31 +36,20 @@ class CopiesDialog(QDialog):
         self._list.setHeaderLabels([tr("When"), tr("Loss"), tr("Tables")])
         self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._list.addTopLevelItems([_item(each) for each in copies])
-        heading = label(text)
-        heading.setWordWrap(True)
-        self._buttons = row(STRETCH)
-        layout = column(heading, self._list, self._buttons)
+        first = push_button(take_title, self.accept, lambda: take(self._chosen()[0]))
+        self._buttons = row(STRETCH, first)
+        layout = column(paragraph(text), self._list, self._buttons)
         em = parent.fontMetrics().height()
         layout.setContentsMargins(em, em, em, em)
         self.setLayout(layout)
         self.resize(min(52 * em, parent.width()), min(18 * em, parent.height()))
-
-        def take_chosen() -> None:
-            chosen = self._chosen()[0]
-            self.accept()
-            take(chosen)
-
-        first = self.add_button(take_title, take_chosen)
         first.setDefault(True)
         self._list.itemSelectionChanged.connect(lambda: first.setEnabled(len(self._chosen()) == 1))
         self._list.itemDoubleClicked.connect(first.click)
         self._list.setCurrentIndex(self._list.model().index(0, 0))
 
-    def add_button(self, title: str, clicked: Callable[[], object]) -> QPushButton:
-        button = QPushButton(title, autoDefault=False)
-        button.clicked.connect(lambda: clicked())
-        self._buttons.insertWidget(1, button)
-        return button
+    def add_button(self, title: str, *slots: Callable[[], object]) -> None:
+        self._buttons.insertWidget(1, push_button(title, *slots))
 
     def remove_chosen(self, removed: Callable[[Recovery], object]) -> None:
         """Takes them off the list, which closes once it is empty."""
@@ -94,12 +77,9 @@ def _item(copy: Recovery) -> QTreeWidgetItem:
 
 
 def _sizes(scene: Scene) -> str:
-    tables = [(role.title, scene.tables[key]) for key, role in scene.roles.items()]
-    pages = []
+    tables = [(str(role.title), scene.tables[key]) for key, role in scene.roles.items()]
     if training := scene.pages.training:
-        pages.append((tr("Train"), training.points))
+        tables.append((tr("Train"), training.points))
     if models := scene.pages.models:
-        pages.append((tr("Compare"), models.sides[0].predictions))
-    return " · ".join(
-        f"{title} {table.shape[0]:,} × {table.shape[1]:,}" for title, table in (*tables, *pages)
-    )
+        tables.append((tr("Compare"), models.sides[0].predictions))
+    return " · ".join(f"{title} {each.shape[0]:,} × {each.shape[1]:,}" for title, each in tables)

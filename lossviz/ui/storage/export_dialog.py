@@ -1,14 +1,15 @@
 """Choosing what to make a picture of, and where it goes."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QWidget
 
 from lossviz.files.disk import HeldWrites
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
-from lossviz.ui.dialogs.simple import choose_file, present, tell
+from lossviz.ui.dialogs.simple import choose_file, present, push_button, tell
 from lossviz.ui.state.tasks import ProgressDialog
 from lossviz.ui.storage.pictures import film, picture, playback_of, save_picture
 from lossviz.ui.style.theme import Theme
@@ -28,26 +29,18 @@ class ExportDialog(QDialog):
             for each in window.findChildren(QWidget)
             if each.property("look") == "card" and each.isVisible() and each.accessibleName()
         ]
-        cards.sort(
-            key=lambda card: (card.mapTo(window, QPoint()).y(), card.mapTo(window, QPoint()).x())
-        )
+        cards.sort(key=lambda card: ((at := card.mapTo(window, QPoint())).y(), at.x()))
         self._subjects = [window, *cards]
         self._subject = Selector("export_subject", tr("The whole window, or one panel."))
-        self._subject.offer(
-            dict(enumerate([tr("The whole window"), *(card.accessibleName() for card in cards)]))
-        )
+        titles = [tr("The whole window"), *(card.accessibleName() for card in cards)]
+        self._subject.offer(dict(enumerate(titles)))
         self._size = Selector(
             "export_size", tr("For the clipboard and PNG. PDF and SVG are sharp at any size.")
         )
         self._size.offer({1920: "1920 × 1080", 3840: "4K", 0: tr("As on screen")})
-        copy, save = (
-            QPushButton(tr("Copy"), autoDefault=False),
-            QPushButton(tr("Save…"), default=True),
-        )
-        cancel = QPushButton(tr("Cancel"), autoDefault=False)
-        copy.clicked.connect(self._copy)
-        save.clicked.connect(self._choose_file)
-        cancel.clicked.connect(self.reject)
+        cancel = push_button(tr("Cancel"), self.reject)
+        copy = push_button(tr("Copy"), self._copy, self.accept)
+        save = push_button(tr("Save…"), self.accept, self._choose_file, is_default=True)
         form = QFormLayout(self)
         form.addRow(tr("Picture of"), self._subject)
         form.addRow(tr("Size"), self._size)
@@ -56,25 +49,14 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         subject = self._subjects[self._subject.currentData()]
         QApplication.clipboard().setImage(picture(subject, self._theme, self._size.currentData()))
-        self.accept()
 
     def _choose_file(self) -> None:
-        subject, theme, width = (
-            self._subjects[self._subject.currentData()],
-            self._theme,
-            self._size.currentData(),
-        )
+        subject = self._subjects[self._subject.currentData()]
+        save = partial(export, subject, self._theme, width=self._size.currentData())
         filters = ["PNG (*.png)", "PDF (*.pdf)", "SVG (*.svg)"]
         if playback_of(self._window):
             filters.append(tr("GIF of the descent or race (*.gif)"))
-        self.accept()
-        choose_file(
-            self._window,
-            tr("Export a picture"),
-            filters,
-            lambda path: export(subject, theme, path, width),
-            Path("lossviz.png"),
-        )
+        choose_file(self._window, tr("Export a picture"), filters, save, Path("lossviz.png"))
 
 
 def export(subject: QWidget, theme: Theme, path: Path, width: int | None = None) -> None:
@@ -86,10 +68,8 @@ def export(subject: QWidget, theme: Theme, path: Path, width: int | None = None)
             tell(window, error)
         return
 
-    frames, dialog = (
-        film(subject, theme, path),
-        ProgressDialog(window, tr("Saving {name}…", name=path.name)),
-    )
+    frames = film(subject, theme, path)
+    dialog = ProgressDialog(window, tr("Saving {name}…", name=path.name))
     timer, writes = QTimer(dialog, singleShot=True), HeldWrites()
     is_encoded = False
 

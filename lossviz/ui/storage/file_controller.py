@@ -150,7 +150,7 @@ class FileController(QObject):
             len(copies),
         )
         dialog = CopiesDialog(self._window, str(text), copies, tr("Save…"), self._save_displaced)
-        dialog.add_button(tr("Don’t save"), self._close).clicked.connect(dialog.accept)
+        dialog.add_button(tr("Don’t save"), self._close, dialog.accept)
         dialog.add_button(tr("Cancel"), dialog.reject)
         present(dialog)
 
@@ -187,9 +187,8 @@ class FileController(QObject):
         self._document.load(tr("Open"), scene)
 
     def _show_title(self) -> None:
-        path = self._path
-        name = f"{path.name.replace('[*]', '[*][*]')}[*] — " if path else ""
-        self._window.setWindowTitle(f"{name}lossviz" if path else "lossviz[*]")
+        name = self._path.name.replace("[*]", "[*][*]") if self._path else ""
+        self._window.setWindowTitle(f"{name}[*] — lossviz" if name else "lossviz[*]")
         self._window.setWindowModified(self._is_modified)
 
     def _refuse(self, error: InputError) -> None:

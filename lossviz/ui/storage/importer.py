@@ -13,11 +13,12 @@ from lossviz.files.guess.reshaping import prepared
 from lossviz.files.importing import is_one_table, kindred_loss, with_block, with_table
 from lossviz.files.report import Request
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
+from lossviz.files.tables.refusals import several_arrays
 from lossviz.files.tables.sheet import AmbiguousError, Progress, Reading, Sheet
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
-from lossviz.text.message import Message, tr
+from lossviz.text.message import tr
 from lossviz.ui.dialogs.preview import PreviewDialog
 from lossviz.ui.dialogs.readings import ReadingDialog
 from lossviz.ui.dialogs.simple import present
@@ -53,8 +54,7 @@ class Importer(QObject):
                 self._guess(sheets, guess, self._preview_paste)
                 return
             if len(sheets) > 1:
-                many = Message("This holds {count} arrays. Give one at a time.", count=len(sheets))
-                self._state.refuse(many)
+                self._refuse(several_arrays(len(sheets)))
                 return
             if sheet.axes or sheet.columns:
                 replace_table(sheet)
@@ -134,23 +134,16 @@ class Importer(QObject):
         self._document.load(tr("Import"), with_table(self._document.scene, key, sheet))
 
     def _read(self, title: str, read: Reader, take: Taker) -> None:
-        def work(progress: Progress) -> tuple[str, dict[str, list[Sheet]]]:
+        def ask(question: str, readings: dict[str, list[Sheet]]) -> None:
+            present(ReadingDialog(self._owner.window(), self._theme, question, readings, take))
+
+        def work(progress: Progress) -> Callable[[], object]:
             try:
-                return "", {"": read(Reading(), progress)}
+                return partial(take, read(Reading(), progress))
             except AmbiguousError as doubt:
-                return str(doubt.question), _every_reading(read, doubt, progress)
+                return partial(ask, str(doubt.question), _every_reading(read, doubt, progress))
 
-        def done(outcome: tuple[str, dict[str, list[Sheet]]]) -> None:
-            question, readings = outcome
-            if not question:
-                take(readings[""])
-                return
-            choices = {
-                name: (sheets[0], partial(take, sheets)) for name, sheets in readings.items()
-            }
-            present(ReadingDialog(self._owner.window(), self._theme, question, choices))
-
-        run_task(self._owner.window(), title, work, done, self._refuse)
+        run_task(self._owner.window(), title, work, lambda then: then(), self._refuse)
 
     def _refuse(self, error: InputError) -> None:
         self._state.refuse(error.message)

@@ -1,7 +1,6 @@
 """Pictures of the window or a panel: pixels, vectors and animations."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
@@ -22,11 +21,9 @@ _MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
 
 def picture(widget: QWidget, theme: Theme, width: int | None = None) -> QImage:
     """As large as fits a 16:9 frame of that width; by default, as on screen."""
-    scale = (
-        min(width / widget.width(), width * 9 / 16 / widget.height())
-        if width
-        else widget.devicePixelRatioF()
-    )
+    scale = widget.devicePixelRatioF()
+    if width:
+        scale = min(width / widget.width(), width * 9 / 16 / widget.height())
     image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
     image.fill(theme.palette.window)
@@ -64,14 +61,8 @@ def save_picture(
         case ".pdf":
             pdf = QPdfWriter(buffer)
             pdf.setResolution(96)
-            pdf.setPageSize(
-                QPageSize(
-                    QSizeF(widget.size()) * 0.75,
-                    QPageSize.Unit.Point,
-                    "",
-                    QPageSize.SizeMatchPolicy.ExactMatch,
-                )
-            )
+            points, exactly = QSizeF(widget.size()) * 0.75, QPageSize.SizeMatchPolicy.ExactMatch
+            pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
             pdf.setPageMargins(QMarginsF())
             with QPainter(pdf) as painter:
                 for number, _ in enumerate(pages):
@@ -85,14 +76,8 @@ def save_picture(
 
 
 def playback_of(window: QWidget) -> PlaybackControls | None:
-    return next(
-        (
-            each
-            for each in window.findChildren(PlaybackControls)
-            if each.isVisible() and each.isEnabled()
-        ),
-        None,
-    )
+    controls = window.findChildren(PlaybackControls)
+    return next((each for each in controls if each.isVisible() and each.isEnabled()), None)
 
 
 def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, None]:
@@ -118,9 +103,7 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
         ends.paste(first)
         ends.paste(last, (0, first.height))
         palette = ends.quantize(255, method=Image.Quantize.FASTOCTREE)
-        for step in sorted(
-            {round(length * frame / _MOST_FRAMES) for frame in range(_MOST_FRAMES + 1)}
-        ):
+        for step in sorted({round(length * n / _MOST_FRAMES) for n in range(_MOST_FRAMES + 1)}):
             frames.append(frame_at(step).quantize(palette=palette, dither=Image.Dither.NONE))
             yield step / length
     finally:
@@ -139,19 +122,13 @@ def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
     for job in widget.window().findChildren(ProgressiveJob):
         job.finish()
-    with _without_caches(widget, theme):
-        widget.render(painter, QPoint())
-
-
-@contextmanager
-def _without_caches(widget: QWidget, theme: Theme) -> Iterator[None]:
-    """A cached layer would go into the file as pixels of the screen's size."""
+    # A cached layer would go into the file as pixels of the screen's size.
     items = [item for plot in widget.findChildren(Plot) for item in plot.cached_items]
     theme.is_exporting = True
     for item in items:
         item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
     try:
-        yield
+        widget.render(painter, QPoint())
     finally:
         theme.is_exporting = False
         for item in items:

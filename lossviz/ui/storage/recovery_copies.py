@@ -81,10 +81,8 @@ class RecoveryCopies(QObject):
 
     def _follow_step(self) -> None:
         before, start = self._scene, self._position
-        after, end = self._scene, self._position = (
-            self._document.scene,
-            self._document.history.position,
-        )
+        after, end = self._document.scene, self._document.history.position
+        self._scene, self._position = after, end
         if end < start:
             self._follow_undo(start)
         elif end in self._openings or after is self._incoming or opens_something(before, after):

@@ -31,8 +31,6 @@ from lossviz.ui.window.language import NO_FONT, use_language, wanted_language
 from lossviz.ui.window.main_window import MainWindow
 from lossviz.ui.window.signals import SignalWatch
 
-__all__ = ["NoDisplayError", "export_window", "open_window", "run"]
-
 # A window that its caller drops must still stay open.
 open_windows: set[MainWindow] = set()
 # In force while any window is open that no call is waiting for.
@@ -111,10 +109,9 @@ def export_window(
     application.processEvents()
     if path.suffix.lower() == ".gif":
         # A lesson's first step hides its results, so its first race or descent is filmed.
-        next(
-            (None for _ in steps() if playback_of(window) and not window.pages.active.is_hidden),
-            None,
-        )
+        for _ in steps():
+            if playback_of(window) and not window.pages.active.is_hidden:
+                break
         for _ in film(window, window.theme, path):
             application.processEvents()
     else:
@@ -122,12 +119,11 @@ def export_window(
 
 
 def offer_recovery(window: MainWindow) -> None:
+    offer = window.file_controller.offer_copies
     if isinstance(preview := QApplication.activeModalWidget(), QDialog):
-        preview.finished.connect(
-            lambda: QTimer.singleShot(0, window, window.file_controller.offer_copies)
-        )
+        preview.finished.connect(lambda: QTimer.singleShot(0, window, offer))
     else:
-        window.file_controller.offer_copies()
+        offer()
 
 
 def _wait_for(window: MainWindow) -> None:
