@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
-from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key

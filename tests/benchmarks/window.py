@@ -12,7 +12,7 @@ from lossviz.losses.numerics import one_hot
 from lossviz.scene.arguments import example_scene, read_arguments
 from lossviz.scene.pages import Run, Training
 from lossviz.scene.table import Table
-from lossviz.ui.state.progressive_job import ProgressiveJob
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 from tests.cases import random_scene
 from tests.driver import Driver, Key

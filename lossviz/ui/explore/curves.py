@@ -13,10 +13,10 @@ from lossviz.text.numbers import typeset
 from lossviz.ui.explore.bars import DistributionBars
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import toggle
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class CurvesCard(PlotCard):

@@ -23,10 +23,10 @@ from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.surface import MapOrSurface
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Segments, button, toggle
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class LandscapeCard(PlotCard):

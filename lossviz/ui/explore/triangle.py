@@ -22,9 +22,9 @@ from lossviz.ui.explore.plot_card import loss_title
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.map_plot import MapPlot
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class TrianglePlot(MapPlot):

@@ -13,11 +13,11 @@ from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, button, button_text, named, row, set_style, tip_text
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class StatusLine(Panel):

@@ -23,9 +23,9 @@ from lossviz.text.ticks import linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.plot import ARROW_KEYS, POINT_RADIUS
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 # Quads along a side while it moves, and at rest.
 _MOVING, _RESTING = 28, 72

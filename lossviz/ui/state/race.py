@@ -10,8 +10,8 @@ from lossviz.scene.pages import Training
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 # With more points × steps × runs than this, the race is worked out between input events.
 _AT_ONCE = 150_000

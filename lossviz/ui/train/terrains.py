@@ -17,12 +17,12 @@ from lossviz.ui.plots.colour_scale import ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.map_plot import MapPlot
 from lossviz.ui.plots.surface import MapOrSurface
-from lossviz.ui.state.progressive_job import ProgressiveJob
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting
 from lossviz.ui.widgets.controls import Line, Segments, button, column, row, short_title
 from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class _Tile(QWidget):
