@@ -30,14 +30,21 @@ class Map:
     # Contours are traced on every n-th sample while the map is still changing.
     stride: int = 4
 
+    @property
+    def spans(self) -> tuple[Interval, Interval]:
+        return (self.xs[0], self.xs[-1]), (self.ys[0], self.ys[-1])
+
+    def spread(self, most: int) -> np.ndarray:
+        """The indices of at most so many samples along a side, from end to end."""
+        return np.linspace(0, len(self.xs) - 1, min(len(self.xs), most)).round().astype(int)
+
     def contours(self, levels: Array) -> Array:
         """Every level as one line of (x, y), broken by NaN."""
-        count = len(self.xs)
-        kept = np.linspace(0, count - 1, min(count, SAMPLES // self.stride)).round().astype(int)
+        kept = self.spread(SAMPLES // self.stride)
         tracer = contourpy.contour_generator(
             self.xs[kept],
             self.ys[kept],
-            self.heights[np.ix_(kept, kept)] if len(kept) < count else self.heights,
+            self.heights[np.ix_(kept, kept)] if len(kept) < len(self.xs) else self.heights,
             line_type="ChunkCombinedNan",
         )
         gap = np.full((1, 2), np.nan)

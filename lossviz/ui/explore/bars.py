@@ -37,18 +37,16 @@ class DistributionBars(Panel):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.theme.palette.card)
             if self.parts is None:
-                painting.veil(
-                    painter, self.theme, QRectF(self.rect()), tr("Waiting for valid input")
-                )
+                painting.veil(painter, self.theme, QRectF(self.rect()))
             else:
                 foot = self.theme.px(6.6)
                 self._draw_bars(painter, self.parts, self.rect().adjusted(0, 0, 0, -foot))
                 self._draw_split(painter, self.parts, self.height() - foot + self.theme.px(0.6))
 
     def _key(
-        self, painter: QPainter, x: int, y: int, entries: list[tuple[QColor, str]], down: bool
+        self, painter: QPainter, y: int, entries: list[tuple[QColor, str]], down: bool
     ) -> None:
-        px = self.theme.px
+        x, px = 0, self.theme.px
         painter.setFont(self.theme.font())
         painter.setPen(self.theme.palette.text)
         for colour, text in entries:
@@ -59,13 +57,8 @@ class DistributionBars(Panel):
 
     def _draw_bars(self, painter: QPainter, parts: Split, box: QRect) -> None:
         theme, palette, px = self.theme, self.theme.palette, self.theme.px
-        self._key(
-            painter,
-            0,
-            0,
-            [(palette.prediction, tr("predicted p")), (palette.target, tr("true y"))],
-            down=False,
-        )
+        entries = [(palette.prediction, tr("predicted p")), (palette.target, tr("true y"))]
+        self._key(painter, 0, entries, down=False)
         shown = self._pairs(parts, max(box.width() // px(5.4), 2))
         slot, line = box.width() / len(shown), px(1.3)
         base, tallest = box.bottom() - line, box.height() - 2 * line - px(1.8)
@@ -74,16 +67,12 @@ class DistributionBars(Panel):
             pair = [(predicted, palette.prediction), (true, palette.target)]
             for side, (share, colour) in enumerate(pair):
                 height = float(np.clip(share, 0, 1)) * tallest
-                bar = QRectF(
-                    (place + 0.06 + 0.45 * side) * slot, base - height, 0.43 * slot, max(height, 1)
-                )
+                left = (place + 0.06 + 0.45 * side) * slot
+                bar = QRectF(left, base - height, 0.43 * slot, max(height, 1))
                 painter.fillRect(bar, colour)
                 painter.setPen(colour)
-                painter.drawText(
-                    QRectF(bar.center().x() - slot / 2, bar.top() - line, slot, line),
-                    CENTRE,
-                    f"{share:.2f}" if 0 <= share < 10 else "…",
-                )
+                above = QRectF(bar.center().x() - slot / 2, bar.top() - line, slot, line)
+                painter.drawText(above, CENTRE, f"{share:.2f}" if 0 <= share < 10 else "…")
             painter.setPen(palette.text)
             text = fitted(name, int(slot), painter.fontMetrics())
             painter.drawText(QRectF(place * slot, base + 2, slot, line), CENTRE, text)
@@ -104,26 +93,17 @@ class DistributionBars(Panel):
         total = parts.entropy + parts.divergence
         painter.setFont(theme.font(bold=True))
         painter.setPen(palette.text)
-        painter.drawText(
-            QRect(0, top, self.width(), px(1.4)),
-            LEFT,
-            tr("cross-entropy {value}", value=typeset(total)),
-        )
+        heading = tr("cross-entropy {value}", value=typeset(total))
+        painter.drawText(QRect(0, top, self.width(), px(1.4)), LEFT, heading)
         if 0 < total < np.inf and min(parts.entropy, parts.divergence) > -1e-9:
             # The scale holds still while the loss is of an ordinary size.
-            unit = self.width() / max(total, 2.0)
-            painter.fillRect(
-                QRectF(0, top + px(1.5), parts.entropy * unit, px(1.2)), palette.target
-            )
-            painter.fillRect(
-                QRectF(parts.entropy * unit, top + px(1.5), parts.divergence * unit, px(1.2)),
-                palette.series[0],
-            )
+            unit, y = self.width() / max(total, 2.0), top + px(1.5)
+            middle = parts.entropy * unit
+            painter.fillRect(QRectF(0, y, middle, px(1.2)), palette.target)
+            painter.fillRect(QRectF(middle, y, parts.divergence * unit, px(1.2)), palette.series[0])
+        divergence = typeset(round(parts.divergence, 12))
         entries = [
             (palette.target, tr("= entropy of y {value}", value=typeset(parts.entropy))),
-            (
-                palette.series[0],
-                tr("+ KL divergence {value}", value=typeset(round(parts.divergence, 12))),
-            ),
+            (palette.series[0], tr("+ KL divergence {value}", value=divergence)),
         ]
-        self._key(painter, 0, top + px(3), entries, down=True)
+        self._key(painter, top + px(3), entries, down=True)

@@ -61,12 +61,8 @@ class CurvesCard(PlotCard):
         self._bars.setVisible(as_bars)
         for widget in (*self._both, self._pin, self.note):
             widget.setHidden(as_bars)
-        title = (
-            tr("Row {row} as a distribution", row=cell[0] + 1)
-            if as_bars
-            else tr("Along the selected cell")
-        )
-        self.title.say(title, tone="")
+        bars_title = tr("Row {row} as a distribution", row=cell[0] + 1)
+        self.title.say(bars_title if as_bars else tr("Along the selected cell"), tone="")
         if as_bars:
             self._job.stop()
             return
@@ -77,15 +73,12 @@ class CurvesCard(PlotCard):
             self.note.say(self._pinned)
             self.gradient.set_titles(self.cell_title(cell), self.gradient.axes[1].title)
             for plot in self._both:
-                plot.show_veil(tr("Waiting for valid input"))
+                plot.show_trace(None)
             return
         self._slice = along = CellSlice(evaluation, cell)
-        is_new = self.is_new_subject([cell])
-        has_left = self.has_settled_anew(along.x) and not all(
-            self._span[0] <= each.problem.inputs[cell] <= self._span[1]
-            for each in (evaluation, *self.state.trail)
-        )
-        if is_new or has_left:
+        seen = [each.problem.inputs[cell] for each in (evaluation, *self.state.trail)]
+        is_inside = self._span[0] <= min(seen) and max(seen) <= self._span[1]
+        if self.needs_refit([cell], [along.x], is_inside):
             axes = self.state.axes if cell in self.state.axes else (cell,)
             self._span = cell_spans(evaluation, axes, self.state.trail)[axes.index(cell)]
             self._needs_heights = True
@@ -110,31 +103,19 @@ class CurvesCard(PlotCard):
         along, evaluation = self._slice, self.document.evaluation
         if along is None or evaluation is None:
             return
-        for plot, heights, height, breaks, marks in (
-            (
-                self.loss,
-                curves.values,
-                evaluation.value,
-                [(kink.x, kink.values) for kink in curves.kinks],
-                [floor.value for floor in self.loss.floors],
-            ),
-            (
-                self.gradient,
-                curves.slopes,
-                along.slope,
-                [(k.x, k.slopes) for k in curves.kinks],
-                [0.0],
-            ),
+        xs, kinks = curves.xs, curves.kinks
+        for plot, heights, height, breaks in (
+            (self.loss, curves.values, evaluation.value, [(k.x, k.values) for k in kinks]),
+            (self.gradient, curves.slopes, along.slope, [(k.x, k.slopes) for k in kinks]),
         ):
             point = np.array([along.x, height])
-            plot.show_trace(Trace(np.stack([curves.xs, heights], axis=1), breaks, point))
+            plot.show_trace(Trace(np.stack([xs, heights], axis=1), breaks, point))
             if self._needs_heights or not self.document.is_dragging:
-                self._fit_heights(plot, heights, marks)
+                self._fit_heights(plot, heights, *point)
         self._needs_heights = False
 
-    def _fit_heights(self, plot: CurvePlot, heights: np.ndarray, marks: list[float]) -> None:
-        assert plot.point is not None
-        x, height = plot.point
+    def _fit_heights(self, plot: CurvePlot, heights: np.ndarray, x: float, height: float) -> None:
+        marks = [floor.value for floor in plot.floors] if plot is self.loss else [0.0]
         is_beside = self._span[0] <= x <= self._span[1]
         curves = [heights, *([plot.ghost.points[:, 1]] if plot.ghost else [])]
         span = curve_span(curves, [*marks, height] if is_beside else marks)

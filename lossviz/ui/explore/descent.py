@@ -48,15 +48,12 @@ class DescentBar(Panel):
     def _go_to(self, step: int) -> None:
         document, moves_all = self.document, self._all.isChecked()
         if self._descent is None:
-            document.begin_gesture(
-                tr("Descend"), () if moves_all else self.state.axes, is_played=True
-            )
+            cells = () if moves_all else self.state.axes
+            document.begin_gesture(tr("Descend"), cells, is_played=True)
             if document.evaluation is None:
                 return
-            self._descent, self._gesture = (
-                Descent(document.evaluation, self.state.axes),
-                document.gesture,
-            )
+            self._descent = Descent(document.evaluation, self.state.axes)
+            self._gesture = document.gesture
         descent = self._descent
         reached = descent.reach(min(step, descent.length), self._rate, moves_all)
         with self.state.batch():

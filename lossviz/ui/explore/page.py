@@ -62,13 +62,9 @@ class ExplorePage(Page):
         view = {"map": "landscape"}.get(self._landscape.view, self._landscape.view)
         beside = "bars" if view == "triangle" else "curves"
         is_wide = self.window().width() > 1.55 * self.window().height()
-        plots = (
-            [("setup", "tables", view, beside)]
-            if is_wide
-            else [("setup", "tables", view), ("setup", "tables", "gradient", beside)]
-        )
+        stacked = [("setup", "tables", view), ("setup", "tables", "gradient", beside)]
         return [
-            *plots,
+            *([("setup", "tables", view, beside)] if is_wide else stacked),
             ("value", "tables", "options", "working"),
             ("value", "tables", "gradient", "chain_rule"),
         ]
@@ -89,13 +85,9 @@ class ExplorePage(Page):
         self._arrange()
 
     def _arrange(self) -> None:
-        is_wide, is_tall = (
-            self.width() >= self.theme.px(_WIDE),
-            self.height() >= self.theme.px(_TALL),
-        )
-        self._tables.allow_width(
-            self.theme.px(20), round(self.width() * (0.36 if is_wide else 0.45))
-        )
+        px = self.theme.px
+        is_wide, is_tall = self.width() >= px(_WIDE), self.height() >= px(_TALL)
+        self._tables.allow_width(px(20), round(self.width() * (0.36 if is_wide else 0.45)))
         tabs = {"landscape": tr("Landscape"), "curves": tr("Curves")}
         if is_wide:
             tabs = {"landscape": tr("Plots")}

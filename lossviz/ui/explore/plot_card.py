@@ -1,19 +1,24 @@
 """What the landscape and the curves share: a heading, a note, dragging and when to refit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.kinds import PREDICTIONS
+from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.plots.plot import Plot
+from lossviz.ui.state.framing import Framing
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Line, column, row
+
+# The loss, the activation, the shape, the options, the cells and their targets.
+_Subject = tuple[str, str | None, tuple[int, int], Mapping[str, object], Sequence[Cell], list[str]]
 
 
 class PlotCard(Panel):
@@ -24,9 +29,7 @@ class PlotCard(Panel):
         self.title.say(title, tone="")
         self.note = Line("caption")
         self._plots: Sequence[Plot] = ()
-        self._fitted_to: object = None
-        self._options: object = None
-        self._settled_at: object = None
+        self._framing = Framing[_Subject, list[float]](state)
 
     def lay_out(
         self, controls: Sequence[QWidget], plots: Sequence[Plot], body: Sequence[QWidget]
@@ -51,35 +54,13 @@ class PlotCard(Panel):
         for plot in self._plots:
             plot.restyle()
 
-    def is_new_subject(self, cells: Sequence[Cell]) -> bool:
-        """Whether the plot now shows something else, so that its old ranges mean nothing."""
-        scene, document = self.document.scene, self.document
-        if not document.gesture:
-            self._options = scene.options, self._targets_of(cells)
-        subject = (
-            self.state.fittings,
-            scene.loss,
-            scene.activation,
-            scene.predictions.shape,
-            self._options,
-            cells,
-        )
-        is_new, self._fitted_to = subject != self._fitted_to, subject
-        return is_new
-
-    def _targets_of(self, cells: Sequence[Cell]) -> list[str]:
-        """Where the frame centres on them. A table of one cell has its target on an axis."""
+    def needs_refit(self, cells: Sequence[Cell], position: list[float], is_inside: bool) -> bool:
         scene = self.document.scene
+        # The frame may centre on the targets. A table of one cell has its target on an axis.
         is_centred = scene.kind(PREDICTIONS).span is None and scene.predictions.values.size > 1
-        targets = scene.tables[list(scene.roles)[1]]
-        return [targets.text(cell) for cell in cells] if is_centred else []
-
-    def has_settled_anew(self, position: object) -> bool:
-        """Whether the point has come to rest somewhere else. Nothing refits during a drag."""
-        if self.document.is_dragging:
-            return False
-        has_moved, self._settled_at = position != self._settled_at, position
-        return has_moved
+        targets = [scene.tables[second_role(scene)].text(cell) for cell in cells if is_centred]
+        subject = scene.loss, scene.activation, scene.predictions.shape, scene.options
+        return self._framing.is_due((*subject, cells, targets), position, is_inside)
 
     def cell_title(self, cell: Cell) -> str:
         scene = self.document.scene
@@ -89,6 +70,10 @@ class PlotCard(Panel):
         if scene.predictions.shape[1] == 1:
             return tr("{kind}, {cell}", kind=kind, cell=scene.labels.cell(cell))
         return tr("{kind} of {cell}", kind=kind, cell=scene.labels.cell(cell))
+
+
+def second_role(scene: Scene) -> str:
+    return list(scene.roles)[1]
 
 
 def loss_title(evaluation: Evaluation) -> str:

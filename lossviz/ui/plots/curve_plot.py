@@ -27,7 +27,7 @@ class Trace(NamedTuple):
 
 class CurvePlot(Plot):
     def __init__(self, name: str, title: str, theme: Theme, is_gradient: bool) -> None:
-        super().__init__(name, title, theme, pans=False)
+        super().__init__(name, title, theme)
         self._is_gradient = is_gradient
         self.trace: Trace | None = None
         self.ghost: Trace | None = None
@@ -35,59 +35,47 @@ class CurvePlot(Plot):
         self.slope: float | None = None
         self.slope_name = Message("slope {value}")
         self.remark = ""
-        self.veil = ""
-        self.layer = self.add_layer(self._draw)
+        self._layer = self.add_layer(self._draw)
 
-    def show_trace(self, trace: Trace) -> None:
-        self.trace, self.point, self.veil = trace, trace.point, ""
-        self.layer.update()
-
-    def show_veil(self, text: str) -> None:
-        self.point, self.veil = None, text
-        self.layer.update()
+    def show_trace(self, trace: Trace | None) -> None:
+        """None veils the plot."""
+        self.trace, self.point = trace or self.trace, trace.point if trace else None
+        self._layer.update()
 
     def _draw(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
         self.draw_grid(painter, marks_zero=self._is_gradient)
-        if self.veil or self.trace is None:
-            self.draw_veil(painter, self.veil)
+        if self.point is None or self.trace is None:
+            painting.veil(painter, theme, self.frame)
             return
         colour = palette.gradient if self._is_gradient else palette.text
-        captions = self.captions(painter)
+        captions, centre = self.captions(painter), self.pixels(self.point)
+        size = np.array(self.frame.size().toTuple())
         if self.ghost:
             pale = blend(palette.card, colour, 0.4)
             self._draw_trace(painter, self.ghost, pale)
             if self.holds(self.ghost.point):
-                painting.dot(
-                    painter, self.pixels(self.ghost.point), 0.35 * theme.em, pale, palette.card
-                )
+                at = self.pixels(self.ghost.point)
+                painting.dot(painter, at, 0.35 * theme.em, pale, palette.card)
         floors = [(floor, self.pixels((0, floor.value))[1]) for floor in self.floors]
-        floors = [(floor, y) for floor, y in floors if 0 <= y <= self.frame.height()]
+        floors = [(floor, y) for floor, y in floors if 0 <= y <= size[1]]
         for _, y in floors:
-            painting.rule(
-                painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DashLine
-            )
+            painting.rule(painter, (0, y), (size[0], y), palette.muted, 1, Qt.PenStyle.DashLine)
         self._draw_trace(painter, self.trace, colour)
-        if self.slope is not None and self.holds(self.trace.point):
-            self._draw_tangent(painter, self.pixels(self.trace.point), self.slope)
+        if self.slope is not None and self.holds(self.point):
+            self._draw_tangent(painter, centre, self.slope)
             # Above the curve, on its lower side.
             side = np.array([1.0 if self.slope <= 0 else -1.0, -1.0])
-            at = self.pixels(self.trace.point) + side * 0.55 * theme.em
+            at = centre + side * 0.55 * theme.em
             text = str(self.slope_name.filled(value=typeset(self.slope)))
             captions.write(text, at, side, palette.gradient, bold=True)
         for place, (floor, y) in enumerate(floors):
             text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
-            is_left = self.pixels(self.trace.point)[0] > self.frame.width() / 2
-            captions.write(
-                text,
-                (0 if is_left else self.frame.width(), y),
-                (1, -1 if place else 1),
-                palette.muted,
-            )
+            x = 0 if centre[0] > size[0] / 2 else size[0]
+            captions.write(text, (x, y), (1, -1 if place else 1), palette.muted)
         if self.remark:
             # In the corner across from the point.
-            size = np.array(self.frame.size().toTuple())
-            is_far = self.pixels(self.trace.point) < size / 2
+            is_far = centre < size / 2
             captions.write(self.remark, size * is_far, 1 - 2.0 * is_far, colour)
         if not self._is_gradient:
             for x, limits in self.trace.breaks[:3]:
@@ -116,10 +104,5 @@ class CurvePlot(Plot):
         across, down = self.scale().tolist()
         angle = np.arctan2(slope * down, across)
         reach = np.array([np.cos(angle), np.sin(angle)]) * 3.6 * self.theme.em
-        painting.rule(
-            painter,
-            centre - reach,
-            centre + reach,
-            self.theme.palette.gradient,
-            0.85 * self.theme.line,
-        )
+        colour, width = self.theme.palette.gradient, 0.85 * self.theme.line
+        painting.rule(painter, centre - reach, centre + reach, colour, width)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
 from lossviz.losses.numerics import Array
@@ -24,7 +23,7 @@ class LinesPlot(Plot):
     """`lines` are cached, so that moving the `probe` costs little."""
 
     def __init__(self, name: str, title: str, theme: Theme) -> None:
-        super().__init__(name, title, theme, pans=False)
+        super().__init__(name, title, theme)
         self.box.setMouseEnabled(x=False, y=False)
         self.lines: Sequence[Series] = ()
         self.probe: float | None = None
@@ -53,37 +52,17 @@ class LinesPlot(Plot):
     def _draw_probe(self, painter: QPainter) -> None:
         if self.probe is None:
             return
-        theme, palette = self.theme, self.theme.palette
-        x = self.pixels((self.probe, 0))[0]
-        painting.rule(
-            painter,
-            (x, 0),
-            (x, self.frame.height()),
-            palette.prediction,
-            theme.line / 2,
-            Qt.PenStyle.DashLine,
-        )
-        captions = painting.Captions(painter, theme, self.frame)
-        points = [np.array([self.probe, reading]) for reading in self.readings]
+        em, captions = self.theme.em, self.captions(painter)
+        self.draw_cut(painter, 1, (self.probe, 0))
         shown = [
-            (
-                self.pixels(p),
-                line._replace(label=f"{line.label} {typeset(p[1])}")
-                if self.shows_readings
-                else line,
-            )
-            for p, line in zip(points, self.lines, strict=False)
-            if self.holds(p)
+            (self.pixels((self.probe, y)), y, line)
+            for y, line in zip(self.readings, self.lines, strict=False)
+            if self.holds(np.array([self.probe, y]))
         ]
-        for centre, line in shown:
-            painting.dot(painter, centre, 0.35 * theme.em, line.colour, palette.card)
-            captions.avoid(centre, 0.3 * theme.em)
-        side = 1 if x < 0.6 * self.frame.width() else -1
-        for centre, line in shown:
-            captions.write(
-                line.label,
-                centre + np.array([side * 0.3 * theme.em, 0]),
-                (side, -1),
-                line.colour,
-                bold=True,
-            )
+        for centre, _, line in shown:
+            painting.dot(painter, centre, 0.35 * em, line.colour, self.theme.palette.card)
+            captions.avoid(centre, 0.3 * em)
+        for (x, y), reading, line in shown:
+            side = 1 if x < 0.6 * self.frame.width() else -1
+            text = f"{line.label} {typeset(reading)}" if self.shows_readings else line.label
+            captions.write(text, (x + side * 0.3 * em, y), (side, -1), line.colour, bold=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 
 from lossviz.analysis.landscape.framing import steep_slope
@@ -22,7 +22,9 @@ class MapPlot(Plot):
     redrawn = Signal()
 
     def __init__(self, name: str, title: str, theme: Theme) -> None:
-        super().__init__(name, title, theme, pans=True)
+        super().__init__(name, title, theme)
+        self.pans = True
+        self.box.setMouseEnabled(x=True, y=True)
         self.map: Map | None = None
         self.colours = ColourScale()
         self.bar = ColourBar(self)
@@ -35,7 +37,7 @@ class MapPlot(Plot):
         self.cut: int | None = None
         self.trails: Sequence[Series] = ()
         self.hint = ""
-        self.veil = ""
+        self.height_title = tr("loss")
         self._ground = self.add_layer(self._draw_ground, cached=True)
         self._marks = self.add_layer(self._draw_marks)
 
@@ -43,16 +45,18 @@ class MapPlot(Plot):
         super().restyle()
         self.bar.restyle()
 
-    def show_map(self, new: Map, colours: ColourScale, title: str) -> None:
+    def show_map(self, new: Map, colours: ColourScale) -> None:
         """The arrows keep their scale for as long as the colours keep theirs."""
         if colours is not self.colours:
             self._steep = steep_slope(new.arrow_slopes)
         self.map, self.colours = new, colours
-        self.bar.show_scale(colours, title)
+        self.bar.show_scale(colours, self.height_title)
         self._ground.update()
         self.redrawn.emit()
 
-    def redraw(self) -> None:
+    def show_point(self, point: Array | None, trails: Sequence[Series] = ()) -> None:
+        """None veils the map."""
+        self.point, self.trails = point, trails
         self._marks.update()
         self.redrawn.emit()
 
@@ -106,25 +110,15 @@ class MapPlot(Plot):
         return direction * longest / (1 + 1 / size)
 
     def _draw_marks(self, painter: QPainter) -> None:
-        if self.veil:
-            self.draw_veil(painter, self.veil)
-            return
         if self.point is None:
+            painting.veil(painter, self.theme, self.frame)
             return
-        theme, palette, frame = self.theme, self.theme.palette, self.frame
-        captions = self.captions(painter)
-        for trail in self.trails:
-            painting.trail(
-                painter, theme, captions, self.pixels(trail.points), trail.colour, trail.label
-            )
-        x, y = centre = self.pixels(self.point)
+        theme, palette, captions = self.theme, self.theme.palette, self.captions(painter)
+        for points, colour, label in self.trails:
+            painting.trail(painter, theme, captions, self.pixels(points), colour, label)
         if self.cut is not None:
-            start = (0, y) if self.cut == 0 else (x, 0)
-            end = (frame.width(), y) if self.cut == 0 else (x, frame.height())
-            painting.rule(
-                painter, start, end, palette.prediction, theme.line / 2, Qt.PenStyle.DashLine
-            )
-        arrow = self._arrow()
+            self.draw_cut(painter, self.cut, self.point)
+        centre, arrow = self.pixels(self.point), self._arrow()
         length = np.hypot(*arrow)
         if has_arrow := self.holds(self.point) and length > 2:
             # From the point's rim, so that a short arrow shows too.
@@ -135,9 +129,8 @@ class MapPlot(Plot):
         if has_arrow:
             captions.write(self.arrow_name, tail + arrow, side, palette.gradient, bold=True)
         if self.hint and self.holds(self.point):
-            captions.write(
-                self.hint, centre - side * 0.6 * theme.em, -side, palette.prediction, bold=True
-            )
+            at = centre - side * 0.6 * theme.em
+            captions.write(self.hint, at, -side, palette.prediction, bold=True)
         if self.map and self.map.best is not None:
             best = self.map.best[np.isfinite(self.map.best).all(axis=1)]
             if len(best):

@@ -9,12 +9,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lossviz.losses.numerics import Array, quietly
+from lossviz.text.message import tr
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
 
 Point = Sequence[float] | Array
 # A line that turns back more often than this is a zigzag.
 _MOST_REVERSALS = 40
+# Kept, since making thousands of QPointF takes longer than painting them.
+_CORNERS = PrimitiveArray(QPointF, 2)
 
 
 def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> None:
@@ -31,24 +34,30 @@ def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> No
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(ends))
     lines.ndarray()[:] = ends
-    painter.setPen(
-        QPen(colour, width, c=Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap)
-    )
+    cap = Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap
+    painter.setPen(QPen(colour, width, c=cap))
     painter.drawLines(*lines.drawargs())
+
+
+def quads(painter: QPainter, corners: Array, colours: Sequence[int], outlined: bool) -> None:
+    """Fill (n, 4, 2) corners, in order."""
+    _CORNERS.resize(4 * len(corners))
+    _CORNERS.ndarray()[:] = corners.reshape(-1, 2)
+    points = _CORNERS.instances()
+    painter.setPen(Qt.PenStyle.NoPen)
+    for place, colour in enumerate(map(QColor, colours)):
+        painter.setBrush(colour)
+        if outlined:
+            painter.setPen(colour)
+        painter.drawConvexPolygon(points[4 * place : 4 * place + 4])
 
 
 def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
     """A line through (n, 2) points, broken at NaN."""
     # Thick strokes are slow, so the stretch where a restless run zigzags is drawn thinner.
     start, stop = _zigzag(points) if width > 2 else (0, 0)
-    stretches = [(points, width)]
-    if stop:
-        stretches = [
-            (points[: start + 1], width),
-            (points[start : stop + 1], 2),
-            (points[stop:], width),
-        ]
-    for stretch, thickness in stretches:
+    parts = [(points[: start + 1], width), (points[start : stop + 1], 2), (points[stop:], width)]
+    for stretch, thickness in parts if stop else [(points, width)]:
         kept = _simplified(_spaced(stretch) if thickness > 2 else stretch)
         segments(painter, np.hstack([kept[:-1], kept[1:]]), colour, thickness)
 
@@ -180,10 +189,8 @@ def trail(
         captions.write(label, points[-1] + 0.2 * theme.em, (1, 1), colour, bold=True)
 
 
-def veil(painter: QPainter, theme: Theme, frame: QRectF, text: str) -> None:
+def veil(painter: QPainter, theme: Theme, frame: QRectF) -> None:
     """Grey out a picture that no longer matches the tables."""
     painter.fillRect(frame, translucent(theme.palette.card, 0.88))
-    centre = frame.center()
-    Captions(painter, theme, frame).write(
-        text, (centre.x(), centre.y()), (0, 0), theme.palette.muted
-    )
+    text, centre = tr("Waiting for valid input"), (frame.center().x(), frame.center().y())
+    Captions(painter, theme, frame).write(text, centre, (0, 0), theme.palette.muted)

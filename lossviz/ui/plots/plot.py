@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from lossviz.analysis.landscape.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
-from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
+from lossviz.text.ticks import exponent_ticks, linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.style.theme import Theme
@@ -63,7 +63,7 @@ class Plot(pg.PlotWidget):
     # The user zoomed or panned.
     navigated = Signal()
 
-    def __init__(self, name: str, title: str, theme: Theme, pans: bool) -> None:
+    def __init__(self, name: str, title: str, theme: Theme) -> None:
         axes = {side: Axis(side, theme) for side in ("bottom", "left")}
         super().__init__(enableMenu=False, axisItems=axes)
         self.setObjectName(name)
@@ -71,8 +71,7 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.theme = theme
         self.point: Array | None = None
-        self.ticks: tuple[Ticks, Ticks] = [], []
-        self.pans = pans
+        self.pans = False
         self.held: int | None = None
         # Whether heights are powers of ten.
         self.is_log = False
@@ -83,7 +82,7 @@ class Plot(pg.PlotWidget):
         self._layers: list[Layer] = []
         self.box = self.plotItem.getViewBox()
         self.box.disableAutoRange()
-        self.box.setMouseEnabled(x=True, y=pans)
+        self.box.setMouseEnabled(x=True, y=False)
         far = 4 * LARGEST
         self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far)
         self.box.sigRangeChanged.connect(self._reframe)
@@ -137,6 +136,9 @@ class Plot(pg.PlotWidget):
     def holds(self, point: Array) -> bool:
         return all(low <= at <= high for at, (low, high) in zip(point, self.spans, strict=True))
 
+    def holds_all(self, points: Array) -> bool:
+        return self.holds(points.min(axis=0)) and self.holds(points.max(axis=0))
+
     def scale(self) -> Array:
         """Pixels for each unit; negative upward, since pixels count down."""
         (left, right), (bottom, top) = self.spans
@@ -165,19 +167,21 @@ class Plot(pg.PlotWidget):
             rim = palette.text if self.hasFocus() else palette.card
             painting.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
 
-    def draw_veil(self, painter: QPainter, text: str) -> None:
-        painting.veil(painter, self.theme, self.frame, text)
+    def draw_cut(self, painter: QPainter, along: int, point: Array | Interval) -> None:
+        """A dashed line through the point, along an axis."""
+        ends = np.array([self.pixels(point)] * 2)
+        ends[:, along] = 0, self.frame.height() if along else self.frame.width()
+        colour, width = self.theme.palette.prediction, self.theme.line / 2
+        painting.rule(painter, ends[0], ends[1], colour, width, Qt.PenStyle.DashLine)
 
     def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
-        palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame, self.spans
+        palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame.toRect(), self.spans
         across, down = self.scale().tolist()
-        for value, _ in self.ticks[0]:
-            painter.fillRect(
-                round((value - left) * across), 0, 1, round(frame.height()), palette.grid
-            )
-        for value, _ in self.ticks[1]:
+        for value, _ in self.axes[0].ticks:
+            painter.fillRect(round((value - left) * across), 0, 1, frame.height(), palette.grid)
+        for value, _ in self.axes[1].ticks:
             colour = palette.muted if marks_zero and value == 0 else palette.grid
-            painter.fillRect(0, round((value - top) * down), round(frame.width()), 1, colour)
+            painter.fillRect(0, round((value - top) * down), frame.width(), 1, colour)
 
     def handles(self) -> Sequence[Array]:
         """The points that can be dragged. `held` says which one is."""
@@ -238,10 +242,8 @@ class Plot(pg.PlotWidget):
         elif self._press is not None:
             self._pan_to(position, position - self._press)
         else:
-            shapes = Qt.CursorShape
-            self.setCursor(
-                shapes.CrossCursor if self.handle_at(position) is None else shapes.OpenHandCursor
-            )
+            shapes, is_on_handle = Qt.CursorShape, self.handle_at(position) is not None
+            self.setCursor(shapes.OpenHandCursor if is_on_handle else shapes.CrossCursor)
             is_inside = self.box.sceneBoundingRect().contains(position)
             self.hovered.emit(self._rounded(position) if is_inside else None)
 
@@ -297,13 +299,9 @@ class Plot(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
-        self.ticks = (
-            x_ticks,
-            (exponent_ticks if self.is_log else linear_ticks)(
-                *y_span, frame.height() / (2.3 * theme.em)
-            ),
-        )
-        for axis, ticks, title in zip(self.axes, self.ticks, self._titles, strict=True):
+        most = frame.height() / (2.3 * theme.em)
+        y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
+        for axis, ticks, title in zip(self.axes, (x_ticks, y_ticks), self._titles, strict=True):
             axis.show_scale(ticks, title)
         for layer in self._layers:
             layer.update()

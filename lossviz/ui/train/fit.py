@@ -16,10 +16,12 @@ from lossviz.text.message import tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.plot import Plot
+from lossviz.ui.state.framing import Framing
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_edit
 from lossviz.ui.train.runs import run_title
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, column, label, row
 
 _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
@@ -31,7 +33,7 @@ class FitPlot(Plot):
     removed = Signal(int)
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__("fit_plot", tr("Fit"), theme, pans=False)
+        super().__init__("fit_plot", tr("Fit"), theme)
         self.box.setMouseEnabled(x=True, y=True)
         self.points = np.empty((0, 2))
         self.lines: list[Series] = []
@@ -57,26 +59,21 @@ class FitPlot(Plot):
         theme, palette = self.theme, self.theme.palette
         centres = self.pixels(self.points[:_MOST_POINTS])
         if len(centres) > _MOST_ROUND_POINTS:
-            painting.segments(
-                painter,
-                np.hstack([centres, centres + np.array([0.1, 0])]),
-                palette.target,
-                0.3 * theme.em,
-            )
+            specks = np.hstack([centres, centres + np.array([0.1, 0])])
+            painting.segments(painter, specks, palette.target, 0.3 * theme.em)
             return
         for centre in centres[np.isfinite(centres).all(axis=1)]:
             painting.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
 
     def _draw_lines(self, painter: QPainter) -> None:
         self.draw_grid(painter)
-        captions = painting.Captions(painter, self.theme, self.frame)
+        captions, (low, high) = self.captions(painter), self.spans[1]
         if len(self.points) <= _MOST_ROUND_POINTS:
             for centre in self.pixels(self.points):
                 captions.avoid(centre, 0.4 * self.theme.em)
         for line in self.lines:
             painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
         for place, line in enumerate(self.lines):
-            (_, _), (low, high) = self.spans
             inside = line.points[(line.points[:, 1] >= low) & (line.points[:, 1] <= high)]
             if len(inside):
                 at = inside[int(len(inside) * (0.88 - 0.2 * place))]
@@ -103,8 +100,8 @@ class FitCard(RacePanel):
         layout = column(heading)
         layout.addWidget(self.plot, 1)
         self.setLayout(layout)
-        self._fitted_to: tuple[Table, int] | None = None
-        self._points: Table | None = None
+        self._framing = Framing[None, Table](state)
+        self._points = LastSeen[Table]()
         self._had_labels = False
 
     def restyle(self) -> None:
@@ -118,43 +115,23 @@ class FitCard(RacePanel):
         if (count := points.shape[0]) > _MOST_POINTS:
             note = tr("The first {limit:,} of {count:,} points.", limit=_MOST_POINTS, count=count)
         self._note.say(note)
-        if points is not self._points:
-            self._points = points
+        if self._points.changes_to(points):
             plot.points = points.grown(1, 2).values[:, :2]
             plot.ground.update()
-        if not self.document.gesture and (points, self.state.fittings) != self._fitted_to:
-            is_new = self._fitted_to is None or self._fitted_to[1] != self.state.fittings
-            self._fitted_to = points, self.state.fittings
+        if not self.document.is_dragging:
             self._had_labels = bool(training_set and training_set.has_labels)
-            spans = [
-                _padded(plot.points[:, 0]),
-                (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1]),
-            ]
-            if is_new or not all(
-                plot.holds(ends) for ends in (plot.points.min(axis=0), plot.points.max(axis=0))
-            ):
-                plot.set_spans(*spans)
-        xs = np.linspace(*plot.spans[0], 120)
-        lines = plot.lines = []
+        if self._framing.is_due(None, points, plot.holds_all(plot.points)):
+            y_span = (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1])
+            plot.set_spans(_padded(plot.points[:, 0]), y_span)
+        xs, runs = np.linspace(*plot.spans[0], 120), self.race.training.runs
+        plot.lines = []
         for place, each in enumerate(self.race.results):
+            letter, colour = LETTERS[place], self.theme.palette.series[place]
             weight, bias = each.fit.path[each.reached(self.race.step)]
             outputs = training_set.outputs(each.neuron, weight * xs + bias) if training_set else xs
-            lines.append(
-                Series(
-                    np.stack([xs, outputs], axis=1),
-                    self.theme.palette.series[place],
-                    self._name(place),
-                )
-            )
+            name = f"{letter} {run_title(each.run, runs)}" if self.names_runs else letter
+            plot.lines.append(Series(np.stack([xs, outputs], axis=1), colour, name))
         plot.curves.update()
-
-    def _name(self, place: int) -> str:
-        runs = self.race.training.runs
-        return (
-            f"{LETTERS[place]} {run_title(runs[place], runs)}"
-            if self.names_runs
-            else LETTERS[place]
-        )
 
     def _dragged(self, x: float, y: float) -> None:
         """Labels stay labels: a point snaps to 0 or 1."""
@@ -162,9 +139,8 @@ class FitCard(RacePanel):
 
         def move(training: Training) -> Training:
             place = training.points.shape[0] if held is None else held
-            return replace(
-                training, points=training.points.with_cells({(place, 0): x, (place, 1): y})
-            )
+            points = training.points.with_cells({(place, 0): x, (place, 1): y})
+            return replace(training, points=points)
 
         self.document.continue_gesture(training_edit(move))
 

@@ -151,7 +151,7 @@ def test_bad_input_is_marked_kept_and_never_shown_as_a_result(launch, example, t
     assert app.cells(table)[1][0].startswith(text)
     assert colour_in(app, table, 1, 0) == app.window.theme.palette.error_fill
     assert {app.loss, *app.cells("gradient")[0]} == {"—"}
-    assert app["landscape"].veil
+    assert app["landscape"].point is None
     assert not app["working"].blocks
     app.trigger("undo")
     assert app.loss == before
