@@ -30,11 +30,8 @@ class CurvesCard(PlotCard):
             plot.grabbed.connect(self._grabbed)
             plot.dragged.connect(self._dragged)
             plot.navigated.connect(self._zoomed)
-        self._pin = toggle(
-            tr("Pin"),
-            tr("Keep this value and these curves as a ghost, to compare with."),
-            self._set_pin,
-        )
+        tip = tr("Keep this value and these curves as a ghost, to compare with.")
+        self._pin = toggle(tr("Pin"), tip, self._set_pin)
         self._pin.setObjectName("pin")
         self._bars = DistributionBars(state, theme)
         self._as_bars = toggle(

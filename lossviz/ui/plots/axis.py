@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from lossviz.text.ticks import Ticks
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT
 from lossviz.ui.widgets.guard import guarded
 
@@ -22,22 +23,21 @@ class Axis(pg.AxisItem):
         super().__init__(side)
         self.ticks: Ticks = []
         self.title = ""
-        self._em = 0
+        self._shown = LastSeen[tuple[Ticks, str, int]]()
 
     def show_scale(self, ticks: Ticks, title: str) -> None:
         theme = self._theme
-        if (ticks, title, theme.em) == (self.ticks, self.title, self._em):
+        if not self._shown.changes_to((ticks, title, theme.em)):
             return
-        self.ticks, self.title, self._em = ticks, title, theme.em
+        self.ticks, self.title = ticks, title
         if self.orientation == "bottom":
             self.setHeight(theme.px(2.7 if title else 1.5))
         else:
             # Ordinary labels share one width, so that plots line up and hold still.
             usual = "−0.05" if self.orientation == "left" else "0.05"
             labels = [usual, *(text for _, text in ticks)]
-            self.setWidth(
-                max(map(theme.metrics(TICK_TEXT).horizontalAdvance, labels)) + theme.px(1.8)
-            )
+            widest = max(map(theme.metrics(TICK_TEXT).horizontalAdvance, labels))
+            self.setWidth(widest + theme.px(1.8))
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -46,9 +46,8 @@ class Axis(pg.AxisItem):
     @guarded
     def resizeEvent(self, _: object = None) -> None:
         # The labels at either end overhang the axis.
-        across, down = (
-            (2 * self._theme.em, 0) if self.orientation == "bottom" else (0, self._theme.em)
-        )
+        em = self._theme.em
+        across, down = (2 * em, 0) if self.orientation == "bottom" else (0, em)
         self.prepareGeometryChange()
         self._bounds = self.rect().adjusted(-across, -down, across, down)
 
@@ -84,7 +83,6 @@ class Axis(pg.AxisItem):
             length, top = height, 0 if self.orientation == "left" else width - line
         painter.setFont(theme.font(_TITLE_TEXT))
         painter.setPen(theme.palette.text)
-        title = painter.fontMetrics().elidedText(
-            self.title, Qt.TextElideMode.ElideMiddle, length + em
-        )
+        metrics = painter.fontMetrics()
+        title = metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + em)
         painter.drawText(-em, top, length + 2 * em, line, CENTRE, title)

@@ -10,7 +10,7 @@ from lossviz.analysis.landscape.framing import distinct, percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.plots.axis import Axis
-from lossviz.ui.plots.plot import Layer, Plot
+from lossviz.ui.plots.canvas import Canvas, Layer
 from lossviz.ui.style.palette import Palette
 
 _CONTOURS = 12
@@ -72,7 +72,7 @@ def heat_image(shares: Array, palette: Palette) -> QImage:
 
 
 class ColourBar:
-    def __init__(self, plot: Plot) -> None:
+    def __init__(self, plot: Canvas) -> None:
         self._plot = plot
         self._scale, self._title = ColourScale(), ""
         self._strip = pg.GraphicsWidget()

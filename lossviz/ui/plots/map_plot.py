@@ -87,13 +87,9 @@ class MapPlot(Plot):
         directions, sizes = self._downhill(shown.arrow_slopes)
         shares = np.minimum(sizes, 1) ** 0.7
         longest = 0.72 * min(self.frame.width(), self.frame.height()) / ARROWS
-        painting.arrow_field(
-            painter,
-            self.pixels(shown.arrow_points),
-            directions * (longest * shares[:, None]),
-            translucent(self.theme.palette.text, 0.5),
-            2 if self.theme.presenting else 1.5,
-        )
+        centres, vectors = self.pixels(shown.arrow_points), directions * (longest * shares[:, None])
+        colour = translucent(self.theme.palette.text, 0.5)
+        painting.arrow_field(painter, centres, vectors, colour, 2 if self.theme.presenting else 1.5)
 
     @quietly
     def _downhill(self, slopes: Array) -> tuple[Array, Array]:

@@ -1,21 +1,17 @@
-"""A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
+"""A canvas with points to drag, by mouse or by keyboard."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QApplication, QGraphicsItem
+from PySide6.QtWidgets import QApplication
 
-from lossviz.analysis.landscape.framing import LARGEST
-from lossviz.losses.numerics import Array, Interval, quietly
-from lossviz.text.ticks import exponent_ticks, linear_ticks
+from lossviz.losses.numerics import Array, quietly
 from lossviz.ui.plots import painting
-from lossviz.ui.plots.axis import TICK_TEXT, Axis
+from lossviz.ui.plots.canvas import Canvas
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.guard import guarded
 
 POINT_RADIUS = 0.55
 ARROW_KEYS: dict[int, tuple[int, int]] = {
@@ -24,36 +20,10 @@ ARROW_KEYS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
-# Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
-_FAR = 20_000
 
 
-class Layer(pg.GraphicsObject):
-    """Covers `area` and paints through a function."""
-
-    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._draw = draw
-        self._bounds = QRectF()
-        self.setParentItem(area)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        area.geometryChanged.connect(self._fill_area)
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    @guarded
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw(painter)
-
-    def _fill_area(self) -> None:
-        self.prepareGeometryChange()
-        self._bounds = self.parentItem().rect()
-
-
-class Plot(pg.PlotWidget):
-    """Has one point to drag. If it `pans`, a drag elsewhere pans and a click places the point."""
+class Plot(Canvas):
+    """If it `pans`, a drag beside the point pans and a click places the point."""
 
     grabbed = Signal()
     dragged = Signal(float, float)
@@ -64,95 +34,16 @@ class Plot(pg.PlotWidget):
     navigated = Signal()
 
     def __init__(self, name: str, title: str, theme: Theme) -> None:
-        axes = {side: Axis(side, theme) for side in ("bottom", "left")}
-        super().__init__(enableMenu=False, axisItems=axes)
-        self.setObjectName(name)
-        self.setAccessibleName(title)
+        super().__init__(name, title, theme)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.theme = theme
         self.point: Array | None = None
         self.pans = False
         self.held: int | None = None
-        # Whether heights are powers of ten.
-        self.is_log = False
-        self._titles = ["", ""]
         self._press: QPointF | None = None
         self._grip: QPointF | None = None
         self._is_panning = False
-        self._layers: list[Layer] = []
-        self.box = self.plotItem.getViewBox()
-        self.box.disableAutoRange()
         self.box.setMouseEnabled(x=True, y=False)
-        far = 4 * LARGEST
-        self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far)
-        self.box.sigRangeChanged.connect(self._reframe)
-        self.box.sigResized.connect(self._reframe)
         self.box.sigRangeChangedManually.connect(self.navigated)
-        self.plotItem.hideButtons()
-        self.axes = list(axes.values())
-        self.cached_items: list[QGraphicsItem] = []
-        for axis in self.axes:
-            self.cache(axis)
-        self.box.sigResized.connect(self._drop_caches)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)  # of the background, which is one colour
-        self.setMinimumSize(1, 1)
-
-    def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
-        self._layers.append(Layer(self.box, draw))
-        if cached:
-            self.cache(self._layers[-1])
-        return self._layers[-1]
-
-    def cache(self, item: QGraphicsItem) -> None:
-        """From now on it is painted again only when it is updated."""
-        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.cached_items.append(item)
-
-    @property
-    def spans(self) -> tuple[Interval, Interval]:
-        (left, right), (bottom, top) = self.box.viewRange()
-        return (left, right), (bottom, top)
-
-    @property
-    def frame(self) -> QRectF:
-        return self.box.rect()
-
-    def set_spans(self, x: Interval, y: Interval) -> None:
-        self.box.setRange(xRange=x, yRange=y, padding=0)
-
-    def set_titles(self, x: str, y: str) -> None:
-        if [x, y] != self._titles:
-            self._titles = [x, y]
-            self._reframe()
-
-    def restyle(self) -> None:
-        theme = self.theme
-        self.setBackground(theme.palette.card)
-        self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
-        for axis in self.axes:
-            axis.update()
-        self._reframe()
-
-    def holds(self, point: Array) -> bool:
-        return all(low <= at <= high for at, (low, high) in zip(point, self.spans, strict=True))
-
-    def holds_all(self, points: Array) -> bool:
-        return self.holds(points.min(axis=0)) and self.holds(points.max(axis=0))
-
-    def scale(self) -> Array:
-        """Pixels for each unit; negative upward, since pixels count down."""
-        (left, right), (bottom, top) = self.spans
-        frame = self.frame
-        return np.array([frame.width() / (right - left), frame.height() / (bottom - top)])
-
-    @quietly
-    def pixels(self, points: Array | Interval) -> Array:
-        (left, _), (_, top) = self.spans
-        return ((np.asarray(points) - (left, top)) * self.scale()).clip(-_FAR, _FAR)
-
-    def position_of(self, point: Array | Interval) -> QPointF:
-        """Where a point of the plot lies in the widget."""
-        return self.box.scenePos() + QPointF(*self.pixels(point))
 
     def captions(self, painter: QPainter) -> painting.Captions:
         """A place for text that keeps clear of the point."""
@@ -166,22 +57,6 @@ class Plot(pg.PlotWidget):
             palette, radius = self.theme.palette, POINT_RADIUS * self.theme.em
             rim = palette.text if self.hasFocus() else palette.card
             painting.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
-
-    def draw_cut(self, painter: QPainter, along: int, point: Array | Interval) -> None:
-        """A dashed line through the point, along an axis."""
-        ends = np.array([self.pixels(point)] * 2)
-        ends[:, along] = 0, self.frame.height() if along else self.frame.width()
-        colour, width = self.theme.palette.prediction, self.theme.line / 2
-        painting.rule(painter, ends[0], ends[1], colour, width, Qt.PenStyle.DashLine)
-
-    def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
-        palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame.toRect(), self.spans
-        across, down = self.scale().tolist()
-        for value, _ in self.axes[0].ticks:
-            painter.fillRect(round((value - left) * across), 0, 1, frame.height(), palette.grid)
-        for value, _ in self.axes[1].ticks:
-            colour = palette.muted if marks_zero and value == 0 else palette.grid
-            painter.fillRect(0, round((value - top) * down), frame.width(), 1, colour)
 
     def handles(self) -> Sequence[Array]:
         """The points that can be dragged. `held` says which one is."""
@@ -284,24 +159,3 @@ class Plot(pg.PlotWidget):
             low + share * (high - low)
             for share, (low, high) in zip(shares, self.spans, strict=True)
         )
-
-    def _drop_caches(self) -> None:
-        """Qt keeps part of the old picture of an item that overhung the view, even if updated."""
-        for item in self.cached_items:
-            mode = item.cacheMode()
-            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-            item.setCacheMode(mode)
-
-    def _reframe(self) -> None:
-        theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
-        metrics = theme.metrics(TICK_TEXT)
-        x_ticks = linear_ticks(*x_span, frame.width() / (2.8 * theme.em))
-        widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
-        if (widest + theme.em) * len(x_ticks) > frame.width():
-            x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
-        most = frame.height() / (2.3 * theme.em)
-        y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
-        for axis, ticks, title in zip(self.axes, (x_ticks, y_ticks), self._titles, strict=True):
-            axis.show_scale(ticks, title)
-        for layer in self._layers:
-            layer.update()

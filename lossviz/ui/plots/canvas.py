@@ -1,0 +1,165 @@
+"""A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from lossviz.analysis.landscape.framing import LARGEST
+from lossviz.losses.numerics import Array, Interval, quietly
+from lossviz.text.ticks import exponent_ticks, linear_ticks
+from lossviz.ui.plots import painting
+from lossviz.ui.plots.axis import TICK_TEXT, Axis
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.guard import guarded
+
+# Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
+_FAR = 20_000
+
+
+class Layer(pg.GraphicsObject):
+    """Covers `area` and paints through a function."""
+
+    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._draw = draw
+        self._bounds = QRectF()
+        self.setParentItem(area)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        area.geometryChanged.connect(self._fill_area)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    @guarded
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter)
+
+    def _fill_area(self) -> None:
+        self.prepareGeometryChange()
+        self._bounds = self.parentItem().rect()
+
+
+class Canvas(pg.PlotWidget):
+    def __init__(self, name: str, title: str, theme: Theme) -> None:
+        axes = {side: Axis(side, theme) for side in ("bottom", "left")}
+        super().__init__(enableMenu=False, axisItems=axes)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.theme = theme
+        # Whether heights are powers of ten.
+        self.is_log = False
+        self._titles = ["", ""]
+        self._layers: list[Layer] = []
+        self.box = self.plotItem.getViewBox()
+        self.box.disableAutoRange()
+        far = 4 * LARGEST
+        self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far)
+        self.box.sigRangeChanged.connect(self._reframe)
+        self.box.sigResized.connect(self._reframe)
+        self.plotItem.hideButtons()
+        self.axes = list(axes.values())
+        self.cached_items: list[QGraphicsItem] = []
+        for axis in self.axes:
+            self.cache(axis)
+        self.box.sigResized.connect(self._drop_caches)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # of the background, which is one colour
+        self.setMinimumSize(1, 1)
+
+    def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
+        self._layers.append(Layer(self.box, draw))
+        if cached:
+            self.cache(self._layers[-1])
+        return self._layers[-1]
+
+    def cache(self, item: QGraphicsItem) -> None:
+        """From now on it is painted again only when it is updated."""
+        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.cached_items.append(item)
+
+    @property
+    def spans(self) -> tuple[Interval, Interval]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (left, right), (bottom, top)
+
+    @property
+    def frame(self) -> QRectF:
+        return self.box.rect()
+
+    def set_spans(self, x: Interval, y: Interval) -> None:
+        self.box.setRange(xRange=x, yRange=y, padding=0)
+
+    def set_titles(self, x: str, y: str) -> None:
+        if [x, y] != self._titles:
+            self._titles = [x, y]
+            self._reframe()
+
+    def restyle(self) -> None:
+        theme = self.theme
+        self.setBackground(theme.palette.card)
+        self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
+        for axis in self.axes:
+            axis.update()
+        self._reframe()
+
+    def holds(self, point: Array) -> bool:
+        return all(low <= at <= high for at, (low, high) in zip(point, self.spans, strict=True))
+
+    def holds_all(self, points: Array) -> bool:
+        return self.holds(points.min(axis=0)) and self.holds(points.max(axis=0))
+
+    def scale(self) -> Array:
+        """Pixels for each unit; negative upward, since pixels count down."""
+        (left, right), (bottom, top) = self.spans
+        frame = self.frame
+        return np.array([frame.width() / (right - left), frame.height() / (bottom - top)])
+
+    @quietly
+    def pixels(self, points: Array | Interval) -> Array:
+        (left, _), (_, top) = self.spans
+        return ((np.asarray(points) - (left, top)) * self.scale()).clip(-_FAR, _FAR)
+
+    def position_of(self, point: Array | Interval) -> QPointF:
+        """Where a point of the plot lies in the widget."""
+        return self.box.scenePos() + QPointF(*self.pixels(point))
+
+    def draw_cut(self, painter: QPainter, along: int, point: Array | Interval) -> None:
+        """A dashed line through the point, along an axis."""
+        ends = np.array([self.pixels(point)] * 2)
+        ends[:, along] = 0, self.frame.height() if along else self.frame.width()
+        colour, width = self.theme.palette.prediction, self.theme.line / 2
+        painting.rule(painter, ends[0], ends[1], colour, width, Qt.PenStyle.DashLine)
+
+    def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
+        palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame.toRect(), self.spans
+        across, down = self.scale().tolist()
+        for value, _ in self.axes[0].ticks:
+            painter.fillRect(round((value - left) * across), 0, 1, frame.height(), palette.grid)
+        for value, _ in self.axes[1].ticks:
+            colour = palette.muted if marks_zero and value == 0 else palette.grid
+            painter.fillRect(0, round((value - top) * down), frame.width(), 1, colour)
+
+    def _drop_caches(self) -> None:
+        """Qt keeps part of the old picture of an item that overhung the view, even if updated."""
+        for item in self.cached_items:
+            mode = item.cacheMode()
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            item.setCacheMode(mode)
+
+    def _reframe(self) -> None:
+        theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
+        metrics = theme.metrics(TICK_TEXT)
+        x_ticks = linear_ticks(*x_span, frame.width() / (2.8 * theme.em))
+        widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
+        if (widest + theme.em) * len(x_ticks) > frame.width():
+            x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
+        most = frame.height() / (2.3 * theme.em)
+        y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
+        for axis, ticks, title in zip(self.axes, (x_ticks, y_ticks), self._titles, strict=True):
+            axis.show_scale(ticks, title)
+        for layer in self._layers:
+            layer.update()
