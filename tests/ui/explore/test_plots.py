@@ -6,8 +6,16 @@ from PySide6.QtWidgets import QApplication
 
 import lossviz
 from lossviz.analysis.landscape.simplex import point_of
+from lossviz.ui.plots import painting
 from tests.cases import assert_close
 from tests.driver import PLAIN, Key
+from tests.ui.legibility import painted_texts
+
+
+def pixels_of(plot):
+    """The colours inside its frame."""
+    image = plot.grab(plot.box.sceneBoundingRect().toRect()).toImage()
+    return np.frombuffer(image.constBits(), np.uint32).copy()
 
 
 def test_dragging_the_point_sets_both_cells_in_one_step(app):
@@ -142,7 +150,7 @@ def test_a_pin_outlasts_a_change_of_loss(launch):
 @pytest.mark.parametrize(
     "example", ["cross-entropy", "l1", "mse", "model-1", "confidently-wrong-bce"]
 )
-def test_extreme_numbers_are_drawn_without_a_fault(launch, example, text):
+def test_extreme_numbers_are_drawn_without_a_fault(launch, qtbot, example, text):
     app = launch(example)
     app.enter("predictions", *app.state.axes[0], text)
     app.click("log_scale")
@@ -150,7 +158,14 @@ def test_extreme_numbers_are_drawn_without_a_fault(launch, example, text):
     plot = app["landscape"]
     app.drag(plot, plot.box.scenePos() + QPointF(9, 9), plot.box.scenePos() + QPointF(60, 60))
     assert np.isfinite(plot.spans).all()
-    assert not app.window.grab().isNull()
+    with qtbot.capture_exceptions() as faults:
+        is_veiled = "Waiting for valid input" in painted_texts(app.window)
+    assert faults == []
+    assert is_veiled == (app.document.evaluation is None)
+    if not is_veiled:
+        palette = app.window.theme.palette
+        assert np.isin(pixels_of(plot), palette.heat_colours[:255]).mean() > 0.1
+        assert (pixels_of(app["gradient_curve"]) == palette.gradient.rgb()).any()
 
 
 def test_a_whole_descent_is_one_undo_step(app, qtbot):
@@ -206,3 +221,38 @@ def test_arrow_keys_move_a_plots_point(app):
     app.press(Key.Key_Right)
     app.press(Key.Key_Down)
     assert app.cells("predictions")[0][:2] == ["1.0100", "0.3900"]
+
+
+def test_the_triangle_is_current_after_a_descent_on_the_map(app):
+    app.click("landscape_view", "Triangle")
+    before = app["triangle"].map.heights
+    app.click("landscape_view", "Map")
+    app.enter("predictions", 1, 0, "3")
+    app.click_cell("predictions", 0, 0)
+    rise = float(app.loss) - 0.9759
+    app.click("descent_step")
+    app.click("landscape_view", "Triangle")
+    assert app["triangle"].map.heights - before == pytest.approx(rise, abs=2e-4)
+
+
+def test_train_frames_its_plots_while_a_descent_is_paused(launch):
+    fresh, paused = launch(), launch()
+    paused.click("descent_step")
+    for app in (fresh, paused):
+        app.trigger("train")
+        app.rest()
+    for name in ("terrain0", "fit_plot", "learning_curve"):
+        assert paused[name].spans == fresh[name].spans
+
+
+def test_the_surface_is_fine_at_rest(app, monkeypatch):
+    counts = []
+    monkeypatch.setattr(
+        painting, "quads", lambda _, corners, *__, **___: counts.append(len(corners))
+    )
+    app.click("landscape_view", "Surface")
+    app.enter("predictions", 0, 2, "2")
+    app.drag(app["landscape_surface"], QPoint(20, 20), QPoint(90, 40))
+    assert 28**2 in counts
+    app.rest()
+    assert counts[-1] == 72**2
