@@ -53,9 +53,10 @@ class SampledMap(MapPlot):
         self._wants_log, self._needs_colours = wants_log, True
 
     def clear_ground(self) -> None:
-        self._job.stop()
-        self.plane = None
-        self.show_point(None)
+        if self.plane is not None:
+            self._job.stop()
+            self.plane = None
+            self.show_point(None)
 
     def sampled_spans(self) -> tuple[Interval, Interval]:
         return self.spans
@@ -72,10 +73,7 @@ class SampledMap(MapPlot):
         if self._needs_colours or not self.document.is_dragging:
             fitted = ColourScale.fitted(self.visible_heights(new), self._wants_log)
             is_finer = self.map is None or len(self.map.xs) < len(new.xs)
-            if (
-                self._needs_colours
-                or is_finer
-                or not (self.keeps_colours and colours.suits(fitted))
-            ):
+            may_stay = self.keeps_colours and not (self._needs_colours or is_finer)
+            if not (may_stay and colours.suits(fitted)):
                 colours, self._needs_colours = fitted, False
         self.show_map(new, colours)

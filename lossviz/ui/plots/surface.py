@@ -55,11 +55,12 @@ class SurfacePlot(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         source, theme, picture = self._source, self._theme, self._picture()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.palette.card)
-            if picture and theme.is_exporting:
-                picture.draw(painter, theme, _RESTING)
-            elif picture:
+            if picture and not theme.is_exporting:
                 painter.drawPixmap(0, 0, self._cached(picture))
+            else:
+                painter.fillRect(self.rect(), theme.palette.card)
+                if picture:
+                    picture.draw(painter, theme, _RESTING)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if picture is None or source.point is None:
                 painting.veil(painter, theme, QRectF(self.rect()))

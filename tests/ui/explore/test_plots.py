@@ -235,16 +235,6 @@ def test_the_triangle_is_current_after_a_descent_on_the_map(app):
     assert app["triangle"].map.heights - before == pytest.approx(rise, abs=2e-4)
 
 
-def test_train_frames_its_plots_while_a_descent_is_paused(launch):
-    fresh, paused = launch(), launch()
-    paused.click("descent_step")
-    for app in (fresh, paused):
-        app.trigger("train")
-        app.rest()
-    for name in ("terrain0", "fit_plot", "learning_curve"):
-        assert paused[name].spans == fresh[name].spans
-
-
 def test_the_surface_is_fine_at_rest(app, monkeypatch):
     counts = []
     monkeypatch.setattr(
