@@ -1,29 +1,26 @@
 """A row's predicted distribution beside its true one, and what their cross-entropy is made of."""
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.landscape.simplex import Split, has_distribution, split
 from lossviz.text.message import tr
 from lossviz.text.numbers import typeset
 from lossviz.ui.plots import painting
-from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, LEFT, SMALL_TEXT, fitted
-from lossviz.ui.widgets.guard import guarded
 
 
-class DistributionBars(Panel):
+class DistributionBars(PaintedPanel):
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
+        super().__init__(state, theme, title=tr("Predicted and true distribution"))
         self.setObjectName("bars")
-        self.setAccessibleName(tr("Predicted and true distribution"))
         self.setToolTip(
             tr("Cross-entropy is the target’s own entropy, plus the KL divergence from it.")
         )
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.parts: Split | None = None
 
     def refresh(self) -> None:
@@ -32,16 +29,13 @@ class DistributionBars(Panel):
         self.parts = split(evaluation, self.state.selected[0]) if evaluation and is_drawn else None
         self.update()
 
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), self.theme.palette.card)
-            if self.parts is None:
-                painting.veil(painter, self.theme, QRectF(self.rect()))
-            else:
-                foot = self.theme.px(6.6)
-                self._draw_bars(painter, self.parts, self.rect().adjusted(0, 0, 0, -foot))
-                self._draw_split(painter, self.parts, self.height() - foot + self.theme.px(0.6))
+    def paint(self, painter: QPainter) -> None:
+        if self.parts is None:
+            painting.veil(painter, self.theme, QRectF(self.rect()))
+        else:
+            foot = self.theme.px(6.6)
+            self._draw_bars(painter, self.parts, self.rect().adjusted(0, 0, 0, -foot))
+            self._draw_split(painter, self.parts, self.height() - foot + self.theme.px(0.6))
 
     def _key(
         self, painter: QPainter, y: int, entries: list[tuple[QColor, str]], down: bool

@@ -11,6 +11,8 @@ from lossviz.ui.widgets.playback import PlaybackControls, RateControl
 
 
 class DescentBar(Panel):
+    padding = 0, 0, 0.4
+
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
         self._playback = PlaybackControls(
@@ -24,15 +26,11 @@ class DescentBar(Panel):
             tr("All"), tr("Move every prediction, and not only ① and ②."), self._restart
         )
         self._all.setObjectName("descend_all")
-        layout = row(self._playback, self._rate_control, self._all)
-        layout.setStretch(0, 5)
-        layout.setStretch(1, 2)
-        self.setLayout(layout)
+        self.setLayout(row((self._playback, 5), (self._rate_control, 2), self._all))
         self._descent: Descent | None = None
         self._gesture: Gesture | None = None
 
     def restyle(self) -> None:
-        self.pad(0, 0, 0.4)
         self._rate_control.setHidden(self.theme.presenting)
         self._all.setHidden(self.theme.presenting)
 

@@ -41,13 +41,9 @@ class ExplorePage(Page):
         for card, share in ((self._landscape, 5), (self._side, 4)):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._plots.addWidget(card, share)
-        self._main = column(self._tabs)
-        self._main.addLayout(self._plots, 1)
-        self._middle = row(self._tables)
-        self._middle.addLayout(self._main, 1)
-        self._page = column(SetupBar(state, theme))
-        self._page.addLayout(self._middle, 1)
-        self._page.addWidget(self._working)
+        self._main = column(self._tabs, (self._plots, 1))
+        self._middle = row(self._tables, (self._main, 1))
+        self._page = column(SetupBar(state, theme), (self._middle, 1), self._working)
         self.setLayout(self._page)
         self.gaps = [self._plots, self._main, self._middle, self._side_stack]
         self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))

@@ -22,9 +22,10 @@ _Subject = tuple[str, str | None, tuple[int, int], Mapping[str, object], Sequenc
 
 
 class PlotCard(Panel):
+    padding = 0.7, 0.45, 0
+
     def __init__(self, state: ViewState, theme: Theme, title: str) -> None:
-        super().__init__(state, theme, "card")
-        self.setAccessibleName(title)
+        super().__init__(state, theme, "card", title=title)
         self.title = Line("title")
         self.title.say(title, tone="")
         self.note = Line("caption")
@@ -35,10 +36,8 @@ class PlotCard(Panel):
         self, controls: Sequence[QWidget], plots: Sequence[Plot], body: Sequence[QWidget]
     ) -> None:
         self._plots = plots
-        self.heading = row(self.title, *controls)
-        self.heading.setStretch(0, 1)
-        self.subheading = row(self.note)
-        self.subheading.setStretch(0, 1)
+        self.heading = row((self.title, 1), *controls)
+        self.subheading = row((self.note, 1))
         self.stack = column(self.heading, self.subheading)
         for widget in body:
             self.stack.addWidget(widget, 1)
@@ -47,7 +46,6 @@ class PlotCard(Panel):
         self.setLayout(self.stack)
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0)
         self.heading.setSpacing(self.theme.px(0.3))
         self.title.is_optional = self.note.is_optional = self.theme.presenting
         self.note.setFixedHeight(self.theme.px(1.35))

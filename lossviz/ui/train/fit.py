@@ -82,6 +82,7 @@ class FitPlot(Plot):
 
 class FitCard(RacePanel):
     needs_curtain = False
+    padding = 0.7, 0.45, 0.3
 
     def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
         super().__init__(state, theme)
@@ -95,17 +96,13 @@ class FitCard(RacePanel):
         self.plot.released.connect(self.document.end_gesture)
         self.plot.removed.connect(self._remove)
         self.plot.navigated.connect(self.refresh)
-        heading = row(label(tr("The fit"), "title"), self._note)
-        heading.setStretch(1, 1)
-        layout = column(heading)
-        layout.addWidget(self.plot, 1)
-        self.setLayout(layout)
+        heading = row(label(tr("The fit"), "title"), (self._note, 1))
+        self.setLayout(column(heading, (self.plot, 1)))
         self._framing = Framing[None, Table](state)
         self._points = LastSeen[Table]()
         self._had_labels = False
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.3)
         self.plot.restyle()
 
     @quietly

@@ -16,17 +16,15 @@ from lossviz.ui.widgets.controls import column
 
 
 class LearningCard(RacePanel):
+    padding = 0.7, 0.3, 0
+
     def __init__(self, state: ViewState, theme: Theme, with_gradient: bool = True) -> None:
-        super().__init__(state, theme)
-        self.setAccessibleName(tr("Learning curve"))
+        super().__init__(state, theme, title=tr("Learning curve"))
         self._progress = LinesPlot("learning_curve", tr("Learning curve"), theme)
         self._gradient = LinesPlot("gradient_size", tr("Size of the gradient"), theme)
         self._gradient.is_log = True
         self._plots = [self._progress, self._gradient][: 1 + with_gradient]
-        layout = column(self._progress, self._gradient)
-        layout.setStretch(0, 5)
-        layout.setStretch(1, 6)
-        self.setLayout(layout)
+        self.setLayout(column((self._progress, 5), (self._gradient, 6)))
         self._gradient.setHidden(not with_gradient)
         for plot in self._plots:
             plot.dragged.connect(lambda step, _: self.race.go_to(round(step)))
@@ -34,7 +32,6 @@ class LearningCard(RacePanel):
         self._heights: list[list[Array]] = []
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.3, 0)
         self._drawn.forget()
         for plot in self._plots:
             plot.restyle()

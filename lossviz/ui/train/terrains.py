@@ -34,17 +34,17 @@ class _Tile(QWidget):
         self.plot.dragged.connect(lambda w, b: document.continue_gesture(setting(start=(w, b))))
         self.plot.released.connect(document.end_gesture)
         self.terrain = map_or_surface(self.plot)
-        layout = column(self.title, self.factors)
-        layout.addWidget(self.terrain, 1)
+        layout = column(self.title, self.factors, (self.terrain, 1))
         layout.setSpacing(0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
 class TerrainsCard(RacePanel):
+    padding = 0.7, 0.45, 0.3
+
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
-        self.setAccessibleName(tr("Landscapes of w and b"))
+        super().__init__(state, theme, title=tr("Landscapes of w and b"))
         self._view = Segments(
             "terrain_view", tr("Show the landscapes flat, or in three dimensions.")
         )
@@ -53,19 +53,15 @@ class TerrainsCard(RacePanel):
         self._start = Line("caption")
         fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), self.state.refit)
         self._heading = QWidget()
-        heading = row(self._view, self._start, fit)
-        heading.setStretch(1, 1)
+        heading = row(self._view, (self._start, 1), fit)
         self._heading.setLayout(heading)
         self._grid = QGridLayout()
-        layout = column(self._heading)
-        layout.addLayout(self._grid, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._heading, (self._grid, 1)))
         self._tiles: list[_Tile] = []
         self._count = 0
         self._framing = Framing[list[Objective], tuple[float, float]](state)
 
     def restyle(self) -> None:
-        self.pad(0.7, 0.45, 0.3)
         self._heading.setHidden(self.theme.presenting)
         for tile in self._tiles:
             tile.plot.restyle()
