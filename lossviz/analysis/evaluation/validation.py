@@ -40,11 +40,7 @@ def cell_fault(
     table: Table, cell: Cell, kind: Kind, labels: Labels, spare_class: int | None
 ) -> Message | None:
     """What is wrong with one cell, whatever else is wrong."""
-    value = table.value(cell)
-    # Every cell on screen is asked at each paint, so the usual case does without NumPy.
-    if not kind.holds_classes and kind.domain[0] <= value <= kind.domain[1]:
-        return None
-    is_bad = _bad_cells(np.array([[value]]), kind, labels, spare_class).any()
+    is_bad = _bad_cells(np.array([[table.value(cell)]]), kind, labels, spare_class).any()
     return _cause(table, cell, kind, labels)[1] if is_bad else None
 
 

@@ -34,7 +34,8 @@ class TableFormat(NamedTuple):
     has_columns: bool = True
     spare_class: int | None = None
     marks: Mapping[Cell, str] = {}
-    # A fault of one cell that only its scene shows.
+    # Whether its cells are known to be sound, and else a fault that only its scene shows.
+    is_valid: bool = False
     error: InputError | None = None
 
     @classmethod
@@ -45,6 +46,7 @@ class TableFormat(NamedTuple):
             scene.kind(key),
             scene.has_columns(key),
             scene.loss_or_default.spare_class(),
+            is_valid=error is None,
             error=error if error and error.table == key else None,
         )
 
@@ -172,7 +174,8 @@ class TableModel(CellModel):
         ]
 
     def _fault(self, cell: Cell) -> object:
-        own = self.format
+        if (own := self.format).is_valid:
+            return None
         if own.error and own.error.cell == cell:
             return own.error
         return cell_fault(self.table, cell, own.kind, own.labels, own.spare_class)
