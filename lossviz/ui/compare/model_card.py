@@ -28,7 +28,7 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import TableEdit, TableFormat
+from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.notes import Note, verdict_note
 from lossviz.ui.tables.section import Section
 from lossviz.ui.tables.view import TableView

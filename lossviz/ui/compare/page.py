@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
-from lossviz.ui.compare.losses import ChartCard, ChartLegend
-from lossviz.ui.compare.models import ModelsPanel
+from lossviz.ui.compare.loss_chart import ChartCard, ChartLegend
+from lossviz.ui.compare.models_panel import ModelsPanel
 from lossviz.ui.panels.page import Page
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme

@@ -14,7 +14,7 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.palette import Palette
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.cell_view import CellView
-from lossviz.ui.tables.models import CellModel, TableFormat
+from lossviz.ui.tables.item_models import CellModel, TableFormat
 from lossviz.ui.widgets.grid import CellLook
 
 

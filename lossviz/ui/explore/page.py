@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
-from lossviz.ui.explore.curves import CurvesCard
-from lossviz.ui.explore.landscape import LandscapeCard
+from lossviz.ui.explore.curves_card import CurvesCard
+from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.explore.setup import SetupBar
 from lossviz.ui.explore.tables_panel import TablesPanel
-from lossviz.ui.explore.working import WorkingPanel
+from lossviz.ui.explore.working_panel import WorkingPanel
 from lossviz.ui.panels.page import Page
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme

@@ -18,7 +18,7 @@ from lossviz.ui.explore.linked_section import LinkedSection
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import TableEdit, TableFormat
+from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.notes import Note, verdict_note
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.widgets.controls import Segments, button, menu_button, named

@@ -7,18 +7,19 @@ from typing import NamedTuple
 from lossviz.scene.lesson import Lesson
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.compare.losses import ChartCard
-from lossviz.ui.compare.models import ModelsPanel
-from lossviz.ui.explore.curves import CurvesCard
-from lossviz.ui.explore.landscape import LandscapeCard
+from lossviz.ui.compare.loss_chart import ChartCard
+from lossviz.ui.compare.models_panel import ModelsPanel
+from lossviz.ui.explore.curves_card import CurvesCard
+from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.setup import SetupBar, ValueBar
-from lossviz.ui.explore.working import ChainRuleView, StepsView
+from lossviz.ui.explore.working_panel import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.fit import FitCard
 from lossviz.ui.train.learning import LearningCard
-from lossviz.ui.train.runs import RaceBar, Standings
+from lossviz.ui.train.race_bar import RaceBar
+from lossviz.ui.train.standings import Standings
 from lossviz.ui.train.terrains import TerrainsCard
 
 

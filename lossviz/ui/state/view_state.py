@@ -15,7 +15,7 @@ from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.race import RaceState
+from lossviz.ui.state.race_state import RaceState
 
 
 class Offer(NamedTuple):

@@ -13,7 +13,7 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.playback import PlaybackControls
+from lossviz.ui.widgets.playback_controls import PlaybackControls
 from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 _MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280

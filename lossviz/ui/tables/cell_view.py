@@ -17,7 +17,7 @@ from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.editor import Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
-from lossviz.ui.tables.models import CellModel, TableFormat
+from lossviz.ui.tables.item_models import CellModel, TableFormat
 from lossviz.ui.widgets.controls import button_text
 from lossviz.ui.widgets.grid import ROW_HEIGHT, Index, outline, paint_cells
 from lossviz.ui.widgets.guard import guarded

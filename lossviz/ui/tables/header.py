@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import CellModel
+from lossviz.ui.tables.item_models import CellModel
 from lossviz.ui.widgets.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 

@@ -11,7 +11,7 @@ from lossviz.analysis.landscape.moves import dragged
 from lossviz.losses.kinds import Kind
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.tables.models import TableModel
+from lossviz.ui.tables.item_models import TableModel
 
 _PIXELS_A_STEP = 30
 

@@ -15,7 +15,7 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.cell_view import CellView
 from lossviz.ui.tables.editor import CellDelegate, Move
-from lossviz.ui.tables.models import TableEditor, TableFormat, TableModel
+from lossviz.ui.tables.item_models import TableEditor, TableFormat, TableModel
 from lossviz.ui.tables.scrub import Scrub
 
 

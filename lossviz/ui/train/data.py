@@ -14,7 +14,7 @@ from lossviz.text.message import tr
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import TableEdit, TableFormat
+from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.view import TableView, row_removal_title
 from lossviz.ui.train.race_panel import RacePanel, training_edit
 from lossviz.ui.widgets.change import LastSeen

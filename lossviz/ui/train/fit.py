@@ -20,7 +20,7 @@ from lossviz.ui.state.framing import Framing
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_edit
-from lossviz.ui.train.runs import run_title
+from lossviz.ui.train.standings import run_title
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, column, label, row
 

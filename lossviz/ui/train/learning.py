@@ -10,7 +10,7 @@ from lossviz.ui.plots.lines_plot import LinesPlot, Series
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import LETTERS, RacePanel
-from lossviz.ui.train.runs import run_title
+from lossviz.ui.train.standings import run_title
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import column
 

@@ -9,7 +9,8 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.data import DataCard
 from lossviz.ui.train.fit import FitCard
 from lossviz.ui.train.learning import LearningCard
-from lossviz.ui.train.runs import RaceBar, RunsCard
+from lossviz.ui.train.race_bar import RaceBar
+from lossviz.ui.train.runs_card import RunsCard
 from lossviz.ui.train.terrains import TerrainsCard
 from lossviz.ui.widgets.controls import column, row
 

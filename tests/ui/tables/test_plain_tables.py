@@ -5,7 +5,7 @@ import numpy as np
 from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.scene.table import Table
 from lossviz.text.labels import Labels
-from lossviz.ui.tables.models import TableFormat
+from lossviz.ui.tables.item_models import TableFormat
 from lossviz.ui.tables.view import TableView
 
 

@@ -14,7 +14,7 @@ from lossviz.scene.scene import Scene
 from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, typeset
-from lossviz.ui.explore.descent import DescentBar
+from lossviz.ui.explore.descent_bar import DescentBar
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title, second_role
 from lossviz.ui.explore.triangle import TrianglePlot
 from lossviz.ui.panels.sampled_map import SampledMap

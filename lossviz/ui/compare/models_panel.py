@@ -18,7 +18,7 @@ from lossviz.ui.state.panel import Card, Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.models import TableEdit, TableFormat
+from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.view import TableView
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import STRETCH, Selector, button, column, row

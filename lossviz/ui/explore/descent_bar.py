@@ -7,7 +7,7 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import row, toggle
-from lossviz.ui.widgets.playback import PlaybackControls, RateControl
+from lossviz.ui.widgets.playback_controls import PlaybackControls, RateControl
 
 
 class DescentBar(Panel):
