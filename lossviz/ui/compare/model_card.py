@@ -177,8 +177,9 @@ class ModelCard(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The same on both sides, or equal losses would get unequal bars.
         self._bars.setFixedHeight(round(self.height() * (0.16 if self.theme.presenting else 0.28)))
-        # In a short window the table needs the room, and it lists the same losses.
-        self._bars.setVisible(self.theme.presenting or self.window().height() >= self.theme.px(44))
+        # Where it is short the table needs the room, and it lists the same losses.
+        is_tall = self.window().height() >= self.theme.px(44) and self.height() >= self.theme.px(31)
+        self._bars.setVisible(self.theme.presenting or is_tall)
 
     def _show_bars(self) -> None:
         table = self._table

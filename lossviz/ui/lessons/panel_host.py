@@ -68,10 +68,10 @@ class PanelHost(Panel):
     def toggle_enlarged(self, target: QWidget | None = None) -> None:
         """By default the panel under the mouse, or else the last."""
         target = target or self.childAt(self.mapFromGlobal(QCursor.pos()))
-        hit = (
-            each for each in self._shown if target and (each is target or each.isAncestorOf(target))
-        )
-        self.enlarged = None if self.enlarged else next(hit, list(self._shown)[-1])
+        # A bar cannot grow.
+        panels = [each for each, kind in self._shown.items() if not kind.is_bar] or [*self._shown]
+        hit = (each for each in panels if target and (each is target or each.isAncestorOf(target)))
+        self.enlarged = None if self.enlarged else next(hit, panels[-1])
         self._arrange()
 
     def restyle(self) -> None:

@@ -43,7 +43,7 @@ class StatusLine(Panel):
             tr("Replace the tables with this loss’s own example. Undo brings yours back."),
             lambda: self.document.load(tr("Use an example"), own_example(self.document.scene)),
         )
-        self._offer = button("", "", self._accept_offer)
+        self._offer = button("", "", lambda: state.offer and state.offer.accept())
         buttons = self._mend, self._next, self._example, self._offer
         names = "fix", "next_advice", "use_example", "offer"
         self.setLayout(row((self._line, 1), *map(named, buttons, names)))
@@ -104,11 +104,6 @@ class StatusLine(Panel):
             self._offer.setText(button_text(offer.text))
             self._offer.setToolTip(tip_text(offer.text))
             set_style(self._offer, "look", offer.look)
-
-    def _accept_offer(self) -> None:
-        if offer := self.state.offer:
-            self.state.set_offer(None)
-            offer.accept()
 
     def _show_next(self) -> None:
         self._place += 1

@@ -117,7 +117,8 @@ class FitCard(RacePanel):
             plot.ground.update()
         if not self.document.is_dragging:
             self._had_labels = bool(training_set and training_set.has_labels)
-        if self._framing.is_due(None, points, plot.holds_all(plot.points)):
+        placed = plot.points[np.isfinite(plot.points).all(axis=1)]
+        if self._framing.is_due(None, points, not len(placed) or plot.holds_all(placed)):
             y_span = (-0.15, 1.15) if self._had_labels else _padded(plot.points[:, 1])
             plot.set_spans(_padded(plot.points[:, 0]), y_span)
         xs, runs = np.linspace(*plot.spans[0], 120), self.race.training.runs

@@ -72,7 +72,7 @@ def run(
         window.pages.active.refuse(NO_FONT)
     elif not (request or lesson or present) and not settings().value("greeted"):
         settings().setValue("greeted", True)
-        start = partial(window.pages.turn_to, "lessons")
+        start = partial(_start_lessons, window)
         window.state.set_offer(Offer(tr("New here? Start lesson 1"), start, "primary"))
     if not (lesson or present):  # a class is waiting
         QTimer.singleShot(0, window, lambda: offer_recovery(window))
@@ -124,6 +124,11 @@ def offer_recovery(window: MainWindow) -> None:
         preview.finished.connect(lambda: QTimer.singleShot(0, window, offer))
     else:
         offer()
+
+
+def _start_lessons(window: MainWindow) -> None:
+    window.state.set_offer(None)
+    window.pages.turn_to("lessons")
 
 
 def _wait_for(window: MainWindow) -> None:

@@ -77,10 +77,12 @@ class PageStack(QWidget):
 
     def rebuild(self) -> None:
         """Make every widget afresh, as a change of language needs. The states stay."""
+        panel = self.current.views()[0][0]
         for page in self._built.values():
             page.deleteLater()
         self._built = {}
         self._show()
+        self.current.bring_up(panel)
 
     def reset(self) -> None:
         document = self.current.document

@@ -1,4 +1,5 @@
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
 
 from tests.driver import LEFT, PLAIN
 
@@ -34,3 +35,22 @@ def test_models_share_their_targets(app):
     assert losses() == ["1.1473", "0.5432"]
     app.choose("model1_loss", "mse")
     assert losses() == ["1.1473", "0.0911"]
+
+
+def test_models_stay_on_screen_when_the_widgets_are_made_afresh(app):
+    app.trigger("compare")
+    app.click("compare_tabs", "Models")
+    app.window.commands.switch_language("en")
+    app.settle()
+    assert app["model0"].isVisible()
+
+
+def test_no_button_covers_a_models_table_under_the_step_editor(launch):
+    app = launch(size=(1280, 700))
+    app.trigger("compare")
+    app.click("compare_tabs", "Models")
+    app.trigger("add_step")
+    app.rest()
+    table = app["model0"]
+    buttons = [each for each in table.parent().children() if isinstance(each, QToolButton)]
+    assert [each.geometry().intersects(table.geometry()) for each in buttons] == [False, False]

@@ -24,3 +24,11 @@ def test_a_lesson_with_an_unknown_panel_is_refused_by_name(app, qtbot, tmp_path)
     app.window.open(path)
     qtbot.waitUntil(lambda: "“hologram”" in app.status)
     assert app.window.pages.name == "explore"
+
+
+def test_enlarging_a_bar_enlarges_a_panel_that_can_grow(app):
+    step = Step("", ("value", "curves"), app.document.scene)
+    app.window.pages.play(Lesson("Own", (step,)))
+    host = app.window.pages.current.host
+    host.toggle_enlarged(app["loss_value"])
+    assert host.enlarged.accessibleName() == "Along the selected cell"

@@ -43,6 +43,7 @@ def test_the_command_opens_a_plain_file_on_its_loss(app):
     app.click("offer")
     assert app["preview"].isVisible()
     app.answer("Cancel")
+    assert app["offer"].isVisible()
 
 
 def test_another_loss_can_be_chosen(app):

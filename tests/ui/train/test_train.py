@@ -48,3 +48,11 @@ def test_a_diverging_run_says_why_and_ranks_last(app):
     assert app["standings"].columns["rank"][0] == "3"
     app.click("add_run")
     assert not app["add_run"].isEnabled()
+
+
+def test_a_bad_point_leaves_the_fits_frame_alone(app):
+    app.trigger("train")
+    spans = app["fit_plot"].spans
+    app.enter("points", 0, 0, "foo")
+    app.trigger("undo")
+    assert app["fit_plot"].spans == spans
