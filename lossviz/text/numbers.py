@@ -53,10 +53,11 @@ def plain_punctuation(text: str) -> str:
     if text.isascii():
         return text
     # Raised digits and fractions stay, or 10² would read as 102.
-    folded = re.sub(
-        r"[^\x00-\x7f²³¹¼-¾⁰-₉⅐-⅞]+", lambda run: unicodedata.normalize("NFKC", run[0]), text
-    )
-    return folded.translate(_DASHES)
+    return re.sub(r"[^\x00-\x7f²³¹¼-¾⁰-₉⅐-⅞]+", _plain_run, text)
+
+
+def _plain_run(run: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", run[0]).translate(_DASHES)
 
 
 def read_number(text: str) -> float | None:

@@ -7,6 +7,7 @@ from lossviz.files.tables.sheet import AmbiguousError, Reading
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
+_SAMPLE = 1_000_000
 _UNICODE = ["utf_8", "utf_16", "utf_16_le"]
 _LEGACY = {"gb18030": Message("It is Chinese (GBK)"), "cp1252": Message("It is Windows-1252")}
 # A run of characters outside ASCII, with the Latin letter on either side.
@@ -18,6 +19,8 @@ _WESTERN_SPACING = "\xa0«»„“”‘’–—…€"
 
 
 def decoded(data: bytes, reading: Reading) -> str:
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
     from charset_normalizer import from_bytes
 
     encodings = [reading.encoding] if reading.encoding else [*_UNICODE, *_LEGACY]
@@ -46,7 +49,9 @@ def decoded(data: bytes, reading: Reading) -> str:
 
 
 def _oddness(text: str, encoding: str) -> int:
-    runs = [run.groups() for run in islice(_RUN.finditer(text), 200)]
+    first = None if text.isascii() else re.search(r"[^\0-\x7f]", text)
+    start = max(first.start() - 1, 0) if first else 0
+    runs = [run.groups() for run in islice(_RUN.finditer(text, start, start + _SAMPLE), 200)]
     if encoding == "utf_8":
         return 1 if all(_CHANCE_UTF_8.fullmatch(run) for _, run, _ in runs) else -2
     if encoding in _UNICODE:

@@ -29,7 +29,7 @@ MOST_BYTES = 300_000_000
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt")
 # No-break spaces that part two numbers, and not the thousands of one.
 _SPACED_APART = re.compile(r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d")
-_MARKS = str.maketrans({"【": "[", "】": "]", "、": ",", "\ufeff": "", "\u200b": ""})
+_MARKS = {"【": "[", "】": "]", "、": ",", "\ufeff": "", "\u200b": ""}
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,12 @@ def sheets_in_text(
     if records := read_records(text.removeprefix("\ufeff"), progress):
         return [without_totals(records, reading)]
     if not text.isascii():
-        if "[" not in text and not _SPACED_APART.search(text):
+        has_spaces = "\xa0" in text or "\u202f" in text
+        if has_spaces and "[" not in text and not _SPACED_APART.search(text):
             text = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "", text)  # 1 234 is one number
-        text = plain_punctuation(text).translate(_MARKS)
+        text = plain_punctuation(text)
+        for mark, plain in _MARKS.items():  # far faster than `translate` on a long text
+            text = text.replace(mark, plain)
     if len(text) < 10_000 and "\n" not in text.strip():
         if doubtful := re.search(r"(?:^|\[)(-?\d+,\d+)(, -?\d+,\d+)+(?:\]|$)", text.strip()):
             raise InputError(comma_question(doubtful[1], reading, may_separate=False).question)
