@@ -58,7 +58,8 @@ class Draft(QObject):
 
     def add(self, step: Step) -> None:
         """Raises `InputError` if the lesson is full."""
-        if self._file.was_changed_elsewhere:
+        # A store that is under way may have read another window's steps already.
+        if self._storing or self._file.was_changed_elsewhere:
             self.keep()
         lesson = with_step(self._committed(), step)
         self._playback.set_draft(lesson, len(lesson.steps) - 1)

@@ -108,11 +108,15 @@ def test_equal_steps_stay_apart(app):
     assert len(open_file(draft_path()).steps) == 2
 
 
-def test_the_201st_step_is_refused_with_a_message(launch):
+@pytest.mark.parametrize("is_storing", [False, True])
+def test_the_201st_step_is_refused_with_a_message(launch, is_storing):
     write_draft("x" * 199)
     first, second = launch(), launch()
     at(second, 0)
     first.trigger("add_step")
+    if is_storing:
+        second.window.pages.draft._start_storing()
+        second.window.pages.draft._storing[1].result()
     second.trigger("add_step")
     assert "at most 200 steps" in second.dialog().text()
     second.answer("OK")
