@@ -41,7 +41,7 @@ def advise(evaluation: Evaluation) -> Iterator[list[Advice]]:
     for start in range(0, rows, step):
         block = RowBlock(evaluation, slice(start, start + step))
         for check in _ROW_CHECKS if start else (*_SETUP_CHECKS, *_ROW_CHECKS):
-            if check not in found and (advice := quietly(check)(block)):
+            if check not in found and (advice := _run(check, block)):
                 found[check] = advice
         yield list(found.values())
 
@@ -49,3 +49,8 @@ def advise(evaluation: Evaluation) -> Iterator[list[Advice]]:
 def all_advice(evaluation: Evaluation) -> list[Advice]:
     *_, advice = advise(evaluation)
     return advice
+
+
+@quietly
+def _run(check: Check, block: RowBlock) -> Advice | None:
+    return check(block)

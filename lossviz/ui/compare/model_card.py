@@ -1,9 +1,10 @@
 """One of two models: its loss, its table of predictions, and how it does on each row."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 
 from lossviz.analysis.compare.models import EvaluatedModel, edit_side
@@ -32,8 +33,11 @@ from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.notes import Note, verdict_note
 from lossviz.ui.tables.section import Section
 from lossviz.ui.tables.view import TableView
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import STRETCH, Line, button, column, row
 from lossviz.ui.widgets.guard import guarded
+
+Subject = TypeVar("Subject")
 
 
 def edit_models(document: Document, label: str, change: Callable[[Models], Models]) -> None:
@@ -44,18 +48,30 @@ def edit_models(document: Document, label: str, change: Callable[[Models], Model
     document.adjust(label, edit)
 
 
-class FittedSection(Section[TableView]):
-    """A table that takes no more room than its cells need."""
+class FittedSection(Section[TableView], Generic[Subject]):
+    """A table that takes no more room than its cells need, and redraws only for a new subject."""
 
     needs_curtain = False
     refreshes_on_resize = True
 
+    @cached_property
+    def _shown(self) -> LastSeen[tuple[Subject, bool, QSize]]:
+        return LastSeen()
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._shown.forget()
+
     def refresh(self) -> None:
-        super().refresh()
-        self.fit(self.width(), 12, is_whole=False)
+        if self._shown.changes_to((self.subject(), self.state.is_hidden, self.size())):
+            super().refresh()
+            self.fit(self.width(), 12, is_whole=False)
+
+    def subject(self) -> Subject:
+        raise NotImplementedError
 
 
-class _Predictions(FittedSection):
+class _Predictions(FittedSection[tuple[EvaluatedModel, str]]):
     def __init__(
         self,
         state: ViewState,
@@ -82,8 +98,11 @@ class _Predictions(FittedSection):
         if model.evaluation:
             view.go_to(default_axes(model.evaluation)[0])
 
+    def subject(self) -> tuple[EvaluatedModel, str]:
+        return self.model, models_of(self.document.scene).sides[self._side].name
+
     def titles(self) -> tuple[str, str]:
-        letter, name = "AB"[self._side], models_of(self.document.scene).sides[self._side].name
+        letter, name = "AB"[self._side], self.subject()[1]
         name = self.theme.metrics().elidedText(name, Qt.TextElideMode.ElideRight, self.theme.px(20))
         title = f"{letter}: {name}" if name else tr("Model {letter}", letter=letter)
         if self.theme.presenting or (self.model.evaluation and self.model.row_losses is None):
@@ -158,7 +177,9 @@ class ModelCard(Panel):
         self._name.setVisible(self.theme.presenting)
 
     def show_model(self, model: EvaluatedModel, other: EvaluatedModel) -> None:
-        scene, self._table.model, self._other_losses = model.scene, model, other.row_losses
+        scene, self._other_losses = model.scene, other.row_losses
+        self._table.model = model
+        self._table.mark_stale()
         self._selectors.show_scene(scene)
         self._value.show_value(model.evaluation)
         if not self.theme.presenting:
@@ -170,7 +191,6 @@ class ModelCard(Panel):
         )
         counts = None if self.state.is_hidden or model.outcomes is None else tally(model.outcomes)
         self._errors.say(_error_rate(counts) if counts and counts.judged else "", tone="")
-        self._table.mark_stale()
         self._show_bars()
 
     @guarded

@@ -11,6 +11,7 @@ from lossviz.files.importing import whole_table
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses import kinds
 from lossviz.scene.pages import Models
+from lossviz.scene.table import Table
 from lossviz.text.labels import Labels
 from lossviz.text.message import tr
 from lossviz.ui.compare.model_card import FittedSection, ModelCard, edit_models
@@ -24,7 +25,7 @@ from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import STRETCH, Selector, button, column, row
 
 
-class _Targets(FittedSection):
+class _Targets(FittedSection[tuple[Table, TableFormat]]):
     """They read as classes if either model has classes."""
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
@@ -38,6 +39,9 @@ class _Targets(FittedSection):
         return tr("Targets"), ""
 
     def show_cells(self) -> None:
+        self.view.show_table(*self.subject())
+
+    def subject(self) -> tuple[Table, TableFormat]:
         models = models_of(self.document.scene)
         widest = max((each.predictions.shape for each in models.sides), key=lambda shape: shape[1])
         rows, columns = map(max, widest, models.targets.shape)
@@ -45,7 +49,7 @@ class _Targets(FittedSection):
         own = TableFormat((rows, columns), Labels(widest[1], are_classes, models.class_names))
         if are_classes:
             own = TableFormat((rows, 1), own.labels, kinds.CLASS, False, SPARE_CLASS)
-        self.view.show_table(models.targets, own)
+        return models.targets, own
 
     def _edit(self, label: str, change: TableEdit) -> None:
         edit_models(self.document, label, lambda m: replace(m, targets=change(m.targets)))
@@ -66,10 +70,8 @@ class ModelsPanel(Panel):
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
-        self._presets = Selector(
-            "models_preset", tr("Replace all three tables with a ready-made pair of models.")
-        )
-        self._presets.setAccessibleName(tr("Preset"))
+        tip = tr("Replace all three tables with a ready-made pair of models.")
+        self._presets = Selector("models_preset", tip, tr("Preset"))
         self._presets.setPlaceholderText(tr("Your own data"))
         self._presets.offer({name: title for name, (title, _) in model_presets().items()})
         self._presets.chosen.connect(self._load)

@@ -23,7 +23,16 @@ from lossviz.text.numbers import fixed
 from lossviz.ui.dialogs.sheet_view import USES, SheetModel, sheet_view
 from lossviz.ui.dialogs.simple import paragraph, push_button
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import STRETCH, Segments, Selector, column, label, row, set_tone
+from lossviz.ui.widgets.controls import (
+    STRETCH,
+    Segments,
+    Selector,
+    column,
+    label,
+    named,
+    row,
+    set_tone,
+)
 
 _MOST_CHOICES_SHOWN = 4
 
@@ -53,13 +62,10 @@ class PreviewDialog(QDialog):
         self._scene: Scene | None = None
 
         self._question = paragraph(name="question", look="title")
-        self._choices = QListWidget()
-        self._choices.setObjectName("choices")
-        self._choices.setAccessibleName(tr("Readings"))
+        self._choices = named(QListWidget(), "choices", tr("Readings"))
         self._choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._choices.itemSelectionChanged.connect(self._follow_choice)
-        self._sheet = Selector("sheet", tr("The sheet or array to show."))
-        self._sheet.setAccessibleName(tr("Sheet"))
+        self._sheet = Selector("sheet", tr("The sheet or array to show."), tr("Sheet"))
         self._sheet.offer({place: each.name for place, each in enumerate(sheets)})
         self._sheet.setHidden(len(sheets) == 1)
         self._sheet.chosen.connect(self._show_sheet)
@@ -70,13 +76,13 @@ class PreviewDialog(QDialog):
         self._view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self._remarks = paragraph(name="remarks", look="caption")
         self._summary = paragraph(name="summary")
-        self._loss = Selector("import_loss", tr("The loss to open these numbers with."))
-        self._loss.setAccessibleName(tr("Loss"))
+        self._loss = Selector("import_loss", tr("The loss to open these numbers with."), tr("Loss"))
         self._loss.offer({n: each.title for n, each in LOSSES.items() if len(each.roles) == 2})
         self._loss.chosen.connect(self._choose_loss)
         self._loss_parts: list[QWidget] = [label(tr("Loss")), self._loss]
-        self._rival = Selector("rival", tr("The model to set beside the chosen one."))
-        self._rival.setAccessibleName(tr("Compare with"))
+        self._rival = Selector(
+            "rival", tr("The model to set beside the chosen one."), tr("Compare with")
+        )
         compare = push_button(tr("Compare"), self._compare)
         self._rival_parts: list[QWidget] = [label(tr("Compare with")), self._rival, compare]
         self._replace = push_button("", self.accept, self._replace_table)

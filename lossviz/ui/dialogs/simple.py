@@ -23,8 +23,7 @@ def push_button(title: str, *slots: Callable[[], object], is_default: bool = Fal
 
 
 def paragraph(text: str = "", name: str = "", look: str = "") -> QLabel:
-    made = label(text, look)
-    made.setObjectName(name)
+    made = label(text, look, name=name)
     made.setWordWrap(True)
     return made
 

@@ -31,13 +31,10 @@ class CurvesCard(PlotCard):
             plot.dragged.connect(self._dragged)
             plot.navigated.connect(self._zoomed)
         tip = tr("Keep this value and these curves as a ghost, to compare with.")
-        self._pin = toggle(tr("Pin"), tip, self._set_pin)
-        self._pin.setObjectName("pin")
+        self._pin = toggle(tr("Pin"), tip, self._set_pin, "pin")
         self._bars = DistributionBars(state, theme)
-        self._as_bars = toggle(
-            tr("Bars"), tr("Show the row’s predicted and true distribution."), self.show_bars
-        )
-        self._as_bars.setObjectName("show_bars")
+        tip = tr("Show the row’s predicted and true distribution.")
+        self._as_bars = toggle(tr("Bars"), tip, self.show_bars, "show_bars")
         self._as_bars.setChecked(as_bars)
         self.lay_out([self._as_bars, self._pin], self._both, [*self._both, self._bars])
         self._job = ProgressiveJob(self, self._show_curves)

@@ -22,10 +22,8 @@ class DescentBar(Panel):
         self._rate = 0.3
         self._rate_control = RateControl(theme, "descent_rate")
         self._rate_control.chosen.connect(self._set_rate)
-        self._all = toggle(
-            tr("All"), tr("Move every prediction, and not only ① and ②."), self._restart
-        )
-        self._all.setObjectName("descend_all")
+        tip = tr("Move every prediction, and not only ① and ②.")
+        self._all = toggle(tr("All"), tip, self._restart, "descend_all")
         self.setLayout(row((self._playback, 5), (self._rate_control, 2), self._all))
         self._descent: Descent | None = None
         self._gesture: Gesture | None = None

@@ -20,9 +20,8 @@ class _Frame(Card):
     padding = 0.7, 0.45, 0
 
     def __init__(self, inner: Panel) -> None:
-        super().__init__(inner.state, inner.theme)
+        super().__init__(inner.state, inner.theme, inner.accessibleName())
         self.setLayout(row(inner))
-        self.setAccessibleName(inner.accessibleName())
 
 
 class PanelHost(Panel):

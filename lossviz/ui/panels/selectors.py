@@ -56,13 +56,9 @@ class Selectors(Panel):
 
         grid = QGridLayout(self)
         self._reduction_parts = []
-        for place, (title, control) in enumerate(
-            [
-                (tr("Activation"), self._activation),
-                (tr("Loss"), self._loss),
-                (tr("Reduction"), self._reduction),
-            ]
-        ):
+        titles = tr("Activation"), tr("Loss"), tr("Reduction")
+        controls = self._activation, self._loss, self._reduction
+        for place, (title, control) in enumerate(zip(titles, controls, strict=True)):
             control.setAccessibleName(title)
             caption, arrow = label(title, "caption"), label("→" if place else "", tone="muted")
             grid.addWidget(caption, 0, 2 * place + 1)

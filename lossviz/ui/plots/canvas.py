@@ -14,6 +14,7 @@ from lossviz.text.ticks import exponent_ticks, linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import named
 from lossviz.ui.widgets.guard import guarded
 
 # Points further out than this many pixels are drawn there; Qt drops a line to 1e300.
@@ -48,8 +49,7 @@ class Canvas(pg.PlotWidget):
     def __init__(self, name: str, title: str, theme: Theme) -> None:
         axes = {side: Axis(side, theme) for side in ("bottom", "left")}
         super().__init__(enableMenu=False, axisItems=axes)
-        self.setObjectName(name)
-        self.setAccessibleName(title)
+        named(self, name, title)
         self.theme = theme
         # Whether heights are powers of ten.
         self.is_log = False

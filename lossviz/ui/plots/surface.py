@@ -13,6 +13,7 @@ from lossviz.ui.plots.plot import ARROW_KEYS, POINT_RADIUS
 from lossviz.ui.plots.surface_picture import SurfacePicture
 from lossviz.ui.style.palette import Palette
 from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.controls import named
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
@@ -29,8 +30,7 @@ class SurfacePlot(QWidget):
 
     def __init__(self, source: MapPlot) -> None:
         super().__init__()
-        self.setObjectName(f"{source.objectName()}_surface")
-        self.setAccessibleName(tr("Surface"))
+        named(self, f"{source.objectName()}_surface", tr("Surface"))
         self.setToolTip(tr("Drag to rotate, scroll to zoom, or drag the point."))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -11,7 +11,7 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import paragraph, push_button
 from lossviz.ui.storage.recovery import Recovery
-from lossviz.ui.widgets.controls import STRETCH, column, row, tip_text
+from lossviz.ui.widgets.controls import STRETCH, column, named, row, tip_text
 
 
 class CopiesDialog(QDialog):
@@ -28,9 +28,7 @@ class CopiesDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Unsaved work"))
         self._copies = list(copies)
-        self._list = QTreeWidget()
-        self._list.setObjectName("copies")
-        self._list.setAccessibleName(tr("Unsaved work"))
+        self._list = named(QTreeWidget(), "copies", tr("Unsaved work"))
         self._list.setRootIsDecorated(False)
         self._list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._list.setHeaderLabels([tr("When"), tr("Loss"), tr("Tables")])

@@ -28,14 +28,11 @@ class DataCard(RacePanel):
     padding = 0.7, 0.45, 0.3
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme)
-        self._presets = Selector(
-            "training_preset", tr("Replace the data and the runs with a ready-made race.")
-        )
-        self._presets.setAccessibleName(tr("Preset"))
+        super().__init__(state, theme, title=tr("Data"))
+        tip = tr("Replace the data and the runs with a ready-made race.")
+        self._presets = Selector("training_preset", tip, tr("Preset"))
         self._presets.setPlaceholderText(tr("Your own data"))
         self._presets.offer({name: title for name, (title, _) in training_presets().items()})
-        self.setAccessibleName(tr("Data"))
         self._presets.chosen.connect(self._load)
         view = self._view = self.main_table = TableView("points", state, theme, self._edit)
         view.is_prominent, view.cells.is_renamable = True, False

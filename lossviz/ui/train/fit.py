@@ -85,9 +85,8 @@ class FitCard(RacePanel):
     padding = 0.7, 0.45, 0.3
 
     def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
-        super().__init__(state, theme)
+        super().__init__(state, theme, title=tr("The fit"))
         self.names_runs = names_runs
-        self.setAccessibleName(tr("The fit"))
         self._note = Line("caption")
         self.plot = FitPlot(theme)
         self.plot.set_titles(tr("input x"), tr("output and target"))

@@ -23,6 +23,7 @@ from lossviz.ui.widgets.controls import (
     Selector,
     button,
     label,
+    named,
 )
 from lossviz.ui.widgets.loss_selector import LossSelector
 from lossviz.ui.widgets.playback_controls import RateControl
@@ -41,10 +42,8 @@ class _RunControls:
         self._optimiser = Selector(f"run{place}_optimizer", tr("How the gradient becomes a step."))
         self._optimiser.offer({name: each.title for name, each in OPTIMISERS.items()})
         self._rate = RateControl(theme, f"run{place}_rate")
-        self._remove = button(
-            "×", tr("Remove this run."), self._drop, "flat", name=f"run{place}_remove"
-        )
-        self._remove.setAccessibleName(tr("Remove this run."))
+        tip = tr("Remove this run.")
+        self._remove = named(button("×", tip, self._drop, "flat"), f"run{place}_remove", tip)
         self.widgets: list[QWidget] = [
             self.letter,
             self._activation,

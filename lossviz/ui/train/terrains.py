@@ -25,8 +25,7 @@ class _Tile(QWidget):
     def __init__(self, state: ViewState, theme: Theme, place: int) -> None:
         super().__init__()
         document = state.document
-        self.title, self.factors = Line("title"), Line("caption")
-        self.factors.setObjectName(f"factors{place}")
+        self.title, self.factors = Line("title"), Line("caption", f"factors{place}")
         self.plot = SampledMap(f"terrain{place}", tr("Landscape"), theme, document)
         self.plot.set_titles(tr("weight w"), tr("bias b"))
         self.plot.restyle()

@@ -8,7 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
 from lossviz.text.message import tr
+from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Segments, button, row
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.window.actions import Action, Submenu, menus, presenter_keys
@@ -46,6 +48,7 @@ class MenuBar(QMenuBar):
         self._corner.setLayout(row(self._tabs, *buttons, self._button("present", "primary")))
         self._corner.setContentsMargins(0, 3, 6, 3)
         self._watched: ViewState | None = None
+        self._gesture = LastSeen[Gesture | None]()
         pages.turned.connect(self._follow_page)
         pages.theme.changed.connect(self._show_state)
         pages.theme.changed.connect(self._fold)
@@ -83,6 +86,9 @@ class MenuBar(QMenuBar):
         self._show_state()
 
     def _show_state(self) -> None:
+        document = self._pages.active.document
+        if not self._gesture.changes_to(document.gesture) and document.is_dragging:
+            return
         for record, action in self._actions.values():
             if record.is_enabled:
                 action.setEnabled(record.is_enabled())
