@@ -126,8 +126,6 @@ def _results(scene: Scene, *titles: str) -> Iterator[str]:
         size = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
         size = f"{sources[key]} ({size})" if key in sources else size
         yield tr("{place}: {cause}", place=role.title, cause=size)
-    title = str(scene.loss_type.title)
-    if scene.activation:
-        title = f"{scene.activation_function.title} → {title}"
+    title = scene.activation_function.before(scene.loss_type.title)
     yield tr("{place}: {cause}", place=title, cause=fixed(evaluation.value))
     yield from (tr("Advice: {advice}", advice=advice) for advice in all_advice(evaluation))

@@ -30,6 +30,10 @@ class Activation(ABC):
     # ln of this activation in one step, which cannot underflow.
     logarithm: "Activation | None" = None
 
+    def before(self, loss_title: object) -> str:
+        """“Sigmoid → MSE”, or the loss alone where there is no activation."""
+        return f"{self.title} → {loss_title}" if self.name else str(loss_title)
+
     def takes(self, gives: Kind) -> Kind:
         """The kind of its input, when the loss reads its output as `gives`."""
         return kinds.LOGIT

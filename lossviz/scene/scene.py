@@ -70,6 +70,11 @@ class Scene:
         first = replace(first, kind=self.activation_function.takes(first.kind))
         return {role.key: role for role in (first, *others)}
 
+    @property
+    def second_key(self) -> str:
+        """Of the table that the predictions are compared with: the targets, or other outputs."""
+        return list(self.roles)[1]
+
     @cached_property
     def labels(self) -> Labels:
         are_classes = self.loss_type.picks_a_class or self.activation_function.per_row

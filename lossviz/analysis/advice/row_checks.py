@@ -84,7 +84,7 @@ def target_out_of_range(block: RowBlock) -> Advice | None:
 
 
 def target_not_distribution(block: RowBlock) -> Advice | None:
-    kind = block.scene.kind(list(block.scene.roles)[1])
+    kind = block.scene.kind(block.scene.second_key)
     if not kind.sums_to_one and kind is not kinds.LOG_SHARE:
         return None
     shares = block.problem.tables[1] if kind.sums_to_one else np.exp(block.problem.tables[1])

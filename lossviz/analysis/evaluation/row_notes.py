@@ -14,7 +14,7 @@ def rounding(classes: int) -> float:
 
 def has_verdicts(scene: Scene, key: str) -> bool:
     has_classes = scene.labels.are_classes and scene.predictions.shape[1] > 1
-    return has_classes and key == TARGETS == list(scene.roles)[1]
+    return has_classes and key == TARGETS == scene.second_key
 
 
 def has_sums(scene: Scene, key: str) -> bool:

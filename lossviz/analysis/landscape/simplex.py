@@ -29,7 +29,7 @@ class Split(NamedTuple):
 def has_distribution(scene: Scene) -> bool:
     """Whether each row of predictions stands for the probabilities of its classes."""
     activation, loss, kind = scene.activation_function, scene.loss_type, scene.kind(PREDICTIONS)
-    if scene.predictions.shape[1] < 2 or list(scene.roles)[1] != TARGETS:
+    if scene.predictions.shape[1] < 2 or scene.second_key != TARGETS:
         return False
     if scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.SIGN):
         return False

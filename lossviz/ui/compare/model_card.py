@@ -184,11 +184,7 @@ class ModelCard(Panel):
         self._value.show_value(model.evaluation)
         if not self.theme.presenting:
             self._status.show_scene(scene, model.evaluation, model.error)
-        self._name.say(
-            f"{scene.activation_function.title} → {scene.loss_type.title}"
-            if scene.activation
-            else scene.loss_type.title
-        )
+        self._name.say(scene.activation_function.before(scene.loss_type.title))
         counts = None if self.state.is_hidden or model.outcomes is None else tally(model.outcomes)
         self._errors.say(_error_rate(counts) if counts and counts.judged else "", tone="")
         self._show_bars()

@@ -127,8 +127,7 @@ class CurvesCard(PlotCard):
         self._pinned = ""
         if is_pinned and evaluation:
             value, title = typeset(evaluation.value), str(evaluation.loss.title)
-            if evaluation.scene.activation:
-                title = f"{evaluation.problem.activation.title} → {title}"
+            title = evaluation.problem.activation.before(title)
             self._pinned = tr("Pinned: {value}, {loss}.", value=value, loss=title)
         for plot in self._both:
             plot.ghost = plot.trace if self._pinned else None

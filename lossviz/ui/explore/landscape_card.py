@@ -15,7 +15,7 @@ from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, typeset
 from lossviz.ui.explore.descent_bar import DescentBar
-from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title, second_role
+from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.explore.triangle import TrianglePlot
 from lossviz.ui.panels.sampled_map import SampledMap
 from lossviz.ui.plots.lines_plot import Series
@@ -128,7 +128,7 @@ class LandscapeCard(PlotCard):
     def _titles(self, scene: Scene) -> list[str]:
         titles = [self.cell_title(cell) for cell in self.state.axes]
         if len(titles) == 1:
-            titles.append(str(scene.kind(second_role(scene)).noun))
+            titles.append(str(scene.kind(scene.second_key).noun))
         return [f"{mark} {title}" for mark, title in zip(AXIS_MARKS, titles, strict=True)]
 
     def _recolour(self, wants_log: bool) -> None:
@@ -164,7 +164,7 @@ class LandscapeCard(PlotCard):
         def move(scene: Scene) -> Scene:
             if len(axes) == 2:
                 return drag(scene, axes, (x, y))
-            return drag(drag(scene, axes, [x]), axes, [y], second_role(scene))
+            return drag(drag(scene, axes, [x]), axes, [y], scene.second_key)
 
         self.plot.hint = ""
         self.document.continue_gesture(move)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.plots.plot import Plot
@@ -56,7 +55,7 @@ class PlotCard(Panel):
         scene = self.document.scene
         # The frame may centre on the targets. A table of one cell has its target on an axis.
         is_centred = scene.kind(PREDICTIONS).span is None and scene.predictions.values.size > 1
-        targets = [scene.tables[second_role(scene)].text(cell) for cell in cells if is_centred]
+        targets = [scene.tables[scene.second_key].text(cell) for cell in cells if is_centred]
         subject = scene.loss, scene.activation, scene.predictions.shape, scene.options
         return self._framing.is_due((*subject, cells, targets), position, is_inside)
 
@@ -68,10 +67,6 @@ class PlotCard(Panel):
         if scene.predictions.shape[1] == 1:
             return tr("{kind}, {cell}", kind=kind, cell=scene.labels.cell(cell))
         return tr("{kind} of {cell}", kind=kind, cell=scene.labels.cell(cell))
-
-
-def second_role(scene: Scene) -> str:
-    return list(scene.roles)[1]
 
 
 def loss_title(evaluation: Evaluation) -> str:

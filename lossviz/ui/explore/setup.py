@@ -74,10 +74,7 @@ class ValueBar(Panel):
     def refresh(self) -> None:
         scene = self.document.scene
         self._value.show_value(self.document.evaluation)
-        name = short_title(scene.loss_type.title)
-        self._name.setText(
-            f"{scene.activation_function.title} → {name}" if scene.activation else name
-        )
+        self._name.setText(scene.activation_function.before(short_title(scene.loss_type.title)))
         self._name.setToolTip(explained(self._name.text(), with_text=False))
         # A formula too small for the back row is left out.
         self._formula.catch_up()

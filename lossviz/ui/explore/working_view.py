@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
@@ -60,6 +60,8 @@ class Sum(NamedTuple):
 
 
 WorkingBlock = Grid | Sum
+_Subject = tuple[Labels, str, str | None, frozenset[str]]
+_Layout = tuple[QSize, int, int, int, bool]
 
 
 class WorkingView(PaintedPanel):
@@ -74,7 +76,7 @@ class WorkingView(PaintedPanel):
         self.setObjectName(name)
         self.blocks: Sequence[WorkingBlock] = []
         self.magnifies, self.zoom = magnifies, 1.0
-        self._laid_out_for = LastSeen[tuple[object, ...]]()
+        self._laid_out_for = LastSeen[tuple[_Subject, _Layout]]()
         self._first_try = 0
         self._boxes: list[QRect] = []
 
@@ -93,18 +95,15 @@ class WorkingView(PaintedPanel):
             tries = list(product(self.versions(evaluation), zooms))
             # While only numbers change, what did not fit before is not tried again.
             scene = evaluation.scene
+            subject = scene.labels, scene.loss, scene.activation, frozenset(scene.options)
             layout = (
                 self.size(),
                 self.theme.em,
-                scene.labels,
-                scene.loss,
-                scene.activation,
-                scene.options.keys(),
                 len(tries),
                 self.state.fittings,
                 self.state.is_hidden,
             )
-            first = 0 if self._laid_out_for.changes_to(layout) else self._first_try
+            first = 0 if self._laid_out_for.changes_to((subject, layout)) else self._first_try
             for place, (make, zoom) in enumerate(tries[first:], first):
                 blocks, self._first_try = make(), place
                 self.blocks, self.zoom = blocks, zoom

@@ -129,9 +129,9 @@ class Importer(QObject):
         self._document.load(tr("Import"), replace(scene, pages=pages).as_origin())
 
     def _replace_table(self, key: str, sheet: Sheet) -> None:
-        roles = self._document.scene.roles
-        key = key if key in roles else list(roles)[1]
-        self._document.load(tr("Import"), with_table(self._document.scene, key, sheet))
+        scene = self._document.scene
+        key = key if key in scene.roles else scene.second_key
+        self._document.load(tr("Import"), with_table(scene, key, sheet))
 
     def _read(self, title: str, read: Reader, take: Taker) -> None:
         def ask(question: str, readings: dict[str, list[Sheet]]) -> None:

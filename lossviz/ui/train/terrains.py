@@ -96,8 +96,7 @@ class TerrainsCard(RacePanel):
         tile.plot.show_ground(neuron, lambda: neuron)
         tile.terrain.setCurrentIndex(self._view.choice == "surface")
         letters = [LETTERS[p] for p, run in enumerate(training.runs) if objective(run) == key]
-        name = short_title(loss_named(key[0]).title)
-        name = f"{neuron.problem.activation.title} → {name}" if key[1] else name
+        name = neuron.problem.activation.before(short_title(loss_named(key[0]).title))
         tile.title.say(f"{' '.join(letters)}  {name}", tone="")
         results = [(p, each) for p, each in enumerate(self.race.results) if each.neuron is neuron]
         trails = [
