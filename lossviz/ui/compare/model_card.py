@@ -155,7 +155,7 @@ class ModelCard(Panel):
         self._status = StatusLine(state, theme, self._edit)
         self._name, self._value = Line(), LossValue(state, theme, f"model{side}_loss_value")
         self._bars = RowBars(state, theme)
-        self._bars.worst_first = False
+        self._bars.worst_first, self._bars.shows_title = False, True
         self._other_losses: Array | None = None
         self._bars.chosen.connect(lambda row: table.view.go_to((row, table.view.current[1])))
         table.view.moved.connect(self._show_bars)
@@ -192,7 +192,7 @@ class ModelCard(Panel):
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The same on both sides, or equal losses would get unequal bars.
-        self._bars.setFixedHeight(round(self.height() * (0.16 if self.theme.presenting else 0.28)))
+        self._bars.setFixedHeight(round(self.height() * (0.2 if self.theme.presenting else 0.28)))
         # Where it is short the table needs the room, and it lists the same losses.
         is_tall = self.window().height() >= self.theme.px(44) and self.height() >= self.theme.px(31)
         self._bars.setVisible(self.theme.presenting or is_tall)

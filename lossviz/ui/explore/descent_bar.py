@@ -1,12 +1,15 @@
 """Plays gradient descent on the predictions. A run is one gesture, and so one undo step."""
 
+from PySide6.QtGui import QResizeEvent
+
 from lossviz.analysis.landscape.descent import STEPS, Descent
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import row, toggle
+from lossviz.ui.widgets.controls import label, row, toggle
+from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.playback_controls import PlaybackControls, RateControl
 
 
@@ -24,13 +27,21 @@ class DescentBar(Panel):
         self._rate_control.chosen.connect(self._set_rate)
         tip = tr("Move every prediction, and not only ① and ②.")
         self._all = toggle(tr("All"), tip, self._restart, "descend_all")
-        self.setLayout(row((self._playback, 5), (self._rate_control, 2), self._all))
+        self._rate_title = label(tr("Learning rate"), "caption")
+        rate = self._rate_title, (self._rate_control, 2)
+        self.setLayout(row((self._playback, 5), *rate, self._all))
         self._descent: Descent | None = None
         self._gesture: Gesture | None = None
 
     def restyle(self) -> None:
         self._rate_control.setHidden(self.theme.presenting)
         self._all.setHidden(self.theme.presenting)
+        self._rate_title.setIndent(self.theme.px(1))  # or the step count would read as its value
+        self._show_rate_title()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_rate_title()
 
     def refresh(self) -> None:
         if self._descent and self.document.gesture is not self._gesture:  # another edit ended it
@@ -40,6 +51,11 @@ class DescentBar(Panel):
             self._playback.show_step(0, STEPS)
         self._playback.setEnabled(self.document.evaluation is not None)
         self._rate_control.show_rate(self._rate)
+
+    def _show_rate_title(self) -> None:
+        """In a narrow card the sliders need the room."""
+        has_room = self.width() >= self.theme.px(34)
+        self._rate_title.setVisible(has_room and not self._rate_control.isHidden())
 
     def _go_to(self, step: int) -> None:
         document, moves_all = self.document, self._all.isChecked()

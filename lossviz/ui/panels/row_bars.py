@@ -10,7 +10,7 @@ from lossviz.text.message import tr
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.grid import CENTRE, RIGHT, SMALL_TEXT
+from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT, SMALL_TEXT
 from lossviz.ui.widgets.guard import guarded
 
 
@@ -24,6 +24,8 @@ class RowBars(PaintedPanel):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.worst_first = True
+        # For bars that have no card of their own to name them.
+        self.shows_title = False
         self.rows = np.arange(0)
         self._losses, self._selected = np.zeros(0), 0
         # Other losses that the scale must hold, so that two charts can be compared.
@@ -63,13 +65,15 @@ class RowBars(PaintedPanel):
         low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
         line, width = theme.px(1.2), self.width() / len(losses)
         remark = self._remark(len(losses))
-        head = line * bool(remark)
+        head = line * bool(remark or self.shows_title)
         room = self.height() - line - head
         tops = head + (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * room
         zero = head + high / (high - low) * room
         painter.setFont(theme.font(SMALL_TEXT))
         painter.setPen(palette.muted)
         painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
+        if self.shows_title and not remark:
+            painter.drawText(QRect(0, 0, self.width(), line), LEFT, self.accessibleName())
         every = -(-self._label_width() // max(int(width), 1))
         for place, (number, top) in enumerate(zip(self.rows.tolist(), tops.tolist(), strict=True)):
             bar = QRectF(

@@ -2,6 +2,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from tests.driver import LEFT, PLAIN
+from tests.ui.legibility import painted_texts
 
 
 def test_the_probe_reads_each_loss_off(app):
@@ -54,3 +55,9 @@ def test_no_button_covers_a_models_table_under_the_step_editor(launch):
     table = app["model0"]
     buttons = [each for each in table.parent().children() if isinstance(each, QToolButton)]
     assert [each.geometry().intersects(table.geometry()) for each in buttons] == [False, False]
+
+
+def test_the_bars_of_each_model_are_named(app):
+    app.trigger("compare")
+    app.click("compare_tabs", "Models")
+    assert "Loss by row" in painted_texts(app.window)

@@ -246,3 +246,7 @@ def test_the_surface_is_fine_at_rest(app, monkeypatch):
     assert 28**2 in counts
     app.rest()
     assert counts[-1] == 72**2
+
+
+def test_the_descents_rate_is_named(app):
+    assert "Learning rate" in painted_texts(app.window)
