@@ -3,6 +3,7 @@ from PySide6.QtCore import QStandardPaths
 
 from lossviz.files.built_in.examples import examples
 from lossviz.scene.arguments import read_arguments
+from lossviz.ui.state import tasks
 from lossviz.ui.window.language import use_language
 from tests.driver import Driver
 
@@ -13,6 +14,12 @@ def private_settings(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(
         QStandardPaths, "writableLocation", lambda _: str(tmp_path / "XDG_DATA_HOME")
     )
+
+
+@pytest.fixture(autouse=True)
+def patient_tasks(monkeypatch):
+    """Or a busy machine would put a progress dialog in place of the one that a test awaits."""
+    monkeypatch.setattr(tasks, "_PATIENCE", 60)
 
 
 @pytest.fixture

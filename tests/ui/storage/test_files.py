@@ -134,7 +134,8 @@ def test_closing_asks_and_cancel_keeps_the_window(app):
     assert not abandoned()
 
 
-def test_a_long_read_can_be_cancelled(app):
+def test_a_long_read_can_be_cancelled(app, monkeypatch):
+    monkeypatch.setattr("lossviz.ui.state.tasks._PATIENCE", 0)
     results, stopped = [], threading.Event()
 
     def endless(progress):

@@ -209,6 +209,7 @@ def slow_disk(monkeypatch):
     """A write stalls at its very end, until this is set."""
     go_on = threading.Event()
     monkeypatch.setattr(os, "fsync", lambda _: go_on.wait(30))
+    monkeypatch.setattr("lossviz.ui.state.tasks._PATIENCE", 0.25)
     yield go_on
     go_on.set()
 
