@@ -1,7 +1,7 @@
 """The numbers behind the landscape: heights, downhill directions and contours."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import contourpy
 import numpy as np
@@ -11,6 +11,8 @@ from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.numerics import Array, Interval
 
 SAMPLES = 256
+# While the map is still changing.
+_FIRST_SAMPLES = 64
 ARROWS = 13
 # A few seconds of work. Where a full map would take minutes, it stays coarser.
 _MOST_STRIPS = 200
@@ -27,8 +29,6 @@ class Map:
     arrow_slopes: Array
     # (n, 2): the best prediction for each target, where the second axis is the target.
     best: Array | None
-    # Contours are traced on every n-th sample while the map is still changing.
-    stride: int = 4
 
     @property
     def spans(self) -> tuple[Interval, Interval]:
@@ -40,12 +40,8 @@ class Map:
 
     def contours(self, levels: Array) -> Array:
         """Every level as one line of (x, y), broken by NaN."""
-        kept = self.spread(SAMPLES // self.stride)
         tracer = contourpy.contour_generator(
-            self.xs[kept],
-            self.ys[kept],
-            self.heights[np.ix_(kept, kept)] if len(kept) < len(self.xs) else self.heights,
-            line_type="ChunkCombinedNan",
+            self.xs, self.ys, self.heights, line_type="ChunkCombinedNan"
         )
         gap = np.full((1, 2), np.nan)
         lines = [chunks[0][0] for chunks in tracer.multi_lines(levels)]
@@ -55,9 +51,9 @@ class Map:
 def survey(
     plane: Plane, x_span: Interval, y_span: Interval, full: int = SAMPLES
 ) -> Iterator[Map | None]:
-    """A map at once, coarse if need be; then None for each bit of work, and finer maps."""
+    """A coarse map at once; then None for each bit of work, and finer maps."""
     full = affordable(lambda samples: plane.cost(samples) // _MOST_STRIPS, full)
-    samples = affordable(plane.cost, full)
+    samples = affordable(plane.cost, min(full, _FIRST_SAMPLES))
     while True:
         xs, ys = np.linspace(*x_span, samples), np.linspace(*y_span, samples)
         heights = yield from _heights(plane, xs, ys)
@@ -68,10 +64,8 @@ def survey(
         slopes = yield from in_strips(
             lambda strip: np.array(plane.slopes(*strip.T)), points, plane.cost(count)
         )
-        drawn = Map(xs, ys, heights, points, slopes.T, plane.best_predictions(xs, ys))
-        yield drawn
+        yield Map(xs, ys, heights, points, slopes.T, plane.best_predictions(xs, ys))
         if samples == full:
-            yield replace(drawn, stride=1)
             return
         samples = min(4 * samples, full)
 

@@ -28,6 +28,7 @@ class GradientSection(LinkedSection[CellView]):
         self.view.show_format(
             TableFormat(scene.predictions.shape, scene.labels), self.wanted_cursor()
         )
+        self.view.viewport().update()
 
     def titles(self) -> tuple[str, str]:
         symbol = derivative("L", self.document.scene.kind(PREDICTIONS).symbol)

@@ -24,7 +24,7 @@ class SampledMap(MapPlot):
         # Whether the colours outlast an edit, for as long as they suit the new heights.
         self.keeps_colours = False
         self._wants_log = self._was_dragged = False
-        self._needs_colours = True
+        self._needs_colours = self._are_colours_new = True
         self._cells = LastSeen[set[Cell]]()
         self._source = LastSeen[tuple[Evaluation | Plane, int]]()
         self._job = ProgressiveJob(self, self._show_map)
@@ -73,7 +73,10 @@ class SampledMap(MapPlot):
         if self._needs_colours or not self.document.is_dragging:
             fitted = ColourScale.fitted(self.visible_heights(new), self._wants_log)
             is_finer = self.map is None or len(self.map.xs) < len(new.xs)
-            may_stay = self.keeps_colours and not (self._needs_colours or is_finer)
-            if not (may_stay and colours.suits(fitted)):
+            may_stay = self.keeps_colours and not (
+                self._needs_colours or (is_finer and self._are_colours_new)
+            )
+            self._are_colours_new = not (may_stay and colours.suits(fitted))
+            if self._are_colours_new:
                 colours, self._needs_colours = fitted, False
         self.show_map(new, colours)

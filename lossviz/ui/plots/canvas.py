@@ -55,6 +55,8 @@ class Canvas(pg.PlotWidget):
         self.is_log = False
         self._titles = ["", ""]
         self._layers: list[Layer] = []
+        # The top left corner, and the pixels for each unit: negative upward, as pixels count down.
+        self._corner, self.scale = np.zeros(2), np.ones(2)
         self.box = self.plotItem.getViewBox()
         self.box.disableAutoRange()
         far = 4 * LARGEST
@@ -62,6 +64,8 @@ class Canvas(pg.PlotWidget):
         self.box.sigRangeChanged.connect(self._reframe)
         self.box.sigResized.connect(self._reframe)
         self.plotItem.hideButtons()
+        for side in ("top", "right"):  # or they follow every change of range, though hidden
+            self.plotItem.getAxis(side).unlinkFromView()
         self.axes = list(axes.values())
         self.cached_items: list[QGraphicsItem] = []
         for axis in self.axes:
@@ -103,7 +107,7 @@ class Canvas(pg.PlotWidget):
         self.setBackground(theme.palette.card)
         self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
         for axis in self.axes:
-            axis.update()
+            axis.restyle()
         self._reframe()
 
     def holds(self, point: Array) -> bool:
@@ -112,16 +116,9 @@ class Canvas(pg.PlotWidget):
     def holds_all(self, points: Array) -> bool:
         return self.holds(points.min(axis=0)) and self.holds(points.max(axis=0))
 
-    def scale(self) -> Array:
-        """Pixels for each unit; negative upward, since pixels count down."""
-        (left, right), (bottom, top) = self.spans
-        frame = self.frame
-        return np.array([frame.width() / (right - left), frame.height() / (bottom - top)])
-
     @quietly
     def pixels(self, points: Array | Interval) -> Array:
-        (left, _), (_, top) = self.spans
-        return ((np.asarray(points) - (left, top)) * self.scale()).clip(-_FAR, _FAR)
+        return np.minimum(np.maximum((points - self._corner) * self.scale, -_FAR), _FAR)
 
     def position_of(self, point: Array | Interval) -> QPointF:
         """Where a point of the plot lies in the widget."""
@@ -136,7 +133,7 @@ class Canvas(pg.PlotWidget):
 
     def draw_grid(self, painter: QPainter, marks_zero: bool = False) -> None:
         palette, frame, ((left, _), (_, top)) = self.theme.palette, self.frame.toRect(), self.spans
-        across, down = self.scale().tolist()
+        across, down = self.scale.tolist()
         for value, _ in self.axes[0].ticks:
             painter.fillRect(round((value - left) * across), 0, 1, frame.height(), palette.grid)
         for value, _ in self.axes[1].ticks:
@@ -152,6 +149,8 @@ class Canvas(pg.PlotWidget):
 
     def _reframe(self) -> None:
         theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
+        self._corner, ends = np.array([x_span[0], y_span[1]]), (x_span[1], y_span[0])
+        self.scale = frame.size().toTuple() / (ends - self._corner)
         metrics = theme.metrics(TICK_TEXT)
         x_ticks = linear_ticks(*x_span, frame.width() / (2.8 * theme.em))
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
@@ -159,7 +158,7 @@ class Canvas(pg.PlotWidget):
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
         most = frame.height() / (2.3 * theme.em)
         y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
-        for axis, ticks, title in zip(self.axes, (x_ticks, y_ticks), self._titles, strict=True):
-            axis.show_scale(ticks, title)
+        self.axes[0].show_scale(x_ticks, self._titles[0], frame.width())
+        self.axes[1].show_scale(y_ticks, self._titles[1], frame.height())
         for layer in self._layers:
             layer.update()

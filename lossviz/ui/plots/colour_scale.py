@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QImage, QPainter
 
 from lossviz.analysis.landscape.framing import distinct, percentile_span, suits
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.plots.axis import Axis
-from lossviz.ui.plots.canvas import Canvas, Layer
-from lossviz.ui.style.palette import Palette
+from lossviz.ui.plots.canvas import Canvas
 
 _CONTOURS = 12
 
@@ -60,43 +58,31 @@ class ColourScale:
         return [(float(self.shares(np.array(value))), text) for value, text in ticks]
 
 
-@quietly
-def heat_image(shares: Array, palette: Palette) -> QImage:
-    """The first row of `shares` is the bottom of the picture."""
-    indices = np.multiply(shares[::-1], 254, dtype=np.float32)
-    # NaN survives the clip, and only then loses to 255.
-    np.fmin(indices.clip(0, 254, out=indices), 255, out=indices)
-    pixels = palette.heat_colours.take(indices.astype(np.uint8))
-    height, width = pixels.shape
-    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+class ColourBar(pg.ColorBarItem):
+    """Its axis runs from 0 to 1, and is labelled with the scale's heights."""
 
-
-class ColourBar:
-    def __init__(self, plot: Canvas) -> None:
-        self._plot = plot
-        self._scale, self._title = ColourScale(), ""
-        self._strip = pg.GraphicsWidget()
-        self._layer = Layer(self._strip, self._draw)
+    def __init__(self, plot: Canvas, image: pg.ImageItem) -> None:
+        super().__init__(values=(0, 1), interactive=False, colorMapMenu=False)
+        self._plot, self._scale, self._title = plot, ColourScale(), ""
         self.axis = Axis("right", plot.theme)
-        self.axis.setRange(0, 1)
-        plot.cache(self._layer)
+        self.setAxisItems({"right": self.axis})
+        self.axis.unlinkFromView()
+        for side in ("left", "top", "bottom"):
+            self.hideAxis(side)
+        self.setImageItem(image, insert_in=plot.plotItem)
         plot.cache(self.axis)
-        plot.plotItem.layout.addItem(self._strip, 2, 3)
-        plot.plotItem.layout.addItem(self.axis, 2, 4)
         plot.box.sigResized.connect(self._label)
 
     def restyle(self) -> None:
         theme = self._plot.theme
-        self.axis.update()
-        self.set_visible(self.axis.isVisible())
+        self.setColorMap(theme.palette.heat_map)
+        self.getViewBox().setBorder(theme.palette.border)
+        self.layout.setContentsMargins(0, 0, 0, 0)
+        self.layout.setColumnFixedWidth(1, theme.px(0.8))
+        self._plot.plotItem.layout.setColumnFixedWidth(4, theme.px(0.8))
         self._plot.plotItem.layout.setContentsMargins(2, theme.px(0.55), 2, theme.px(0.3))
-        self._layer.update()
+        self.axis.restyle()
         self._label()
-
-    def set_visible(self, visible: bool) -> None:
-        self._layer.setVisible(visible)
-        self._strip.setFixedWidth(self._plot.theme.px(1.6 if visible else 0.9))
-        self.axis.setVisible(visible)
 
     def show_scale(self, scale: ColourScale, title: str) -> None:
         if (scale, title) != (self._scale, self._title):
@@ -104,13 +90,6 @@ class ColourBar:
             self._label()
 
     def _label(self) -> None:
-        theme, height = self._plot.theme, self._plot.frame.height()
-        ticks = self._scale.ticks(height / (2.8 * theme.em))
-        self.axis.show_scale(ticks, self._title)
-
-    def _draw(self, painter: QPainter) -> None:
-        theme = self._plot.theme
-        strip = self._strip.rect().adjusted(theme.px(0.8), 0, 0, 0)
-        painter.drawImage(strip, heat_image(np.linspace(0, 1, 255)[:, None], theme.palette))
-        painter.setPen(theme.palette.border)
-        painter.drawRect(strip)
+        height = self._plot.frame.height()
+        ticks = self._scale.ticks(height / (2.8 * self._plot.theme.em))
+        self.axis.show_scale(ticks, self._title, height)

@@ -98,10 +98,10 @@ class CurvePlot(Plot):
                 painting.dot(painter, ends[0], 0.2 * theme.em, colour, colour)
 
     def _is_jump(self, limits: Interval) -> bool:
-        return bool(abs((limits[1] - limits[0]) * self.scale()[1]) > 1)
+        return bool(abs((limits[1] - limits[0]) * self.scale[1]) > 1)
 
     def _draw_tangent(self, painter: QPainter, centre: Array, slope: float) -> None:
-        across, down = self.scale().tolist()
+        across, down = self.scale.tolist()
         angle = np.arctan2(slope * down, across)
         reach = np.array([np.cos(angle), np.sin(angle)]) * 3.6 * self.theme.em
         colour, width = self.theme.palette.gradient, 0.85 * self.theme.line

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter
+import pyqtgraph as pg
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from lossviz.losses.numerics import Array
 from lossviz.text.numbers import typeset
@@ -29,25 +30,39 @@ class LinesPlot(Plot):
         self.probe: float | None = None
         self.shows_readings = False
         self.readings: Sequence[float] = ()
-        self._lines = self.add_layer(self._draw_lines, cached=True)
+        self._items: list[pg.PlotCurveItem] = []
+        self.add_layer(self._draw_grid, cached=True)
         self._probe = self.add_layer(self._draw_probe)
+        self._probe.setZValue(1)
 
     def handles(self) -> Sequence[Array]:
         return [] if self.probe is None else [np.array([self.probe, np.mean(self.spans[1])])]
 
     def show_lines(self, lines: Sequence[Series]) -> None:
         self.lines = lines
-        self._lines.update()
+        while len(self._items) < len(lines):
+            self._items.append(item := pg.PlotCurveItem(antialias=True, connect="finite"))
+            item.setSegmentedLineMode("on")
+            item.setParentItem(self.box)
+            self.cache(item)
+        for item in self._items[len(lines) :]:
+            item.setData([], [])
+        for item, line in zip(self._items, lines, strict=False):
+            points, width = self.pixels(line.points), self.theme.line
+            pen = QPen(line.colour, 1 if painting.zigzag(points)[1] else width)
+            item.setData(*painting.thinned(points).T, pen=pen)
 
     def show_probe(self, x: float | None, readings: Sequence[float]) -> None:
         self.probe, self.readings = x, readings
         self._probe.update()
 
-    def _draw_lines(self, painter: QPainter) -> None:
+    def _reframe(self) -> None:
+        super()._reframe()
+        self.show_lines(self.lines)
+
+    def _draw_grid(self, painter: QPainter) -> None:
         painter.fillRect(self.frame, self.theme.palette.card)
         self.draw_grid(painter, marks_zero=not self.is_log)
-        for line in self.lines:
-            painting.curve(painter, self.pixels(line.points), line.colour, self.theme.line)
 
     def _draw_probe(self, painter: QPainter) -> None:
         if self.probe is None:

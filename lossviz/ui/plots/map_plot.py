@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 
 from lossviz.analysis.landscape.framing import steep_slope
@@ -11,7 +12,7 @@ from lossviz.analysis.landscape.maps import ARROWS, Map
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.message import tr
 from lossviz.ui.plots import painting
-from lossviz.ui.plots.colour_scale import ColourBar, ColourScale, heat_image
+from lossviz.ui.plots.colour_scale import ColourBar, ColourScale
 from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.plot import POINT_RADIUS, Plot
 from lossviz.ui.style.palette import translucent
@@ -27,7 +28,11 @@ class MapPlot(Plot):
         self.box.setMouseEnabled(x=True, y=True)
         self.map: Map | None = None
         self.colours = ColourScale()
-        self.bar = ColourBar(self)
+        self._image = pg.ImageItem(axisOrder="row-major", levels=(0, 1))
+        self._image.setParentItem(self.box)
+        self.cache(self._image)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.bar = ColourBar(self, self._image)
         # The gradient at the point.
         self.slope = np.zeros(2)
         self.arrow_name = "−∇L"
@@ -43,6 +48,7 @@ class MapPlot(Plot):
 
     def restyle(self) -> None:
         super().restyle()
+        self.box.setBackgroundColor(self.theme.palette.window)
         self.bar.restyle()
 
     def show_map(self, new: Map, colours: ColourScale) -> None:
@@ -51,6 +57,8 @@ class MapPlot(Plot):
             self._steep = steep_slope(new.arrow_slopes)
         self.map, self.colours = new, colours
         self.bar.show_scale(colours, self.height_title)
+        self._image.setImage(colours.shares(new.heights).clip(0, 1), autoLevels=False)
+        self._place_image()
         self._ground.update()
         self.redrawn.emit()
 
@@ -60,22 +68,21 @@ class MapPlot(Plot):
         self._marks.update()
         self.redrawn.emit()
 
+    def _reframe(self) -> None:
+        super()._reframe()
+        self._place_image()
+
+    def _place_image(self) -> None:
+        if shown := self.map:
+            first, last = self.pixels(np.transpose(shown.spans))
+            # Samples sit at the centres of the picture's pixels.
+            pixel = (last - first) / (len(shown.xs) - 1)
+            self._image.setRect(*(first - pixel / 2), *(last - first + pixel))
+
     def _draw_ground(self, painter: QPainter) -> None:
         palette, shown = self.theme.palette, self.map
-        painter.fillRect(self.frame, palette.window)
         if shown is None:
             return
-        corners = self.pixels(np.array([[shown.xs[0], shown.ys[-1]], [shown.xs[-1], shown.ys[0]]]))
-        size = len(shown.xs)
-        painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        # Samples sit at the centres of the picture's pixels, so half a pixel is left off each edge.
-        painter.drawImage(
-            QRectF(QPointF(*corners[0]), QPointF(*corners[1])),
-            heat_image(self.colours.shares(shown.heights), palette),
-            QRectF(0.5, 0.5, size - 1, size - 1),
-        )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         width = 2 if self.theme.presenting else 1
         contours = self.pixels(shown.contours(self.colours.levels()))
         painting.curve(painter, contours, translucent(palette.text, 0.55 / width**0.8), width)
@@ -94,7 +101,7 @@ class MapPlot(Plot):
     @quietly
     def _downhill(self, slopes: Array) -> tuple[Array, Array]:
         """For (n, 2) gradients: the way down on screen, or NaN, and how steep it is."""
-        sizes, scale = np.hypot(*slopes.T), self.scale()
+        sizes, scale = np.hypot(*slopes.T), self.scale
         ways = -slopes / sizes[:, None] * (scale / np.abs(scale).max())
         return ways / np.hypot(*ways.T)[:, None], sizes / self._steep
 

@@ -25,7 +25,7 @@ def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> No
     ends = ends[np.isfinite(ends).all(axis=1)]
     if not len(ends):
         return
-    if width <= 2.2:
+    if 1 < width <= 2.2:
         passes = math.ceil(2 * width - 1.2)
         along = ends[:, 2:] - ends[:, :2]
         across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None].clip(1e-9)
@@ -35,7 +35,7 @@ def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> No
     lines.resize(len(ends))
     lines.ndarray()[:] = ends
     cap = Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap
-    painter.setPen(QPen(colour, width, c=cap))
+    painter.setPen(QPen(colour, max(width, 1), c=cap))
     painter.drawLines(*lines.drawargs())
 
 
@@ -55,20 +55,25 @@ def quads(painter: QPainter, corners: Array, colours: Sequence[int], outlined: b
 def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
     """A line through (n, 2) points, broken at NaN."""
     # Thick strokes are slow, so the stretch where a restless run zigzags is drawn thinner.
-    start, stop = _zigzag(points) if width > 2 else (0, 0)
+    start, stop = zigzag(points) if width > 2 else (0, 0)
     parts = [(points[: start + 1], width), (points[start : stop + 1], 2), (points[stop:], width)]
     for stretch, thickness in parts if stop else [(points, width)]:
-        kept = _simplified(_spaced(stretch) if thickness > 2 else stretch)
+        kept = thinned(stretch) if thickness > 2 else _simplified(stretch)
         segments(painter, np.hstack([kept[:-1], kept[1:]]), colour, thickness)
 
 
-def _zigzag(points: Array) -> tuple[int, int]:
+def zigzag(points: Array) -> tuple[int, int]:
     """The first and last point at which a line visibly turns back, if it often does."""
     reversals: list[int] = []
-    for steps in np.diff(points, axis=0).T:
+    for steps in (points[1:] - points[:-1]).T:
         visible = np.flatnonzero(np.abs(steps) > 1)
         reversals += visible[1:][np.diff(steps[visible] > 0)].tolist()
     return (min(reversals), max(reversals)) if len(reversals) > _MOST_REVERSALS else (0, 0)
+
+
+def thinned(points: Array) -> Array:
+    """The same line on screen, through fewer points."""
+    return _simplified(_spaced(points))
 
 
 def _spaced(points: Array) -> Array:
@@ -104,9 +109,9 @@ def rule(
     width: float = 1,
     style: Qt.PenStyle = Qt.PenStyle.SolidLine,
 ) -> None:
-    if np.isfinite([*start, *end]).all():
+    if all(map(math.isfinite, ends := (*start, *end))):
         painter.setPen(QPen(colour, width, style, Qt.PenCapStyle.FlatCap))
-        painter.drawLine(QPointF(*start), QPointF(*end))
+        painter.drawLine(QLineF(*ends))
 
 
 def arrow_field(
@@ -161,16 +166,17 @@ class Captions:
         lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
         width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
         height = metrics.height() * len(lines) + 2
-        across, down = side
+        (left, top), (across, down) = map(float, at), map(float, side)
         options = [(across, down), (across, -down), (-across, down), (-across, -down)]
-        boxes = []
-        for x, y in [*options, *((x, 3 * y) for x, y in options)]:
-            left = at[0] - width / 2 + x * (width / 2 + pad)
-            top = at[1] - height / 2 + y * (height / 2 + 1)
-            left = max(min(left, frame.right() - width), frame.left())
-            top = max(min(top, frame.bottom() - height), frame.top())
-            boxes.append(QRectF(left, top, width, height))
-        box = next((b for b in boxes if not any(map(b.intersects, self._taken))), boxes[0])
+
+        def placed(x: float, y: float) -> QRectF:
+            x = min(left - width / 2 + x * (width / 2 + pad), frame.right() - width)
+            y = min(top - height / 2 + y * (height / 2 + 1), frame.bottom() - height)
+            return QRectF(max(x, frame.left()), max(y, frame.top()), width, height)
+
+        boxes = (placed(x, y * far) for far in (1, 3) for x, y in options)
+        is_clear = (box for box in boxes if not any(map(box.intersects, self._taken)))
+        box = next(is_clear, placed(across, down))
         self._taken.append(box)
         if self._is_backed:
             painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))

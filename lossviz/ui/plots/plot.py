@@ -149,7 +149,7 @@ class Plot(Canvas):
     def _pan_to(self, position: QPointF, offset: QPointF) -> None:
         if self._is_panning or offset.manhattanLength() >= QApplication.startDragDistance():
             self._press, self._is_panning = position, True
-            self.box.translateBy(tuple(-np.array([offset.x(), offset.y()]) / self.scale()))
+            self.box.translateBy(tuple(-np.array([offset.x(), offset.y()]) / self.scale))
             self.navigated.emit()
 
     def _rounded(self, position: QPointF) -> tuple[float, float]:

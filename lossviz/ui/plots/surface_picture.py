@@ -90,12 +90,9 @@ class SurfacePicture(NamedTuple):
         leans = rise_v * sin - rise_u * cos, -rise_u * sin - rise_v * cos
         normals = np.stack([*leans, np.ones_like(middle)], axis=-1)
         light = 0.62 + 0.4 * (normals @ _LIGHT / np.linalg.norm(normals, axis=-1)).clip(0)
-        base = theme.palette.heat_colours[(middle.clip(0, 1) * 254).astype(int)]
-        lift = 28 * theme.is_dark  # the lowest colour would vanish into a dark card
-        red, green, blue = (
-            (((base >> shift & 255) + lift) * light).clip(0, 255).astype(np.uint32)
-            for shift in (16, 8, 0)
-        )
+        # Lifted, since the lowest colour would vanish into a dark card.
+        base = theme.palette.heat_map.map(middle)[..., :3] + 28.0 * theme.is_dark
+        red, green, blue = np.moveaxis((base * light[..., None]).clip(0, 255).astype(int), -1, 0)
         return red << 16 | green << 8 | blue
 
     def _draw_axes(self, painter: QPainter, theme: Theme) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
+from pyqtgraph import ColorMap
 from PySide6.QtGui import QColor
 
 
@@ -32,15 +32,8 @@ class Palette:
     heat: tuple[str, ...]
 
     @cached_property
-    def heat_colours(self) -> np.ndarray:
-        """256 packed pixels: 255 heights, then the colour of no height."""
-        stops = np.array([[c.red(), c.green(), c.blue()] for c in map(QColor, self.heat)])
-        at = np.linspace(0, len(stops) - 1, 255)
-        red, green, blue = (
-            np.interp(at, range(len(stops)), channel).round().astype(np.uint32)
-            for channel in stops.T
-        )
-        return np.append(0xFF000000 | red << 16 | green << 8 | blue, np.uint32(self.window.rgb()))
+    def heat_map(self) -> ColorMap:
+        return ColorMap(None, self.heat)
 
     def picked_fill(self, share: float) -> QColor | None:
         """A cell's colour for a class that has this share of the target."""

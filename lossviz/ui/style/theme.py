@@ -25,6 +25,7 @@ class Theme(QObject):
         self.em = 14
         self._window_size = QSize(1280, 720)
         self._fonts: dict[tuple[int, bool], QFont] = {}
+        self._metrics: dict[tuple[int, bool], QFontMetrics] = {}
 
     @property
     def is_dark(self) -> bool:
@@ -55,10 +56,14 @@ class Theme(QObject):
         return self._fonts[key]
 
     def metrics(self, size: float = 1, bold: bool = False) -> QFontMetrics:
-        return QFontMetrics(self.font(size, bold))
+        key = (self.text_px(size), bold)
+        if key not in self._metrics:
+            self._metrics[key] = QFontMetrics(self.font(size, bold))
+        return self._metrics[key]
 
     def forget_fonts(self) -> None:
         self._fonts.clear()
+        self._metrics.clear()
 
     def toggle_dark(self) -> None:
         self.dark = not self.dark

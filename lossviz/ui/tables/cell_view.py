@@ -57,6 +57,8 @@ class CellView(QTableView):
 
     def show_format(self, new: TableFormat, cursor: Cell | None = None) -> None:
         cursor, px = cursor or self.current, self._theme.px
+        if new != self.cells.format:
+            self.viewport().update()
         self.cells.set_format(new)
         is_plain_column = new.shape[1] == 1 and not new.labels.names
         self.names.setHidden(not self.keeps_header and (not new.has_names or is_plain_column))
@@ -65,7 +67,6 @@ class CellView(QTableView):
             if header.defaultSectionSize() != size:
                 header.setDefaultSectionSize(size)
         self.go_to(cursor)
-        self.viewport().update()
 
     def go_to(self, cell: Cell) -> None:
         rows, columns = self.cells.format.shape

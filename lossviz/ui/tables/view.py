@@ -42,7 +42,9 @@ class TableView(CellView):
         self.moved.connect(lambda: self.setAttribute(input_method, delegate.takes_words))
 
     def show_table(self, table: Table, new: TableFormat, cursor: Cell | None = None) -> None:
-        self.cells.table = table
+        if table is not self.cells.table:
+            self.cells.table = table
+            self.viewport().update()
         self._delegate.takes_words = not new.has_names and not self._theme.presenting
         self.show_format(new, cursor)
 

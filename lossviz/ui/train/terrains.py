@@ -122,4 +122,4 @@ class TerrainsCard(RacePanel):
             self._grid.removeWidget(tile)
             self._grid.addWidget(tile, *divmod(min(place, count - 1), columns))
             tile.setVisible(place < self._count)
-            tile.plot.bar.set_visible(count == 1)
+            tile.plot.bar.setVisible(count == 1)

@@ -41,12 +41,14 @@ def test_a_click_places_the_point(app):
 
 def test_the_map_shows_the_true_loss_after_an_edit(app):
     app.enter("predictions", 0, 2, "2")
-    shown, tables = app["landscape"].map, app.document.evaluation.problem.tables
-    expected = lossviz.landscape(
-        "cross_entropy", *tables, cells=((0, 0), (0, 1)), x=shown.xs, y=shown.ys
-    )
-    assert shown.heights.shape == (256, 256)
-    assert_close(shown.heights, expected)
+    at_once, tables = app["landscape"].map, app.document.evaluation.problem.tables
+    app.rest()
+    assert app["landscape"].map.heights.shape == (256, 256)
+    for shown in (at_once, app["landscape"].map):
+        expected = lossviz.landscape(
+            "cross_entropy", *tables, cells=((0, 0), (0, 1)), x=shown.xs, y=shown.ys
+        )
+        assert_close(shown.heights, expected)
 
 
 def test_zoom_and_pan_redraw_the_map_and_edit_nothing(app):
@@ -164,7 +166,8 @@ def test_extreme_numbers_are_drawn_without_a_fault(launch, qtbot, example, text)
     assert is_veiled == (app.document.evaluation is None)
     if not is_veiled:
         palette = app.window.theme.palette
-        assert np.isin(pixels_of(plot), palette.heat_colours[:255]).mean() > 0.1
+        heat = palette.heat_map.getLookupTable(nPts=256, mode="qcolor")
+        assert np.isin(pixels_of(plot), [c.rgb() for c in heat]).mean() > 0.1
         assert (pixels_of(app["gradient_curve"]) == palette.gradient.rgb()).any()
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pyqtgraph import PlotCurveItem
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
@@ -121,12 +122,12 @@ def test_a_slope_that_is_the_gradient_keeps_its_name(launch):
     assert {"slope −0.1914", "−∇L"} <= set(painted_texts(launch(size=SIZE).window))
 
 
-def test_compares_curves_are_equally_thick_when_presenting(app, monkeypatch):
+def test_compares_curves_are_equally_thick_when_presenting(app):
     app.trigger("compare")
     present(app, SIZE)
-    strokes = calls_of(monkeypatch, "segments")
-    painted_texts(app["chart_values"].parent())
-    assert [width for _, _, width in strokes] == [app.window.theme.line] * 6
+    items = [item for name in ("values", "slopes") for item in app[f"chart_{name}"].items()]
+    widths = [item.opts["pen"].widthF() for item in items if isinstance(item, PlotCurveItem)]
+    assert widths == [app.window.theme.line] * 6
 
 
 STEPS = np.linspace(0, 1, 5001)
