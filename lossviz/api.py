@@ -2,7 +2,8 @@
 
 import math
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -33,6 +34,28 @@ class Result:
     gradient: Array
     # What is probably wrong. Each item has a .code, and str() gives its sentence.
     advice: list[Advice]
+    _evaluation: Evaluation = field(repr=False)
+
+    @cached_property
+    def gradients(self) -> list[Array | None]:
+        """One for each table, shaped as that was given; None for classes and for ±1 labels."""
+        scene = self._evaluation.scene
+        _, *others = zip(scene.roles, scene.given_shapes, strict=True)
+        return [self.gradient] + [
+            _as_given(self._evaluation.gradient(key=key), shape)
+            if scene.kind(key).is_real
+            else None
+            for key, shape in others
+        ]
+
+
+def _as_given(gradient: Array, shape: Shape) -> Array:
+    """A number that was given for many cells gets the sum of their gradients."""
+    own = (*shape, 1, 1)[:2]
+    if gradient.size != math.prod(shape):
+        shared = tuple(axis for axis in (0, 1) if own[axis] == 1)
+        gradient = gradient.sum(axis=shared)
+    return gradient.reshape(shape)
 
 
 def evaluate(loss: str, /, *tables: Any, **options: Any) -> Result:
@@ -44,7 +67,7 @@ def evaluate(loss: str, /, *tables: Any, **options: Any) -> Result:
     if evaluation.loss.keeps_terms:
         shape = given[:-1] if evaluation.loss.per_row else given
         value = (evaluation.problem.terms()[0] + 0.0).reshape(shape)
-    return Result(value, evaluation.gradient().reshape(given), all_advice(evaluation))
+    return Result(value, evaluation.gradient().reshape(given), all_advice(evaluation), evaluation)
 
 
 def landscape(loss: str, /, *tables: Any, cells: Any, x: Any, y: Any, **options: Any) -> Array:

@@ -31,10 +31,14 @@ def messages():
     texts = [
         text
         for e in entries
-        for text in (e.get("group"), e["title"], *e.get("class_names", ()))
+        for text in (e.get("group"), e["title"], *e.get("class_names", ()), *e.get("row_names", ()))
         if text
     ]
-    texts += [name for loss in LOSSES.values() for name in loss.example.class_names]
+    texts += [
+        name
+        for loss in LOSSES.values()
+        for name in (*loss.example.class_names, *loss.example.row_names)
+    ]
     for text in texts:
         found.setdefault(text, (None, "examples"))
     for lesson in map(lesson_named, lesson_names()):

@@ -136,3 +136,18 @@ def test_tables_with_named_columns_pair_by_name():
     assert lossviz.evaluate("mse", predictions, Frame(a=[1, 2], b=[10, 21])).value == 0.25
     with pytest.raises(lossviz.InputError, match=r"\(y, z\) are not those of the predictions"):
         lossviz.evaluate("mse", predictions, Frame(y=[10, 20], z=[1, 2]))
+
+
+def test_every_table_has_its_gradient_in_its_own_shape_and_labels_have_none():
+    means, targets = [[1.0, 2.0], [0.0, 0.0]], [[0.0, 0.0], [0.0, 3.0]]
+    _, by_target, by_variance = lossviz.evaluate("gaussian_nll", means, targets, [1, 1]).gradients
+    assert_close(by_target, [[-0.25, -0.5], [0, 0.75]])
+    assert_close(by_variance, [-3 / 8, -7 / 8])
+    assert_close(lossviz.evaluate("gaussian_nll", means, targets, 1).gradients[2], -10 / 8)
+    assert lossviz.evaluate("cross_entropy", means, [0, 1]).gradients[1] is None
+    first, second, labels = lossviz.evaluate("margin_ranking", [0], [1], [1]).gradients
+    assert (first.tolist(), second.tolist(), labels) == ([-1], [1], None)
+
+
+def test_the_targets_gradient_of_rmse_survives_squares_that_overflow():
+    assert_close(lossviz.evaluate("rmse", [1e200], [0]).gradients[1], [-1])

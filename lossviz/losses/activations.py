@@ -1,5 +1,6 @@
 """Functions that may stand between the table of predictions and the loss."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -44,6 +45,10 @@ class Activation(ABC):
     @abstractmethod
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         """Turn a gradient with respect to the output into one with respect to `z`."""
+
+    def input_for(self, z: Array, column: int, output: float) -> float:
+        """The number in one column of a row that gives this output there, or about the nearest."""
+        return output
 
     def column_slopes(self, z: Array, output: Array, column: int) -> Array:
         """∂output/∂z[column], for each output of a row."""
@@ -92,6 +97,10 @@ class _Sigmoid(Activation):
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return limit_product(slope, output * (1 - output))
 
+    def input_for(self, z: Array, column: int, output: float) -> float:
+        share = kinds.PROBABILITY.confine(output)
+        return math.log(share / (1 - share))
+
 
 class _LogSoftmax(Activation):
     name = "log_softmax"
@@ -109,6 +118,9 @@ class _LogSoftmax(Activation):
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return slope - limit_product(np.exp(output), row_sum(slope))
+
+    def input_for(self, z: Array, column: int, output: float) -> float:
+        return SOFTMAX.input_for(z, column, math.exp(min(output, 0)))
 
     def column_slopes(self, z: Array, output: Array, column: int) -> Array:
         return (np.arange(z.shape[-1]) == column) - np.exp(output[..., column, None])
@@ -131,6 +143,12 @@ class _Softmax(Activation):
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return limit_product(output, slope - row_sum(limit_product(slope, output)))
 
+    def input_for(self, z: Array, column: int, output: float) -> float:
+        others = np.logaddexp.reduce(np.delete(z, column))
+        return float(
+            SIGMOID.input_for(z, column, output) + others if others > -np.inf else z[column]
+        )
+
 
 class _Log(Activation):
     name = "log"
@@ -146,6 +164,9 @@ class _Log(Activation):
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return limit_product(slope, 1 / z)
+
+    def input_for(self, z: Array, column: int, output: float) -> float:
+        return float(np.exp(output))
 
 
 IDENTITY = _Identity()

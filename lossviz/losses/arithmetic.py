@@ -59,6 +59,10 @@ class Arithmetic(ABC):
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         """The gradient of each kind of term with respect to the first table."""
 
+    def other_slopes(self, tables: Tables, place: int) -> tuple[Array, ...]:
+        """The same for a later table, which may then carry the batch axes too. Labels have none."""
+        raise NotImplementedError
+
     @abstractmethod
     def divisor(self, tables: Tables) -> Divisor:
         """What the sums are divided by. It may not depend on the values in the first table."""
@@ -92,9 +96,9 @@ class Arithmetic(ABC):
         """`terms` × 2**shift, for sums that float64 cannot hold."""
         return tuple(np.ldexp(term, shift) for term in self.terms(tables, SILENT))
 
-    def shifted_slopes(self, tables: Tables, shift: int) -> tuple[Array, ...]:
-        """`slopes`, scaled to give the true gradient with `finish_slopes` of the shifted sums."""
-        return self.slopes(tables)
+    def shifted_slopes(self, tables: Tables, shift: int, place: int) -> tuple[Array, ...]:
+        """A table's slopes, scaled to go with `finish_slopes` of the shifted sums."""
+        return self.other_slopes(tables, place) if place else self.slopes(tables)
 
     def check(self, tables: Tables) -> None:  # noqa: B027
         """Raise `InputError` for options that cannot go with these tables."""

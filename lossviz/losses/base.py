@@ -69,6 +69,9 @@ class Reduced(Loss):
     @abstractmethod
     def slope(self, tables: Tables) -> Array: ...
 
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        raise NotImplementedError
+
     def mean_divisor(self, tables: Tables) -> Divisor:
         rows, columns = tables[0].shape
         if self.per_row or columns == 1:
@@ -84,6 +87,9 @@ class Reduced(Loss):
 
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         return (self.slope(tables),)
+
+    def other_slopes(self, tables: Tables, place: int) -> tuple[Array, ...]:
+        return (self.other_slope(tables, place),)
 
     def divisor(self, tables: Tables) -> Divisor:
         if self.keeps_terms:

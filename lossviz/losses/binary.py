@@ -17,7 +17,7 @@ from lossviz.losses.numerics import (
     takes_limits,
 )
 from lossviz.losses.options import BROADCAST_WEIGHTS, Per, Weights, option
-from lossviz.losses.presentation import P_MINUS_Y, Example, ShortForms
+from lossviz.losses.presentation import P_MINUS_Y, Example, Picture, ShortForms
 from lossviz.text.message import Message
 
 LOG_FLOOR = -100.0
@@ -75,6 +75,10 @@ class BinaryCrossEntropy(_Binary):
     )
     roles = (kinds.predictions(kinds.PROBABILITY), kinds.targets(kinds.STRICT_LABEL))
     example = Example([[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], _LABELS], axes=_AXES)
+    picture = Picture.YES_OR_NO
+    picture_note = Message(
+        "Each cell sits on the curve of its own label, and pays its height there."
+    )
 
     def term(self, tables: Tables, note: Notes) -> Array:
         p, y = tables
@@ -85,6 +89,10 @@ class BinaryCrossEntropy(_Binary):
         p, y = tables
         return self._scaled((p - y) / np.maximum(p * (1 - p), TORCH_EPSILON))
 
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        logit = np.log(tables[0]) - np.log1p(-tables[0])
+        return self._scaled(-np.nan_to_num(logit, posinf=-LOG_FLOOR, neginf=LOG_FLOOR))
+
     def term_latex(self, tables: Tables, p: str) -> str:
         return self._mix_latex(f"{p}_i")
 
@@ -93,6 +101,10 @@ class _OnLogits(_Binary):
     roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.LABEL))
     example = Example([[[-2.2, 1.4, 2.2], [-1.4, 0.8, 1.4]], _LABELS], axes=_AXES)
     built_in = SIGMOID
+    picture = Picture.YES_OR_NO
+    picture_note = Message(
+        "Sigmoid makes each logit a probability, which pays the height of its label’s curve."
+    )
 
     def term(self, tables: Tables, note: Notes) -> Array:
         z, y = tables
@@ -105,6 +117,10 @@ class _OnLogits(_Binary):
         z, y = tables
         true, false = self._shares(y)
         return self._scaled(false * sigmoid(z) - true * sigmoid(-z))
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        z, true = tables[0], self._shares(np.ones(()))[0]
+        return self._scaled(log_sigmoid(-z) - limit_product(true, log_sigmoid(z)))
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
         p, y = tables

@@ -7,7 +7,7 @@ from lossviz.losses.base import Reduced
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Text, option
-from lossviz.losses.presentation import Example
+from lossviz.losses.presentation import Example, Picture
 from lossviz.losses.regression import Residual
 from lossviz.losses.typed.operations import FUNCTIONS, TORCH_HELPERS
 from lossviz.losses.typed.parser import parse
@@ -39,6 +39,8 @@ class Custom(Reduced):
     roles = Residual.roles
     example = Example([[0, 2.5, 3], [2, 2, 3]])
     torch_broadcasts = True
+    picture = Picture.NUMBERS
+    picture_note = Message("Each error is a gap, and your formula says what it costs.")
 
     formula: str = option("abs(p - y)**1.5", FORMULA)
 
@@ -47,7 +49,10 @@ class Custom(Reduced):
         return note(Message("your formula"), _per_cell(parse(self.formula).value(p, y), tables))
 
     def slope(self, tables: Tables) -> Array:
-        return _per_cell(parse(self.formula).value_and_slope(*tables)[1], tables)
+        return _per_cell(parse(self.formula).value_and_slope(tables[0], tables[1], "p")[1], tables)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        return _per_cell(parse(self.formula).value_and_slope(tables[0], tables[1], "y")[1], tables)
 
     def creases(self, tables: Tables) -> Array | None:
         creases = [_per_cell(each, tables) for each in parse(self.formula).creases(*tables)]

@@ -14,7 +14,7 @@ from lossviz.losses.likelihood import NegativeLogLikelihood
 from lossviz.losses.notes import Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, masked, takes_limits
 from lossviz.losses.options import FROM_ZERO, REDUCTION, Choice, Number, option
-from lossviz.losses.presentation import ANIMALS, MINUS_Y, P_MINUS_Y, Example, ShortForms
+from lossviz.losses.presentation import ANIMALS, MINUS_Y, P_MINUS_Y, Example, Picture, ShortForms
 from lossviz.text.message import Counted, Message
 
 KL_REDUCTION = replace(
@@ -59,6 +59,7 @@ _LOG_RATE = Kind(Message("log-rate"), Message("log-rates"), "z")
 _RATE = replace(kinds.POSITIVE, noun=Message("rate"), plural=Message("rates"), span=None)
 _VARIANCE = replace(
     kinds.POSITIVE,
+    noun=Message("variance"),
     symbol="v",
     limits=(0, math.inf),
     complaint=Message("{value} is negative, and a variance cannot be."),
@@ -86,6 +87,8 @@ class KullbackLeibler(Reduced):
     )
     picks_a_class = True
     torch_broadcasts = True
+    picture = Picture.CLASSES
+    picture_note = Message("The row pays for how far its distribution is from the target’s.")
 
     reduction: str = option("batchmean", KL_REDUCTION)
     log_target: bool = option(False, LOG_TARGET)
@@ -113,6 +116,12 @@ class KullbackLeibler(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         return np.broadcast_to(-self.cell_targets(tables), tables[0].shape)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        log_p, y = tables
+        if self.log_target:
+            return limit_product(np.exp(y), y - log_p + 1)
+        return np.log(y) - log_p + 1
 
     def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
         """It is the cross-entropy, less the target's entropy."""
@@ -155,6 +164,10 @@ class Poisson(Reduced):
     roles = (kinds.predictions(_LOG_RATE), kinds.targets(kinds.COUNT))
     example = Example([[0.2, 1.6, 0.5], [3, 2, 0]])
     torch_broadcasts = True
+    picture = Picture.COUNTS
+    picture_note = Message(
+        "The rate shapes the bars. The lower the bar of the true count, the higher the loss."
+    )
 
     log_input: bool = option(True, LOG_INPUT)
     full: bool = option(False, FULL)
@@ -182,6 +195,11 @@ class Poisson(Reduced):
     def slope(self, tables: Tables) -> Array:
         p, y = tables
         return np.exp(p) - y if self.log_input else 1 - limit_product(y, 1 / (p + self.eps))
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        p, y = tables
+        log_rate = p if self.log_input else np.log(p + self.eps)
+        return np.where(self.full & (y > 1), np.log(y) + 0.5 / y, 0) - log_rate
 
     def meaning(self, p: Array) -> Array:
         return np.exp(p) if self.log_input else p
@@ -217,6 +235,10 @@ class Gaussian(Reduced):
     )
     example = Example([[1, 1, 3], [2, 2, 3], [0.25, 2, 1]])
     torch_broadcasts = True
+    picture = Picture.BELL
+    picture_note = Message(
+        "The lower the bell is at the target, the higher the loss. Drag its mean or its width."
+    )
 
     full: bool = option(False, FULL)
     eps: float = option(1e-6, LEAST_VARIANCE)
@@ -229,6 +251,10 @@ class Gaussian(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         return (tables[0] - tables[1]) / tables[2].clip(self.eps)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        pull = self.slope(tables)
+        return -pull if place == 1 else 0.5 * (1 / tables[2].clip(self.eps) - pull**2)
 
     def term_latex(self, tables: Tables, p: str) -> str:
         spread = r"2\pi v_i" if self.full else "v_i"

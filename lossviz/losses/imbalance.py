@@ -12,7 +12,7 @@ from lossviz.losses.binary import BinaryCrossEntropyWithLogits
 from lossviz.losses.notes import SILENT, Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, sigmoid
 from lossviz.losses.options import FROM_ZERO, Number, option
-from lossviz.losses.presentation import Example
+from lossviz.losses.presentation import Example, Picture
 from lossviz.text.message import Message
 from lossviz.text.numbers import operand
 
@@ -59,6 +59,11 @@ class Focal(Reduced):
     roles = _BCE.roles
     example = Example([[-1.5, 0.5, -3], [1, 0, 0]])
     built_in = SIGMOID
+    picture = Picture.YES_OR_NO
+    picture_note = Message(
+        "Each cell pays the height of its label’s curve. Easy cells pay far less than in BCE."
+    )
+    plainer = BinaryCrossEntropyWithLogits
 
     gamma: float = option(2.0, GAMMA)
     alpha: float | None = option(0.25, ALPHA)
@@ -82,11 +87,22 @@ class Focal(Reduced):
         slope = miss**self.gamma * (no * p - y * q) + limit_product(cost, fade_slope)
         return self._balance(y) * slope
 
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        z, y = tables
+        cost, lean = _BCE.term(tables, SILENT), -np.tanh(z / 2)  # lean is ∂miss/∂y
+        miss, tilt = y * sigmoid(-z) + (1 - y) * sigmoid(z), self._balance(1.0) - self._balance(0.0)
+        fade, fade_slope = (
+            miss**self.gamma,
+            limit_product(self.gamma * lean, miss ** (self.gamma - 1)),
+        )
+        through_cost = limit_product(cost, self._balance(y) * fade_slope + tilt * fade)
+        return through_cost - limit_product(z, self._balance(y) * fade)
+
     def slope_behind_built_in(self, tables: Tables) -> Array:
         p, y = tables
         return self.slope([np.log(p) - np.log1p(-p), y]) / (p * (1 - p))
 
-    def _balance(self, y: Array) -> Array | float:
+    def _balance(self, y: Array | float) -> Array | float:
         return 1.0 if self.alpha is None else (2 * self.alpha - 1) * y + (1 - self.alpha)
 
     def term_latex(self, tables: Tables, p: str) -> str:
@@ -115,8 +131,18 @@ class Dice(Loss):
     )
     aliases = "DiceLoss soft F1 segmentation"
     roles = (kinds.predictions(kinds.SOFT_PROBABILITY), kinds.targets(kinds.LABEL))
-    example = Example([[[0.6, 0.3, 0.1], [0.8, 0.2, 0.1]], [[1, 0, 0], [1, 0, 0]]])
+    example = Example(
+        [
+            [[0.1] * 4, [0.1, 0.4, 0.9, 0.7], [0.1, 0.3, 0.8, 0.6], [0.1] * 4],
+            [[0, 0, 0, 0], [0, 1, 1, 0], [0, 1, 1, 0], [0, 0, 0, 0]],
+        ],
+        axes=[(1, 1), (1, 3)],
+    )
     torch_broadcasts = True
+    picture = Picture.MASKS
+    picture_note = Message(
+        "Paint either mask. The loss is the share of the two that does not overlap."
+    )
 
     smooth: float = option(1.0, SMOOTH)
 
@@ -128,6 +154,9 @@ class Dice(Loss):
     def slopes(self, tables: Tables) -> tuple[Array, ...]:
         p, y = tables
         return np.broadcast_to(y, p.shape), np.ones_like(p)
+
+    def other_slopes(self, tables: Tables, place: int) -> tuple[Array, ...]:
+        return self.slopes(tables[::-1])
 
     def divisor(self, tables: Tables) -> Divisor:
         return Divisor(1, Message("compare their sums"))

@@ -33,6 +33,11 @@ class Kind:
     def holds_classes(self) -> bool:
         return self in (CLASS, CLASS_LIST)
 
+    @property
+    def is_real(self) -> bool:
+        """Whether there are numbers between its numbers, so that the loss has a slope along it."""
+        return not self.step
+
     def outside(self, values: Array) -> Mask:
         return (values < self.domain[0]) | (values > self.domain[1])
 

@@ -19,6 +19,7 @@ from lossviz.losses.presentation import (
     MINUS_Y,
     P_MINUS_Y,
     Example,
+    Picture,
     ShortForms,
 )
 from lossviz.text.message import Counted, Message
@@ -62,6 +63,7 @@ def _softmax_grid(third: float, shares: Array, x: Array, y: Array) -> Array | No
 class Likelihood(Reduced):
     per_row = True
     picks_a_class = True
+    picture = Picture.CLASSES
     # What turns the predictions into ln p.
     link: ClassVar[Activation]
     # Each subclass makes options of those that it offers.
@@ -98,6 +100,10 @@ class Likelihood(Reduced):
         p = tables[0]
         slope = self.link.pull_back(p, self.link.apply(p), -self._shares(tables))
         return np.broadcast_to(slope, p.shape)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        kept = 1 - max(self.label_smoothing, 0)
+        return -limit_product(kept, weighted(self.link.apply(tables[0]), self.weight))
 
     def mean_divisor(self, tables: Tables) -> Divisor:
         if not _holds_classes(tables):
@@ -179,6 +185,9 @@ class NegativeLogLikelihood(Likelihood):
     roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(kinds.CLASS, kinds.Width.ONE))
     example = Example([_LOGITS, [0, 2, 1]], {"activation": "log_softmax"}, ANIMALS)
     link = IDENTITY
+    picture_note = Message(
+        "The row pays minus the log-probability that it gives to the true class."
+    )
 
     weight: Array | None = option(None, CLASS_WEIGHTS)
     ignore_index: int = option(-100, IGNORE_INDEX)
@@ -200,6 +209,7 @@ class CrossEntropy(Likelihood):
     example = Example([_LOGITS, [0, 2, 1]], class_names=ANIMALS)
     link = LOG_SOFTMAX
     built_in = SOFTMAX
+    picture_note = Message("Softmax shares out 1, and the row pays −ln of the true class’s share.")
 
     label_smoothing: float = option(0.0, LABEL_SMOOTHING)
     weight: Array | None = option(None, CLASS_WEIGHTS)
@@ -230,6 +240,7 @@ class CategoricalCrossEntropy(Likelihood):
         [[[0.3, 0.3, 0.4], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], [2, 1, 0]], class_names=ANIMALS
     )
     link = LOG
+    picture_note = Message("The row pays −ln of the probability that it gives to the true class.")
 
     def slope(self, tables: Tables) -> Array:
         return masked(-self._shares(tables), 1 / tables[0])

@@ -22,7 +22,7 @@ from lossviz.losses.numerics import (
     takes_limits,
 )
 from lossviz.losses.options import CLASS_WEIGHTS, Choice, Number, option
-from lossviz.losses.presentation import ANIMALS, MINUS_Y, Example, ShortForms
+from lossviz.losses.presentation import ANIMALS, MINUS_Y, Example, Picture, ShortForms
 from lossviz.text.message import Message
 
 SQUARED = Choice(
@@ -48,6 +48,7 @@ class Margin(Reduced):
 
     roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.SIGN))
     example = Example([[-0.5, 0.4, 2], [1, -1, 1]])
+    picture = Picture.MARGINS
 
     @abstractmethod
     def cost(self, margin: Array, note: Notes) -> Array: ...
@@ -75,6 +76,9 @@ class Hinge(Margin):
     )
     aliases = "SquaredHinge support vector machine"
     torch_broadcasts = True
+    picture_note = Message(
+        "A score pays for how far it falls short of the margin’s edge on its label’s side."
+    )
 
     squared: bool = option(False, SQUARED)
 
@@ -111,6 +115,9 @@ class SoftMargin(Margin):
         "For ±1 labels: a smooth hinge, and the same as BCE on logits with 0/1 labels."
     )
     aliases = "SoftMarginLoss"
+    picture_note = Message(
+        "Every score pays, and less the further it lies on its label’s side of 0."
+    )
 
     def cost(self, margin: Array, note: Notes) -> Array:
         cost = -log_sigmoid(margin) if takes_limits() else np.log1p(np.exp(-margin))
@@ -144,6 +151,11 @@ class MultiMargin(Reduced):
     )
     per_row = True
     picks_a_class = True
+    picture = Picture.MARGINS
+    picture_note = Message(
+        "Each other class pays for how far it is from trailing the true class by the margin."
+    )
+    pictured_option = "margin"
 
     margin: float = option(1.0, CLASS_MARGIN)
     p: int = option(1, POWER)

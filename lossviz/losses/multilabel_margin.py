@@ -11,7 +11,7 @@ from lossviz.losses.arithmetic import Fold, Tables
 from lossviz.losses.base import Reduced
 from lossviz.losses.notes import Notes
 from lossviz.losses.numerics import Array, listed_classes, masked, row_mean, row_sum, times_listed
-from lossviz.losses.presentation import ANIMALS, Example
+from lossviz.losses.presentation import ANIMALS, Example, Picture
 from lossviz.text.message import Message
 
 # More kinks than this along one cell make a curve that looks smooth.
@@ -35,6 +35,10 @@ class MultiLabelMargin(Reduced):
     per_row = True
     picks_a_class = True
     effort = 12
+    picture = Picture.MARGINS
+    picture_note = Message(
+        "Each false class pays for how far it is from trailing each true class by 1."
+    )
 
     def spare_class(self) -> int:
         return -1

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
 from lossviz.losses.activations import Activation
@@ -14,6 +15,21 @@ CLASSES_NAME = "classes"
 ANIMALS = ("cat", "dog", "pig")
 
 
+class Picture(Enum):
+    """What a loss is about. Each kind has a module in `analysis/pictures/`."""
+
+    NUMBERS = auto()
+    CLASSES = auto()
+    YES_OR_NO = auto()
+    MARGINS = auto()
+    BELL = auto()
+    COUNTS = auto()
+    TRIPLET = auto()
+    ANGLES = auto()
+    MASKS = auto()
+    BOXES = auto()
+
+
 class Example(NamedTuple):
     """Numbers that show a loss at its most telling, given as to `evaluate`."""
 
@@ -21,6 +37,7 @@ class Example(NamedTuple):
     options: Mapping[str, Any] = {}
     class_names: Sequence[str] = ()
     axes: Sequence[Cell] = ()
+    row_names: Sequence[str] = ()
 
 
 # Behind each activation: one term's slope in closed form, for each piece of it, as a template
@@ -41,6 +58,14 @@ class Presentation(ABC):
     # Whether PyTorch would broadcast (N, 1) against (N,), and not refuse.
     torch_broadcasts: ClassVar[bool] = False
     example: ClassVar[Example]
+    picture: ClassVar[Picture]
+    # One sentence under the picture's title, on what is penalised.
+    picture_note: ClassVar[Message]
+    # The option that the picture draws, such as a margin or a threshold.
+    pictured_option: ClassVar[str] = ""
+    # For the picture: whether a gap costs its square, and a plainer loss to draw beside this one.
+    costs_an_area: ClassVar[bool] = False
+    plainer: ClassVar["type[Presentation] | None"] = None
 
     @abstractmethod
     def finish_text(self, sums: Sequence[str], divisor: float) -> str:

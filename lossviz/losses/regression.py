@@ -12,7 +12,7 @@ from lossviz.losses.base import Loss, Reduced, weighted
 from lossviz.losses.notes import Divisor, Notes
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import CELL_WEIGHTS, option
-from lossviz.losses.presentation import Example, ShortForms, bracketed
+from lossviz.losses.presentation import Example, Picture, ShortForms, bracketed
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief
 
@@ -26,6 +26,7 @@ class Residual(Reduced):
     roles = (kinds.predictions(kinds.REAL), kinds.targets(kinds.REAL_TARGET))
     example = Example([[0, 2, 3], [2, 2, 3]])
     torch_broadcasts = True
+    picture = Picture.NUMBERS
     weight: Array | None = None
 
     @abstractmethod
@@ -41,6 +42,9 @@ class Residual(Reduced):
     def slope(self, tables: Tables) -> Array:
         p, y = tables
         return weighted(self.cost_slope(p - y), self.weight)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        return -self.slope(tables)
 
     @abstractmethod
     def cost_latex(self, residual: str) -> str: ...
@@ -75,6 +79,7 @@ class L1(_WeightedMean):
     when_to_use = Message(
         "For predicting numbers when some targets are outliers: every error pulls equally hard."
     )
+    picture_note = Message("Each error is a gap, and it costs its own length.")
 
     def cost(self, residual: Array, note: Notes) -> Array:
         return note(Message("absolute value"), np.abs(residual))
@@ -109,6 +114,8 @@ class MeanSquaredError(_WeightedMean):
     when_to_use = Message(
         "The usual loss for predicting numbers: large errors cost far more than small ones."
     )
+    picture_note = Message("Each error is a gap, and it costs the area of its square.")
+    costs_an_area = True
 
     def cost(self, residual: Array, note: Notes) -> Array:
         return note(Message("square"), residual**2)
@@ -146,11 +153,17 @@ class RootMeanSquaredError(Loss):
     example = WITH_OUTLIER
     torch_broadcasts = True
     degree = 0.5
+    picture = Picture.NUMBERS
+    picture_note = Message(
+        "Each error is a gap with its square. RMSE is the side of the average square."
+    )
+    costs_an_area = True
 
-    terms, slopes, shifted_terms = _MSE.terms, _MSE.slopes, _MSE.shifted_terms
+    terms, shifted_terms = _MSE.terms, _MSE.shifted_terms
+    slopes, other_slopes = _MSE.slopes, _MSE.other_slopes
 
-    def shifted_slopes(self, tables: Tables, shift: int) -> tuple[Array, ...]:
-        return (2 * _shifted_residual(tables, shift),)
+    def shifted_slopes(self, tables: Tables, shift: int, place: int) -> tuple[Array, ...]:
+        return ((-2 if place else 2) * _shifted_residual(tables, shift),)
 
     def divisor(self, tables: Tables) -> Divisor:
         return Divisor(tables[0].size, Message("root of the mean"))

@@ -61,6 +61,10 @@ class Huber(Residual):
     )
     aliases = "HuberLoss robust"
     example = WITH_OUTLIER
+    picture_note = Message(
+        "Inside the band an error costs half its square. Outside, the cost rises in a line."
+    )
+    pictured_option = "delta"
 
     delta: float = option(1.0, DELTA)
     weight: Array | None = option(None, CELL_WEIGHTS)
@@ -94,6 +98,10 @@ class SmoothL1(Residual):
     )
     aliases = "SmoothL1Loss"
     example = Example(WITH_OUTLIER.tables, {"beta": 0.5})
+    picture_note = Message(
+        "Inside the band the cost is rounded off. Outside, it rises as fast as the error."
+    )
+    pictured_option = "beta"
 
     beta: float = option(1.0, BETA)
 
@@ -129,6 +137,9 @@ class LogCosh(Residual):
     )
     aliases = "LogCosh"
     example = WITH_OUTLIER
+    picture_note = Message(
+        "A small error costs about half its square, and a large one about its length."
+    )
 
     def cost(self, residual: Array, note: Notes) -> Array:
         size = np.abs(residual)
@@ -163,6 +174,9 @@ class Quantile(Residual):
     )
     aliases = "pinball tilted"
     example = Example(WITH_OUTLIER.tables, {"q": 0.9})
+    picture_note = Message(
+        "A prediction pays q for each unit that it is too low, and 1 − q for each too high."
+    )
 
     q: float = option(0.5, QUANTILE)
 

@@ -19,7 +19,7 @@ from lossviz.losses.numerics import (
     takes_limits,
 )
 from lossviz.losses.options import ABOVE_ZERO, Choice, Number, option
-from lossviz.losses.presentation import Example
+from lossviz.losses.presentation import Example, Picture
 from lossviz.text.message import Message
 
 _MARGIN = Message("Margin m")
@@ -85,6 +85,11 @@ class MarginRanking(Reduced):
         kinds.targets(kinds.SIGN),
     )
     example = Example([[-0.5, 1, 2], [0.5, 0.2, 0.5], [1, -1, 1]], {"margin": 0.5})
+    picture = Picture.MARGINS
+    picture_note = Message(
+        "A pair pays for how far the score that should win is from leading by the margin."
+    )
+    pictured_option = "margin"
 
     margin: float = option(0.0, RANKING_MARGIN)
 
@@ -96,6 +101,9 @@ class MarginRanking(Reduced):
 
     def slope(self, tables: Tables) -> Array:
         return masked(-tables[2], indicator(self.creases(tables) >= 0))
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        return -self.slope(tables)
 
     def _shortfall(self, tables: Tables, note: Notes) -> Array:
         first, second, y = tables
@@ -120,6 +128,11 @@ class HingeEmbedding(Reduced):
     roles = (kinds.predictions(_DISTANCE, Message("Distances")), kinds.targets(kinds.SIGN))
     example = Example([[0.4, 1.2, 1.8], [-1, 1, -1]])
     torch_broadcasts = True
+    picture = Picture.MARGINS
+    picture_note = Message(
+        "A similar pair pays its distance. A different pair pays for lying inside the margin."
+    )
+    pictured_option = "margin"
 
     margin: float = option(1.0, DISTANCE_MARGIN)
 
@@ -161,6 +174,12 @@ class CosineEmbedding(Reduced):
     )
     example = Example([[[-1, 1.5], [1, 0.5]], [[2, 1], [1, 2]], [1, -1]])
     per_row = True
+    picture = Picture.ANGLES
+    picture_note = Message(
+        "Only the angle counts. A similar pair pays for a wide one, and a different pair for "
+        "a narrow one."
+    )
+    pictured_option = "margin"
 
     margin: float = option(0.0, COSINE_MARGIN)
 
@@ -179,6 +198,9 @@ class CosineEmbedding(Reduced):
         cosine = row_sum(first * second)
         sense = indicator((y == -1) & (cosine >= self.margin)) - (y == 1)
         return limit_product(sense, (second - cosine * first) / length)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
+        return self.slope([tables[1], tables[0], tables[2]])
 
     def term_latex(self, tables: Tables, p: str) -> str:
         cosine = rf"\cos({p}_i, q_i)"
@@ -204,6 +226,11 @@ class Triplet(Reduced):
     )
     example = Example([[[0.5, -0.5]], [[-1.5, 1]], [[1.5, -1]]])
     per_row = True
+    picture = Picture.TRIPLET
+    picture_note = Message(
+        "The negative pays for how far it is from leaving the ring around the anchor."
+    )
+    pictured_option = "margin"
 
     margin: float = option(1.0, TRIPLET_MARGIN)
     p: float = option(2.0, NORM)
@@ -220,14 +247,20 @@ class Triplet(Reduced):
         return note(Message("shortfall"), np.maximum(self._shortfall(tables, note), 0))
 
     def slope(self, tables: Tables) -> Array:
+        return self.other_slope(tables, 0)
+
+    def other_slope(self, tables: Tables, place: int) -> Array:
         anchor, positive, negative = tables
-        push = self._distance_slope(anchor, negative)
+        pull, push = self._distance_slope(anchor, positive), self._distance_slope(anchor, negative)
+        swapped = np.zeros(())
         if self.swap:
             # A tie between the two distances shares the gradient.
             gap = self._distance(positive, negative) - self._distance(anchor, negative)
-            push = limit_product(push, (np.sign(gap) + 1) / 2)
-        is_active = indicator(self._shortfall(tables, SILENT) >= 0)
-        return limit_product(is_active, self._distance_slope(anchor, positive) - push)
+            share = (np.sign(gap) + 1) / 2
+            push = limit_product(push, share)
+            swapped = limit_product(self._distance_slope(positive, negative), 1 - share)
+        slope = pull - push if place == 0 else -pull - swapped if place == 1 else push + swapped
+        return limit_product(indicator(self._shortfall(tables, SILENT) >= 0), slope)
 
     def _shortfall(self, tables: Tables, note: Notes) -> Array:
         anchor, positive, negative = tables

@@ -75,6 +75,7 @@ def example_scene(loss: str, example: Example) -> Scene:
     return replace(
         read_arguments(loss, example.tables, example.options),
         class_names=tuple(str(Message(name)) for name in example.class_names),
+        row_names=tuple(str(Message(name)) for name in example.row_names),
         axes=tuple((row, column) for row, column in example.axes),
         is_untouched_example=True,
     ).as_origin()

@@ -31,6 +31,7 @@ class Scene:
     # Chosen by the user or an example; otherwise the landscape picks its own.
     axes: tuple[Cell, ...] = ()
     pages: PageSetups = PageSetups()
+    row_names: tuple[str, ...] = ()
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
     # The shapes in which a caller gave the tables, until they are edited.
@@ -78,10 +79,14 @@ class Scene:
     @cached_property
     def labels(self) -> Labels:
         are_classes = self.loss_type.picks_a_class or self.activation_function.per_row
-        return Labels(self.predictions.shape[1], are_classes, self.class_names)
+        return Labels(self.predictions.shape[1], are_classes, self.class_names, self.row_names)
 
     def kind(self, key: str) -> Kind:
         return self.roles[key].kind_of(self.tables[key].values)
+
+    def place(self, key: str) -> int:
+        """A table's position among the loss's arguments."""
+        return list(self.roles).index(key)
 
     def option(self, name: str) -> object:
         """The value of one of the loss's options: as it was set, or else the default."""

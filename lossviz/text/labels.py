@@ -13,6 +13,14 @@ class Labels:
     columns: int
     are_classes: bool
     names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+
+    def given_row_name(self, row: int) -> str:
+        return self.row_names[row] if row < len(self.row_names) else ""
+
+    def row(self, row: int) -> str:
+        """`Monday`, or `row 1` without a name."""
+        return self.given_row_name(row) or tr("row {row}", row=row + 1)
 
     def given_name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""

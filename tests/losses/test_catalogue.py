@@ -6,11 +6,15 @@ import pytest
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.chain_rule import chain_rule
 from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.curves import CellSlice
+from lossviz.analysis.landscape.moves import drag
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.regression import MeanSquaredError
 from lossviz.scene.arguments import example_scene
+from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from tests.cases import assert_close, refusal, scene_of, varied_scenes
 
@@ -55,6 +59,49 @@ def test_only_a_logarithm_in_place_of_a_probability_or_a_rate_is_refused(name):
 @every_scene
 def test_gradient_matches_finite_differences(scene):
     assert_gradient_matches_differences(scene)
+
+
+def other_real_tables(scene):
+    return [key for key in list(scene.roles)[1:] if scene.kind(key).is_real]
+
+
+def above_the_least_variance(scene):
+    """Below it the loss is flat, and yet PyTorch has a gradient."""
+    least = scene.options.get("variance_eps")
+    return scene.with_tables(
+        {"variance": Table(scene.tables["variance"].values + 2 * least)} if least else {}
+    )
+
+
+def with_cell(scene, key, cell, value):
+    return Evaluation(scene.with_tables({key: scene.tables[key].with_cells({cell: value})}))
+
+
+@every_scene
+def test_the_other_tables_gradients_match_finite_differences(scene):
+    scene = above_the_least_variance(scene)
+    assert (len(other_real_tables(scene)) > 0) == scene.kind(scene.second_key).is_real
+    for key in other_real_tables(scene):
+        # Off the ends of the domain, and off Stirling's jump at a count of 1.
+        values = scene.tables[key].values * 0.9 + 0.037
+        moved = scene.with_tables({key: Table(values)})
+        differences = np.zeros(values.shape)
+        for cell in np.ndindex(values.shape):
+            up, down = (with_cell(moved, key, cell, values[cell] + h).value for h in (1e-6, -1e-6))
+            differences[cell] = (up - down) / 2e-6
+        assert_close(Evaluation(moved).gradient(key=key), differences, rtol=1e-5, atol=1e-7)
+
+
+@every_scene
+def test_a_curve_along_any_table_is_what_dragging_that_cell_gives(scene):
+    scene, cell = above_the_least_variance(scene), (1, scene.predictions.shape[1] - 1)
+    for key in [PREDICTIONS, *other_real_tables(scene)]:
+        along = CellSlice(Evaluation(scene), cell, key)
+        x = scene.kind(key).confine(0.8 * along.x + 0.05)
+        values = along.values(np.array([x, x + 1e-6, x - 1e-6]))
+        assert_close(values[0], Evaluation(drag(scene, [cell], [x], key)).value)
+        slope = along.slopes(np.array([x]))[0][0]
+        assert_close(slope, (values[1] - values[2]) / 2e-6, rtol=1e-4, atol=1e-6)
 
 
 def test_a_wrong_gradient_is_caught(monkeypatch):

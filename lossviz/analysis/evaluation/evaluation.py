@@ -46,10 +46,10 @@ class Evaluation:
         return self.row_sums[0] if self.loss.degree == 1 else None
 
     @quietly
-    def gradient(self, rows: Any = slice(None)) -> Array:
-        """∂L/∂(first table), computed only for the rows asked for."""
+    def gradient(self, rows: Any = slice(None), key: str = PREDICTIONS) -> Array:
+        """∂L/∂(a table of real numbers), computed only for the rows asked for."""
         part = replace(self.problem.part(rows), shift=self.shift)
-        return scaled_sum(self._shifted_scales, part.slopes()) + 0.0
+        return scaled_sum(self._shifted_scales, part.slopes(self.scene.place(key))) + 0.0
 
     @quietly
     def shifted_row_sums(self, shift: int) -> Array:

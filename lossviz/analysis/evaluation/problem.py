@@ -47,8 +47,17 @@ class Problem:
     def row(self, row: int) -> "Problem":
         return self.part(np.s_[row : row + 1])
 
+    def kind_at(self, place: int) -> Kind:
+        return self.loss.active_roles[place].kind_of(self.tables[place]) if place else self.kind
+
     def with_inputs(self, inputs: Array) -> "Problem":
         return replace(self, tables=[inputs, *self.tables[1:]])
+
+    def with_table(self, place: int, table: Array) -> "Problem":
+        """The inputs take on any batch axes that the table has."""
+        tables = [np.broadcast_to(self.inputs, table.shape) if place else table, *self.tables[1:]]
+        tables[place] = table
+        return replace(self, tables=tables)
 
     @quietly
     def activated(self, note: Notes = SILENT) -> Tables:
@@ -63,22 +72,28 @@ class Problem:
         return safe.loss.terms(safe.activated(note), note)
 
     @quietly
-    def slopes(self) -> list[Array]:
-        """The gradient of each kind of term with respect to the inputs."""
+    def slopes(self, place: int = 0) -> list[Array]:
+        """The gradient of each kind of term with respect to a table; by default, the inputs."""
         safe = self._safest()
-        if safe.activation is LOG and takes_limits() and not self.inputs.all():
+        if not place and safe.activation is LOG and takes_limits() and not self.inputs.all():
             return self._slopes_at_zeros()
-        tables = safe.activated()
-        loss, pull_back = safe.loss, safe.activation.pull_back
-        slopes = loss.shifted_slopes(tables, self.shift) if self.shift else loss.slopes(tables)
-        return [pull_back(self.inputs, tables[0], slope) for slope in slopes]
+        tables, loss = safe.activated(), safe.loss
+        if self.shift:
+            slopes = loss.shifted_slopes(tables, self.shift, place)
+        else:
+            slopes = loss.other_slopes(tables, place) if place else loss.slopes(tables)
+        if place:
+            return [np.broadcast_to(slope, tables[place].shape) for slope in slopes]
+        return [safe.activation.pull_back(self.inputs, tables[0], slope) for slope in slopes]
 
     @quietly
     def creases(self, column: int) -> Array | None:
         return self.loss.cell_creases(self.activated(), column)
 
-    def outside_domain(self) -> Mask | None:
-        """The inputs that the activation or the loss refuses; None if they take any."""
+    def outside_domain(self, place: int = 0) -> Mask | None:
+        """A table's cells that the activation or the loss refuses; None if they take any."""
+        if place:
+            return self.kind_at(place).outside(self.tables[place])
         before, after = self.kind, self.output_kind
         outside = None if before.domain == EVERYWHERE else before.outside(self.inputs)
         if after is before or after.domain == EVERYWHERE:

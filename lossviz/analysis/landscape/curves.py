@@ -10,6 +10,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.analysis.landscape.sampling import BUDGET, affordable, in_strips
 from lossviz.analysis.landscape.slices import Slice
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, Interval, masked, quietly, row_sum
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
@@ -43,17 +44,17 @@ class Curves:
 class CellSlice(Slice):
     """The loss as one cell is dragged."""
 
-    def __init__(self, evaluation: Evaluation, cell: Cell) -> None:
-        super().__init__(evaluation, [cell], as_dragged=True)
-        self._cell = cell
-        self.x = float(evaluation.problem.inputs[cell])
+    def __init__(self, evaluation: Evaluation, cell: Cell, key: str = PREDICTIONS) -> None:
+        super().__init__(evaluation, [cell], as_dragged=True, key=key)
+        self._cell, self._key = cell, key
+        self.x = evaluation.scene.tables[key].value(cell)
         self.slope = float(self.slopes(np.array([self.x]))[0][0])
 
     def floors(self) -> list[Floor]:
         """What the other terms contribute, and the least that this cell's own can add."""
         problem = self._evaluation.problem
         rows, columns = problem.inputs.shape
-        by_row = problem.per_row or columns == 1
+        by_row = problem.per_row or self.rescales or columns == 1
         if len(self.rest) > 1:
             return []
         floors = []
@@ -74,7 +75,7 @@ class CellSlice(Slice):
         row, column = self._cell
         part = self._evaluation.problem.row(row)
         shares = part.loss.entropy_shares(part.tables)
-        if shares is None:
+        if shares is None or self._key != PREDICTIONS:
             return 0.0, False
         shares = shares[0] if part.per_row else shares[0, column]
         total = row_sum(shares)

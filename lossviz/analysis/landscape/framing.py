@@ -75,6 +75,22 @@ def _rivals(row: Problem, column: int) -> list[float]:
     return []
 
 
+@quietly
+def other_span(evaluation: Evaluation, cell: Cell, key: str) -> Interval:
+    """The range of a cell in a later table, which holds the prediction that it is compared with."""
+    part, kind = evaluation.problem.row(cell[0]), evaluation.scene.kind(key)
+    own = evaluation.scene.tables[key].value(cell)
+    output, second = (float(table[0, cell[1]]) for table in part.activated()[:2])
+    if kind.span is None:
+        low, high = percentile_span(np.array([own, output]), 0)
+        room = max(high - low, 1)
+        return low - room, high + room
+    if kind is part.output_kind:
+        return span_around(kind, [own, output], is_relative=True)
+    # A variance is best at the squared error.
+    return span_around(kind, [own, *[np.square(output - second)] * (kind.symbol == "v")])
+
+
 def target_span(evaluation: Evaluation, prediction_span: Interval) -> Interval:
     """The range of the second table's number, in the landscape of a table with one cell."""
     problem = evaluation.problem

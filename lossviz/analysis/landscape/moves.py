@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Kind
 from lossviz.losses.numerics import Array
@@ -55,9 +56,15 @@ class Move:
         if self.rescales:
             most = self.total - min(kind.limits[0], self.total / 2)
             least = self.total - kind.limits[1] / self._shares.max()
-            position *= np.clip(position.sum(), least, most) / position.sum()
+            position *= np.clip(position.sum(), least, most) / (position.sum() or 1)
         row = self.rows(list(position[:, None]))[0, 0]
         return np.clip(row, *kind.domain) if self.rescales else row
+
+
+def keeps_sum(kind: Kind, row: Array) -> bool:
+    """Whether the other cells make room for a dragged one. Targets do if they sum to 1 now."""
+    is_whole = kind is kinds.DISTRIBUTION or abs(row.sum() - 1) <= rounding(len(row))
+    return kind.sums_to_one and is_whole and bool(((row >= 0) & (row <= 1)).all())
 
 
 def axes_by_row(cells: Sequence[Cell]) -> dict[int, list[int]]:
@@ -83,8 +90,7 @@ def dragged(
         values = [min(value, labels.columns - 1) for value in values]
     for row, axes in axes_by_row(cells).items():
         numbers = table.values[row]
-        keep_sum = kind is kinds.DISTRIBUTION and bool(((numbers >= 0) & (numbers <= 1)).all())
-        move = Move(numbers, [cells[axis][1] for axis in axes], keep_sum)
+        move = Move(numbers, [cells[axis][1] for axis in axes], keeps_sum(kind, numbers))
         moved = move.confined([values[axis] for axis in axes], kind)
         if move.rescales:
             table = table.with_row(row, moved)

@@ -10,9 +10,9 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
-from lossviz.analysis.landscape.moves import Move, axes_by_row
-from lossviz.losses import kinds
+from lossviz.analysis.landscape.moves import Move, axes_by_row, keeps_sum
 from lossviz.losses.arithmetic import Fold
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, Mask, quietly
 from lossviz.text.labels import Cell
 
@@ -24,26 +24,26 @@ class _Piece:
     """The terms of one cell or one row, as functions of the slice's `axes` that lie in it."""
 
     def __init__(
-        self, problem: Problem, columns: list[int], axes: list[int], keep_sum: bool
+        self, problem: Problem, columns: list[int], axes: list[int], keep_sum: bool, place: int
     ) -> None:
-        self.axes = axes
+        self.axes, self._place = axes, place
         self._fold: Fold | None = None
         # Folding costs a little, which only a wide row or a grid of two cells repays.
-        if problem.inputs.shape[1] > (2 if len(columns) == 2 else 8):
+        if not place and problem.inputs.shape[1] > (2 if len(columns) == 2 else 8):
             activation, loss = problem.loss.stable_pair(problem.activation)
             if fold := loss.fold(activation, problem.tables, columns):
                 self._fold = fold
                 problem = Problem(fold.activation, fold.loss, fold.tables, problem.shift)
                 columns = list(range(len(columns)))
         self.problem = problem
-        self.move = Move(problem.inputs[0], columns, keep_sum)
+        self.move = Move(problem.tables[place][0], columns, keep_sum)
 
     def sums(self, coordinates: Sequence[Array]) -> Array:
         """(kinds of term, *grid), NaN outside the domain."""
 
         def measure(moved: Problem) -> Array:
             sums = np.array([term.sum(axis=(-2, -1)) for term in moved.terms()])
-            if (outside := moved.outside_domain()) is not None:
+            if (outside := moved.outside_domain(self._place)) is not None:
                 if self._fold:  # the merged column may exceed what one cell can
                     outside[..., -1] = moved.inputs[..., -1] < 0
                 sums[:, outside.any(axis=(-2, -1))] = np.nan
@@ -61,7 +61,9 @@ class _Piece:
         """(own axes, kinds of term, *grid)."""
         return self._over(
             coordinates,
-            lambda moved: np.array([self.move.slopes(s) for s in moved.slopes()]).swapaxes(0, 1),
+            lambda moved: np.array(
+                [self.move.slopes(s) for s in moved.slopes(self._place)]
+            ).swapaxes(0, 1),
         )
 
     def _over(self, coordinates: Sequence[Array], measure: Callable[[Problem], Array]) -> Array:
@@ -76,7 +78,7 @@ class _Piece:
         return joined.reshape(joined.shape[:-1] + own[0].shape)
 
     def moved(self, values: Sequence[Array]) -> Problem:
-        return self.problem.with_inputs(self.move.rows(values))
+        return self.problem.with_table(self._place, self.move.rows(values))
 
 
 class Plane(ABC):
@@ -109,11 +111,12 @@ class Slice(Plane):
         cells: Sequence[Cell],
         as_dragged: bool = False,
         shift: int = 0,
+        key: str = PREDICTIONS,
     ) -> None:
         self._evaluation, self._shift = evaluation, shift
-        self._shifted = cache(partial(Slice, evaluation, cells, as_dragged))
+        self._shifted = cache(partial(Slice, evaluation, cells, as_dragged, key=key))
         problem = replace(evaluation.problem, shift=shift)
-        keep_sum = as_dragged and problem.kind is kinds.DISTRIBUTION
+        place, kind = evaluation.scene.place(key), evaluation.scene.kind(key)
         rows = axes_by_row(cells)
         # Summed afresh: taking the moved rows away from the total fails on one huge row.
         self.rest = np.delete(evaluation.shifted_row_sums(shift), list(rows), axis=1).sum(axis=1)
@@ -121,12 +124,13 @@ class Slice(Plane):
         for row, axes in rows.items():
             in_row = problem.row(row)
             columns = [cells[axis][1] for axis in axes]
-            if problem.per_row:
-                self._pieces.append(_Piece(in_row, columns, axes, keep_sum))
+            keep_sum = as_dragged and keeps_sum(kind, in_row.tables[place][0])
+            if problem.per_row or keep_sum:
+                self._pieces.append(_Piece(in_row, columns, axes, keep_sum, place))
                 continue
             self.rest += [np.delete(term, columns, axis=1).sum() for term in in_row.terms()]
             self._pieces += [
-                _Piece(in_row.part(np.s_[:, column : column + 1]), [0], [axis], keep_sum=False)
+                _Piece(in_row.part(np.s_[:, column : column + 1]), [0], [axis], False, place)
                 for axis, column in zip(axes, columns, strict=True)
             ]
         self.rescales = any(piece.move.rescales for piece in self._pieces)

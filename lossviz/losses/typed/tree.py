@@ -47,10 +47,12 @@ class Node:
             return np.array(self.number)
         return p if self.symbol == "p" else y
 
-    def value_and_slope(self, p: Array, y: Array) -> tuple[Array, Array]:
+    def value_and_slope(self, p: Array, y: Array, by: str) -> tuple[Array, Array]:
         if self.operation is None:
-            return self.value(p, y), np.array(float(self.symbol == "p"))
-        values, slopes = zip(*(each.value_and_slope(p, y) for each in self.arguments), strict=True)
+            return self.value(p, y), np.array(float(self.symbol == by))
+        values, slopes = zip(
+            *(each.value_and_slope(p, y, by) for each in self.arguments), strict=True
+        )
         parts = map(masked, self.operation.partials(*values), slopes)
         return self.operation.value(*values), np.asarray(sum(parts))
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.working import working
 from lossviz.analysis.landscape.framing import default_axes
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
@@ -38,6 +39,8 @@ class ViewState(QObject):
         super().__init__(parent)
         self.document = Document(scene, self)
         self.selected: Cell = (0, 0)
+        # The table of real numbers that the selected cell is in.
+        self.selected_key = PREDICTIONS
         self.axes: tuple[Cell, ...] = ()
         # The landscape axis that the next click on a cell will set.
         self.picking: int | None = None
@@ -71,9 +74,12 @@ class ViewState(QObject):
         self.offer = offer
         self._announce()
 
-    def select(self, cell: Cell) -> None:
-        if cell != self.selected and self.document.scene.predictions.has(cell):
-            self.selected, self.notice = cell, None
+    def select(self, cell: Cell, key: str | None = None) -> None:
+        """By default in the same table as before. A label stands for its prediction."""
+        key = self._real_key(key or self.selected_key)
+        is_new = (cell, key) != (self.selected, self.selected_key)
+        if is_new and self.document.scene.predictions.has(cell):
+            self.selected, self.selected_key, self.notice = cell, key, None
             self._announce()
 
     def start_picking(self, axis: int | None) -> None:
@@ -131,6 +137,10 @@ class ViewState(QObject):
             self._is_batching = False
             self._announce()
 
+    def _real_key(self, key: str) -> str:
+        scene = self.document.scene
+        return key if key in scene.roles and scene.kind(key).is_real else PREDICTIONS
+
     def _announce(self) -> None:
         if not self._is_batching:
             self.changed.emit()
@@ -159,5 +169,6 @@ class ViewState(QObject):
             self.fittings += 1
             self.picking = None
             self.selected = self.axes[0] if self.axes else (0, 0)
+        self.selected_key = PREDICTIONS if afresh else self._real_key(self.selected_key)
         self.selected = min(self.selected[0], rows - 1), min(self.selected[1], columns - 1)
         self._announce()
