@@ -4,13 +4,13 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.curves import CellSlice, Curves
-from lossviz.analysis.landscape.framing import cell_spans, curve_span, next_curve_span
+from lossviz.analysis.landscape.framing import cell_spans, curve_span, next_curve_span, other_span
 from lossviz.analysis.landscape.moves import drag
-from lossviz.analysis.landscape.simplex import has_distribution
+from lossviz.analysis.pictures.subject import colour_of
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import typeset
-from lossviz.ui.explore.bars import DistributionBars
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
 from lossviz.ui.state.view_state import ViewState
@@ -20,62 +20,54 @@ from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
 
 class CurvesCard(PlotCard):
-    def __init__(self, state: ViewState, theme: Theme, as_bars: bool = False) -> None:
-        super().__init__(state, theme, tr("Along the selected cell"))
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme, tr("Curves"))
+        self.title.say(tr("What if only the selected number changes?"), tone="")
         self.note.setObjectName("curves_note")
         self.loss = CurvePlot("loss_curve", tr("Loss curve"), theme, is_gradient=False)
         self.gradient = CurvePlot("gradient_curve", tr("Gradient curve"), theme, is_gradient=True)
+        self.loss.axes[0].hide()  # the two share the one below
         self._both = (self.loss, self.gradient)
         for plot in self._both:
             plot.grabbed.connect(self._grabbed)
             plot.dragged.connect(self._dragged)
             plot.navigated.connect(self._zoomed)
-        tip = tr("Keep this value and these curves as a ghost, to compare with.")
-        self._pin = toggle(tr("Pin"), tip, self._set_pin, "pin")
-        self._bars = DistributionBars(state, theme)
-        tip = tr("Show the row’s predicted and true distribution.")
-        self._as_bars = toggle(tr("Bars"), tip, self.show_bars, "show_bars")
-        self._as_bars.setChecked(as_bars)
-        self.lay_out([self._as_bars, self._pin], self._both, [*self._both, self._bars])
+        tip = tr("Keep this value and these curves in pale lines, to compare with.")
+        self._pin = toggle(tr("Keep to compare"), tip, self._set_pin, "pin")
+        self.lay_out([self._pin], self._both, self._both)
         self._job = ProgressiveJob(self, self._show_curves)
         self._slice: CellSlice | None = None
         self._span = (0.0, 1.0)
         self._needs_heights = True
         self._pinned = ""
 
-    def show_bars(self, as_bars: bool) -> None:
-        self._as_bars.setChecked(as_bars)
-        self.mark_stale()
-
     def refresh(self) -> None:
-        evaluation, cell = self.document.evaluation, self.state.selected
-        can_show_bars = has_distribution(self.document.scene)
-        as_bars = can_show_bars and self._as_bars.isChecked()
-        self._as_bars.setVisible(can_show_bars and not self.theme.presenting)
-        self._bars.setVisible(as_bars)
-        for widget in (*self._both, self._pin, self.note):
-            widget.setHidden(as_bars)
-        bars_title = tr("Row {row} as a distribution", row=cell[0] + 1)
-        self.title.say(bars_title if as_bars else tr("Along the selected cell"), tone="")
-        if as_bars:
-            self._job.stop()
-            return
+        evaluation, cell, key = (
+            self.document.evaluation,
+            self.state.selected,
+            self.state.selected_key,
+        )
         self._pin.setEnabled(evaluation is not None or self._pin.isChecked())
         if evaluation is None:
             self._job.stop()
             self._slice = None
             self.note.say(self._pinned)
-            self.gradient.set_titles(self.cell_title(cell), self.gradient.axes[1].title)
+            self.gradient.set_titles(self.cell_title(cell, key), self.gradient.axes[1].title)
             for plot in self._both:
                 plot.show_trace(None)
             return
-        self._slice = along = CellSlice(evaluation, cell)
-        seen = [each.problem.inputs[cell] for each in (evaluation, *self.state.trail)]
+        self._slice = along = CellSlice(evaluation, cell, key)
+        seen = [each.scene.tables[key].value(cell) for each in (evaluation, *self.state.trail)]
         is_inside = self._span[0] <= min(seen) and max(seen) <= self._span[1]
-        if self.needs_refit([cell], [along.x], is_inside):
+        if self.needs_refit([cell], [along.x], is_inside, key):
             axes = self.state.axes if cell in self.state.axes else (cell,)
-            self._span = cell_spans(evaluation, axes, self.state.trail)[axes.index(cell)]
+            if key == PREDICTIONS:
+                self._span = cell_spans(evaluation, axes, self.state.trail)[axes.index(cell)]
+            else:
+                self._span = other_span(evaluation, cell, key)
             self._needs_heights = True
+        for plot in self._both:
+            plot.point_colour = colour_of(key)
         self.loss.set_titles("", loss_title(evaluation))
         self.loss.floors, self.loss.slope = along.floors(), along.slope
         self._name_slope(evaluation, cell, along.rescales)
@@ -87,10 +79,12 @@ class CurvesCard(PlotCard):
         title, name, remark = tr("gradient"), Message("slope {value}"), ""
         if rescales:
             title, name = tr("fixed-sum slope"), Message("fixed-sum slope {value}")
-            alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1])[0, cell[1]]
+            alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1], self.state.selected_key)[
+                0, cell[1]
+            ]
             if typeset(alone) != typeset(self.loss.slope or 0):
                 remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
-        self.gradient.set_titles(self.cell_title(cell), title)
+        self.gradient.set_titles(self.cell_title(cell, self.state.selected_key), title)
         self.loss.slope_name, self.gradient.remark = name, remark
 
     def _show_curves(self, curves: Curves) -> None:
@@ -128,15 +122,16 @@ class CurvesCard(PlotCard):
         if is_pinned and evaluation:
             value, title = typeset(evaluation.value), str(evaluation.loss.title)
             title = evaluation.problem.activation.before(title)
-            self._pinned = tr("Pinned: {value}, {loss}.", value=value, loss=title)
+            self._pinned = tr("Kept in pale lines: {value}, {loss}.", value=value, loss=title)
         for plot in self._both:
             plot.ghost = plot.trace if self._pinned else None
         self.refresh()
 
     def _grabbed(self) -> None:
         if self.document.evaluation:
-            self.document.begin_gesture(tr("Drag the point"), [self.state.selected])
+            moved = [self.state.selected] * (self.state.selected_key == PREDICTIONS)
+            self.document.begin_gesture(tr("Drag the point"), moved)
 
     def _dragged(self, x: float, _: float) -> None:
-        cell = self.state.selected
-        self.document.continue_gesture(lambda scene: drag(scene, [cell], [x]))
+        cell, key = self.state.selected, self.state.selected_key
+        self.document.continue_gesture(lambda scene: drag(scene, [cell], [x], key))

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.explore.curves_card import CurvesCard
 from lossviz.ui.explore.landscape_card import LandscapeCard
+from lossviz.ui.explore.picture_card import PictureCard
 from lossviz.ui.explore.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.explore.setup import SetupBar
 from lossviz.ui.explore.tables_panel import TablesPanel
@@ -19,8 +20,9 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Segments, column, row
 from lossviz.ui.widgets.guard import guarded
 
-# In ems: on a smaller page the plots, or the working, fold into tabs.
+# In ems: on a smaller page the plots and the working fold into tabs.
 _WIDE, _TALL = 72, 46
+_ROOM_FOR_ALL = 96, 50
 
 
 class ExplorePage(Page):
@@ -28,25 +30,24 @@ class ExplorePage(Page):
         super().__init__(state, theme)
         self._tables = TablesPanel(state, theme)
         self.main_table: QWidget = self._tables.main_table
+        self._picture = PictureCard(state, theme)
         self._landscape = LandscapeCard(state, theme)
         self._curves = CurvesCard(state, theme)
         self._working = WorkingPanel(state, theme)
+        self._rows = RowsCard(state, theme)
         self._tabs = Segments("panel_tabs", tr("Choose the panel to show."))
         self._tabs.chosen.connect(self._arrange)
-        self._plots = row()
-        self._rows = RowsCard(state, theme)
-        self._side = QWidget()
-        self._side_stack = column(self._curves, self._rows)
-        self._side.setLayout(self._side_stack)
-        for card, share in ((self._landscape, 5), (self._side, 4)):
+
+        for card in (self._picture, self._landscape, self._curves):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._plots.addWidget(card, share)
+        self._slices = column((self._landscape, 5), (self._curves, 4))
+        self._plots = row((self._picture, 8), (self._slices, 7))
         self._main = column(self._tabs, (self._plots, 1))
-        self._middle = row(self._tables, (self._main, 1))
+        self._side = column((self._tables, 1), self._rows)
+        self._middle = row(self._side, (self._main, 1))
         self._page = column(SetupBar(state, theme), (self._middle, 1), self._working)
         self.setLayout(self._page)
-        self.gaps = [self._plots, self._main, self._middle, self._side_stack]
-        self._landscape.view_chosen.connect(lambda view: self._curves.show_bars(view == "triangle"))
+        self.gaps = [self._slices, self._plots, self._main, self._middle, self._side]
 
     def take_focus(self) -> None:
         self.main_table.setFocus()
@@ -59,8 +60,10 @@ class ExplorePage(Page):
         beside = "bars" if view == "triangle" else "curves"
         is_wide = self.window().width() > 1.55 * self.window().height()
         stacked = [("setup", "tables", view), ("setup", "tables", "gradient", beside)]
+        picture = [("setup", "tables", "picture")]
+        plots = [("setup", "tables", view, beside)] if is_wide else stacked
         return [
-            *([("setup", "tables", view, beside)] if is_wide else stacked),
+            *(picture + plots if self._tabs.choice == "picture" else plots + picture),
             ("value", "tables", "options", "working"),
             ("value", "tables", "gradient", "chain_rule"),
         ]
@@ -84,16 +87,23 @@ class ExplorePage(Page):
         px = self.theme.px
         is_wide, is_tall = self.width() >= px(_WIDE), self.height() >= px(_TALL)
         self._tables.allow_width(px(20), round(self.width() * (0.36 if is_wide else 0.45)))
-        tabs = {"landscape": tr("Landscape"), "curves": tr("Curves")}
+        tabs = {"picture": tr("Picture"), "landscape": tr("Landscape"), "curves": tr("Curves")}
         if is_wide:
-            tabs = {"landscape": tr("Plots")}
+            tabs = {"picture": tr("Picture"), "landscape": tr("Landscape and curves")}
+        if self.width() >= px(_ROOM_FOR_ALL[0]) and self.height() >= px(_ROOM_FOR_ALL[1]):
+            tabs = {"picture": tr("Picture")}
         if not is_tall:
             tabs["working"] = tr("Working")
-        chosen = self._tabs.choice if self._tabs.choice in tabs else "landscape"
+        chosen = self._tabs.choice if self._tabs.choice in tabs else "picture"
         self._tabs.offer(tabs, chosen)
         self._tabs.setVisible(len(tabs) > 1)
-        self._landscape.setVisible(chosen == "landscape")
-        self._side.setVisible(chosen == ("landscape" if is_wide else "curves"))
+
+        shows_all = len(tabs) == 1
+        ways = QBoxLayout.Direction
+        self._slices.setDirection(ways.TopToBottom if shows_all else ways.LeftToRight)
+        self._picture.setVisible(chosen == "picture")
+        self._landscape.setVisible(shows_all or chosen == "landscape")
+        self._curves.setVisible(shows_all or chosen == ("landscape" if is_wide else "curves"))
         self._working.setVisible(is_tall or chosen == "working")
         now, wanted = (self._plots, self._page) if is_tall else (self._page, self._plots)
         if now.indexOf(self._working) >= 0:

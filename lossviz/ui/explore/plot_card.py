@@ -51,17 +51,22 @@ class PlotCard(Panel):
         for plot in self._plots:
             plot.restyle()
 
-    def needs_refit(self, cells: Sequence[Cell], position: list[float], is_inside: bool) -> bool:
+    def needs_refit(
+        self, cells: Sequence[Cell], position: list[float], is_inside: bool, key: str = PREDICTIONS
+    ) -> bool:
         scene = self.document.scene
         # The frame may centre on the targets. A table of one cell has its target on an axis.
-        is_centred = scene.kind(PREDICTIONS).span is None and scene.predictions.values.size > 1
-        targets = [scene.tables[scene.second_key].text(cell) for cell in cells if is_centred]
+        is_centred = scene.kind(key).span is None and scene.predictions.values.size > 1
+        other = scene.second_key if key == PREDICTIONS else PREDICTIONS
+        targets = [scene.tables[other].text(cell) for cell in cells if is_centred]
         subject = scene.loss, scene.activation, scene.predictions.shape, scene.options
-        return self._framing.is_due((*subject, cells, targets), position, is_inside)
+        return self._framing.is_due((*subject, cells, [key, *targets]), position, is_inside)
 
-    def cell_title(self, cell: Cell) -> str:
+    def cell_title(self, cell: Cell, key: str = PREDICTIONS) -> str:
         scene = self.document.scene
-        kind = scene.kind(PREDICTIONS).noun
+        kind = scene.kind(key).noun
+        if key != PREDICTIONS and kind is scene.kind(PREDICTIONS).noun:
+            return str(scene.labels.place(scene.roles[key].title, cell, scene.labels.columns))
         if scene.predictions.shape == (1, 1):
             return str(kind)
         if scene.predictions.shape[1] == 1:

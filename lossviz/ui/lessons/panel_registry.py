@@ -11,6 +11,7 @@ from lossviz.ui.compare.loss_chart import ChartCard
 from lossviz.ui.compare.models_panel import ModelsPanel
 from lossviz.ui.explore.curves_card import CurvesCard
 from lossviz.ui.explore.landscape_card import LandscapeCard
+from lossviz.ui.explore.picture_card import PictureCard
 from lossviz.ui.explore.setup import SetupBar, ValueBar
 from lossviz.ui.explore.working_panel import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
@@ -39,11 +40,12 @@ PANELS = {
     "tables": PanelKind(Message("Tables")),
     "gradient": PanelKind(Message("Gradient")),
     "options": PanelKind(Message("Options")),
+    "picture": PanelKind(Message("Picture"), PictureCard),
     "landscape": PanelKind(Message("Landscape"), LandscapeCard),
     "surface": PanelKind(Message("Surface"), partial(LandscapeCard, view="surface")),
     "triangle": PanelKind(Message("Triangle"), partial(LandscapeCard, view="triangle")),
     "curves": PanelKind(Message("Curves"), CurvesCard),
-    "bars": PanelKind(Message("Bars"), partial(CurvesCard, as_bars=True)),
+    "bars": PanelKind(Message("Distributions"), partial(PictureCard, as_distributions=True)),
     "working": PanelKind(Message("Working"), partial(StepsView, magnifies=True), needs_frame=True),
     "chain_rule": PanelKind(
         Message("Chain rule"), partial(ChainRuleView, magnifies=True), needs_frame=True

@@ -46,12 +46,12 @@ class Axis(pg.AxisItem):
             self.label.setPlainText(text)
             self.resizeEvent()  # centres it
         if self.orientation == "bottom":
-            self.setHeight(theme.px(2.7 if title else 1.5))
+            self.setHeight(theme.px(2.7 if title else 1.7))
         else:
             # Ordinary labels share one width, so that plots line up and hold still.
             labels = ["−0.05" if self.orientation == "left" else "0.05", *(t for _, t in ticks)]
             widest = max(map(theme.metrics(TICK_TEXT).horizontalAdvance, labels))
-            self.setWidth(widest + theme.px(1.8))
+            self.setWidth(widest + theme.px(1.8 if title else 0.6))
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:

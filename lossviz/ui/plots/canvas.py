@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from lossviz.analysis.landscape.framing import LARGEST
 from lossviz.losses.numerics import Array, Interval, quietly
-from lossviz.text.ticks import exponent_ticks, linear_ticks
+from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.style.theme import Theme
@@ -54,6 +54,8 @@ class Canvas(pg.PlotWidget):
         # Whether heights are powers of ten.
         self.is_log = False
         self._titles = ["", ""]
+        # For each axis, names in place of round numbers.
+        self.fixed_ticks: list[Ticks | None] = [None, None]
         self._layers: list[Layer] = []
         # The top left corner, and the pixels for each unit: negative upward, as pixels count down.
         self._corner, self.scale = np.zeros(2), np.ones(2)
@@ -105,7 +107,8 @@ class Canvas(pg.PlotWidget):
     def restyle(self) -> None:
         theme = self.theme
         self.setBackground(theme.palette.card)
-        self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), 2)
+        bottom = 2 if self.axes[0].isVisible() else theme.px(0.55)
+        self.plotItem.layout.setContentsMargins(2, theme.px(0.55), theme.px(0.8), bottom)
         for axis in self.axes:
             axis.restyle()
         self._reframe()
@@ -156,9 +159,19 @@ class Canvas(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
-        most = frame.height() / (2.3 * theme.em)
+        lines = frame.height() / theme.em
+        most = max(lines / 2.3, min(lines / 1.2, 4))
         y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
+        if names := self.fixed_ticks[0]:
+            x_ticks = _elided(names, metrics, frame.width() / len(names) - theme.em / 2)
+        if names := self.fixed_ticks[1]:
+            y_ticks = _elided(names, metrics, 9 * theme.em)
         self.axes[0].show_scale(x_ticks, self._titles[0], frame.width())
         self.axes[1].show_scale(y_ticks, self._titles[1], frame.height())
         for layer in self._layers:
             layer.update()
+
+
+def _elided(ticks: Ticks, metrics: QFontMetrics, room: float) -> Ticks:
+    way = Qt.TextElideMode.ElideMiddle
+    return [(at, metrics.elidedText(name, way, int(room))) for at, name in ticks]

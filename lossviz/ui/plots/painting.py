@@ -16,6 +16,7 @@ from lossviz.ui.style.theme import Theme
 Point = Sequence[float] | Array
 # A line that turns back more often than this is a zigzag.
 _MOST_REVERSALS = 40
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter)
 # Kept, since making thousands of QPointF takes longer than painting them.
 _CORNERS = PrimitiveArray(QPointF, 2)
 
@@ -136,9 +137,11 @@ def bold_arrow(
     painter.drawPolygon([QPointF(*p) for p in (tip, tip - head + side, tip - head - side)])
 
 
-def dot(painter: QPainter, centre: Point, radius: float, fill: QColor, rim: QColor) -> None:
+def dot(
+    painter: QPainter, centre: Point, radius: float, fill: QColor, rim: QColor, rim_width: float = 0
+) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
-    for size, colour in ((radius + max(1.5, radius / 4), rim), (radius, fill)):
+    for size, colour in ((radius + (rim_width or max(1.5, radius / 4)), rim), (radius, fill)):
         painter.setBrush(colour)
         painter.drawEllipse(QPointF(*centre), size, size)
 
@@ -154,35 +157,43 @@ class Captions:
         self._taken: list[QRectF] = []
 
     def avoid(self, centre: Point, radius: float) -> None:
-        self._taken.append(QRectF(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
+        self.keep_clear(QRectF(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
+
+    def keep_clear(self, box: QRectF) -> None:
+        self._taken.append(box)
 
     def write(self, text: str, at: Point, side: Point, colour: QColor, bold: bool = False) -> None:
         """`side` is the preferred direction from `at`, such as (1, −1) for up and right."""
-        theme, painter, frame = self._theme, self._painter, self._frame
-        metrics, pad = theme.metrics(0.9, bold), theme.em * 0.25
-        room, lines = int(frame.width() - 2 * pad), [text]
-        if metrics.horizontalAdvance(text) > room and len(words := text.split(" ")) > 1:
-            lines = [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
-        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
-        width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
-        height = metrics.height() * len(lines) + 2
-        (left, top), (across, down) = map(float, at), map(float, side)
-        options = [(across, down), (across, -down), (-across, down), (-across, -down)]
-
-        def placed(x: float, y: float) -> QRectF:
-            x = min(left - width / 2 + x * (width / 2 + pad), frame.right() - width)
-            y = min(top - height / 2 + y * (height / 2 + 1), frame.bottom() - height)
-            return QRectF(max(x, frame.left()), max(y, frame.top()), width, height)
-
-        boxes = (placed(x, y * far) for far in (1, 3) for x, y in options)
-        is_clear = (box for box in boxes if not any(map(box.intersects, self._taken)))
-        box = next(is_clear, placed(across, down))
-        self._taken.append(box)
+        theme, painter = self._theme, self._painter
+        text, box = self.reserve(text, at, side, bold)
         if self._is_backed:
             painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
         painter.setFont(theme.font(0.9, bold))
         painter.setPen(colour)
-        painter.drawText(box, int(Qt.AlignmentFlag.AlignCenter), "\n".join(lines))
+        painter.drawText(box, _CENTRED, text)
+
+    def reserve(self, text: str, at: Point, side: Point, bold: bool) -> tuple[str, QRectF]:
+        """The text as it fits, and its place."""
+        metrics, pad, frame = self._theme.metrics(0.9, bold), self._theme.em * 0.25, self._frame
+        room, lines = int(frame.width() - 2 * pad), text.split("\n")
+        if (width := max(map(metrics.horizontalAdvance, lines))) > room:
+            words = text.split()
+            halves = " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
+            lines = [metrics.elidedText(h, Qt.TextElideMode.ElideRight, room) for h in halves if h]
+            width = max(map(metrics.horizontalAdvance, lines))
+        wide, height = width + 2 * pad, metrics.height() * len(lines) + 2
+        (left, top), (across, down) = map(float, at), map(float, side)
+        options = [(across, down), (across, -down), (-across, down), (-across, -down)]
+
+        def placed(x: float, y: float) -> QRectF:
+            x = min(left - wide / 2 + x * (wide / 2 + pad), frame.right() - wide)
+            y = min(top - height / 2 + y * (height / 2 + 1), frame.bottom() - height)
+            return QRectF(max(x, frame.left()), max(y, frame.top()), wide, height)
+
+        boxes = (placed(x, y * far) for far in (1, 3) for x, y in options)
+        is_clear = (box for box in boxes if not any(map(box.intersects, self._taken)))
+        self._taken.append(next(is_clear, placed(across, down)))
+        return "\n".join(lines), self._taken[-1]
 
 
 def trail(

@@ -37,6 +37,7 @@ class Plot(Canvas):
         super().__init__(name, title, theme)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.point: Array | None = None
+        self.point_colour = "prediction"
         self.pans = False
         self.held: int | None = None
         self._press: QPointF | None = None
@@ -56,7 +57,9 @@ class Plot(Canvas):
         if self.point is not None and self.holds(self.point):
             palette, radius = self.theme.palette, POINT_RADIUS * self.theme.em
             rim = palette.text if self.hasFocus() else palette.card
-            painting.dot(painter, self.pixels(self.point), radius, palette.prediction, rim)
+            painting.dot(
+                painter, self.pixels(self.point), radius, getattr(palette, self.point_colour), rim
+            )
 
     def handles(self) -> Sequence[Array]:
         """The points that can be dragged. `held` says which one is."""

@@ -1,0 +1,62 @@
+"""Masks to paint, and their overlap."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from lossviz.analysis.pictures.marks import Figure, Pane, Scale, Tiles
+from lossviz.analysis.pictures.subject import Block, Subject, colour_of, rough, with_outputs
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.numerics import Array, masked
+from lossviz.scene.scene import Scene
+from lossviz.text.message import Message
+
+_MOST_TILES = 12
+# What the brush erases to, and paints. A prediction is never quite sure.
+_PAINTS = {PREDICTIONS: (0.1, 0.9), TARGETS: (0.0, 1.0)}
+
+
+def draw(subject: Subject) -> Figure:
+    block = subject.block(_MOST_TILES, _MOST_TILES)
+    predicted, true = map(block.shown, block.tables)
+    corner = block.rows.start, block.columns.start
+    masks = [
+        Tiles(
+            values,
+            colour_of(key),
+            key,
+            corner,
+            _possible(values, block.shown(block.pulls(key))),
+            partial(_painted, block, key, values),
+        )
+        for key, values in ((PREDICTIONS, predicted), (TARGETS, true))
+    ]
+    masks.append(Tiles(masked(predicted, true), "text", "", corner))
+    titles = Message("prediction: {sum}"), Message("target: {sum}"), Message("overlap: {sum}")
+    rows, columns = predicted.shape
+    x, y = Scale((-0.05, columns + 0.05), ticks=[]), Scale((-rows - 0.05, 0.05), ticks=[])
+    panes = [
+        Pane(x, y, [mask], str(title.filled(sum=rough(mask.values.sum()))), is_true_to_scale=True)
+        for mask, title in zip(masks, titles, strict=True)
+    ]
+    hint = Message("Paint where an arrow points up, and erase where it points down.")
+    return Figure(panes, block.rows, columns, hint=hint, aspect=columns / rows)
+
+
+def _possible(values: Array, pulls: Array) -> Array:
+    """No arrow asks for less than nothing, or for more than a full tile."""
+    return np.where(np.where(pulls > 0, values < 1, values > 0), pulls, 0)
+
+
+def _painted(block: Block, key: str, values: Array, scene: Scene, path: Array) -> Scene:
+    """A stroke that starts on a full tile erases."""
+    # A fast mouse skips tiles.
+    passed = np.vstack([path[:1], *(np.linspace(a, b, 2 * _MOST_TILES) for a, b in pairwise(path))])
+    tiles = np.floor(passed[:, ::-1] * (-1, 1)).astype(int)
+    tiles = tiles[((tiles >= 0) & (tiles < values.shape)).all(axis=1)]
+    if not len(tiles):
+        return scene
+    paint = _PAINTS[key][bool(values[tuple(tiles[0])] < 0.5)]
+    cells = [(block.rows[row], block.columns[column]) for row, column in np.unique(tiles, axis=0)]
+    return with_outputs(scene, key, cells, [paint] * len(cells))

@@ -1,0 +1,194 @@
+"""The picture of what the loss is about, with everything in it to drag."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.pictures.figures import figure_of
+from lossviz.analysis.pictures.frames import Frames
+from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Tiles, grid_columns
+from lossviz.analysis.pictures.subject import Subject
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.numerics import quietly
+from lossviz.scene.scene import Scene
+from lossviz.text.labels import Cell
+from lossviz.text.message import tr
+from lossviz.ui.plots.picture_pane import PicturePane
+from lossviz.ui.state.panel import Panel
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.controls import Line, button, column, label, row
+
+
+class PictureCard(Panel):
+    padding = 0.7, 0.45, 0
+    refreshes_on_resize = True
+
+    def __init__(self, state: ViewState, theme: Theme, as_distributions: bool = False) -> None:
+        super().__init__(state, theme, "card", title=tr("Picture"))
+        self._as_distributions = as_distributions
+        self._title = Line("title")
+        self._title.say(tr("What does the loss charge for?"), tone="")
+        self._key, self._note = Line("caption"), Line("caption", "picture_note")
+        self._shown = label(tone="muted", name="picture_rows")
+        self._turners = [
+            button(text, tip, partial(self._turn, way), "link", f"picture_{name}")
+            for text, tip, way, name in (
+                ("  ‹  ", tr("Show the rows before these."), -1, "previous"),
+                ("  ›  ", tr("Show the rows after these."), 1, "next"),
+            )
+        ]
+        self._heading = row((self._title, 1), self._turners[0], self._shown, self._turners[1])
+        self._remark = label(look="caption", tone="muted", name="picture_remark")
+        foot = row((self._key, 1), self._remark)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(0)
+        self._gridded_for = LastSeen[tuple[int, int]]()
+        self.setLayout(column(self._heading, self._note, (self._grid, 1), foot))
+        self.panes: list[PicturePane] = []
+        self.figure: Figure | None = None
+        self._frames = Frames()
+        self._framed_for = LastSeen[tuple[str, str | None, tuple[int, int], int]]()
+        self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str, QSize]]()
+        self._move: Mover | None = None
+        self._is_held = False
+
+    def restyle(self) -> None:
+        self._heading.setSpacing(0)
+        for line in (self._note, self._key):
+            line.setFixedHeight(self.theme.px(1.4))
+        self._title.is_optional = self._note.is_optional = self._key.is_optional = (
+            self.theme.presenting
+        )
+        self._drawn_from.forget()
+        for pane in self.panes:
+            pane.restyle()
+
+    @quietly
+    def refresh(self) -> None:
+        state, scene, evaluation = self.state, self.document.scene, self.document.evaluation
+        if self._framed_for.changes_to(
+            (scene.loss, scene.activation, scene.predictions.shape, state.fittings)
+        ):
+            self._frames = Frames()
+            self._drawn_from.forget()
+        has_let_go = self._frames.is_dragging and not self.document.is_dragging
+        self._frames.is_dragging = self.document.is_dragging or self._is_held
+        source = evaluation, state.selected, state.selected_key, self.size()
+        if not self._drawn_from.changes_to(source) and not has_let_go:
+            return
+        if evaluation is None:
+            self._note.say(scene.loss_type.picture_note)
+            self._key.say("")
+            if not self.panes:
+                self._arrange(1, 1)
+            for pane in self.panes:
+                pane.veil()
+            return
+
+        room = self.width() / self.theme.em, self.height() / self.theme.em - 5
+        subject = Subject(evaluation, state.selected, room, self._frames)
+        self.figure = figure = figure_of(subject, self._as_distributions)
+        self._note.say(figure.note or evaluation.loss.picture_note)
+        self._key.say(
+            figure.hint or tr("Drag along an orange arrow to lower the loss."), "gradient"
+        )
+        self._say_what_is_shown(figure)
+        self._arrange(len(figure.panes), grid_columns(len(figure.panes), figure.aspect, room))
+        # Slopes that are all tiny get short arrows, so that a stall does not look steep.
+        usual = float(np.nan_to_num(np.abs(evaluation.scales[0]).max(), posinf=0)) / 4 or 1
+        steep = self._frames.steep(max([usual, *_finite_pulls(figure)]))
+        for pane, shown in zip(self.panes, figure.panes, strict=False):
+            pane.show_pane(shown, state.selected_key, state.selected, steep)
+
+    def _arrange(self, count: int, across: int) -> None:
+        """The last pane takes the rest of its row."""
+        if not self._gridded_for.changes_to((count, across)):
+            return
+        for place in range(len(self.panes), count):
+            self.panes.append(pane := PicturePane(f"picture{place}", self.theme))
+            pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            pane.grabbed.connect(partial(self._grabbed, place))
+            pane.dragged.connect(self._dragged)
+            pane.released.connect(self.document.end_gesture)
+            pane.restyle()
+        for place, pane in enumerate(self.panes):
+            self._grid.removeWidget(pane)
+            if place < count:
+                down, along = divmod(place, across)
+                self._grid.addWidget(
+                    pane, down, along, 1, across - along if place == count - 1 else 1
+                )
+            self._grid.setColumnStretch(place, place < across)
+            self._grid.setRowStretch(place, place * across < count)
+            pane.setVisible(place < count)
+
+    def _say_what_is_shown(self, figure: Figure) -> None:
+        (rows, columns), shown = self.document.scene.predictions.shape, figure.rows
+        text = tr(
+            "Rows {first:,} to {last:,} of {rows:,}",
+            first=shown.start + 1,
+            last=shown.stop,
+            rows=rows,
+        )
+        if len(shown) == 1:
+            text = tr("Row {row:,} of {rows:,}", row=shown.stop, rows=rows)
+        self._shown.setText(text if len(shown) < rows else "")
+        remark = figure.remark or ""
+        if figure.columns < columns:
+            remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)
+        self._remark.setText(str(remark))
+        for turner, can_turn in zip(
+            self._turners, (shown.start > 0, shown.stop < rows), strict=True
+        ):
+            turner.setVisible(len(shown) < rows)
+            turner.setEnabled(can_turn)
+
+    def _turn(self, way: int) -> None:
+        if self.figure:
+            rows = self.figure.rows
+            self.state.select((rows.stop if way > 0 else rows.start - 1, self.state.selected[1]))
+
+    def _grabbed(self, place: int) -> None:
+        pane = self.panes[place]
+        if pane.held is not None:
+            self._take(pane.grips[pane.held])
+        elif pane.tiles and (paint := pane.tiles.paint):
+            path: list[tuple[float, float]] = []
+
+            def stroke(scene: Scene, x: float, y: float) -> Scene:
+                path.append((x, y))
+                return paint(scene, np.array(path))
+
+            self._move = stroke
+            self.document.begin_gesture(tr("Paint the mask"))
+
+    def _take(self, handle: Handle) -> None:
+        self._move, state = handle.move, self.state
+        if handle.cells and handle.shape != "switch":
+            # The other views follow the selection, while this one must not move under the mouse.
+            self._is_held = True
+            is_selected = state.selected in handle.cells
+            state.select(state.selected if is_selected else handle.cells[0], handle.key)
+            self._is_held = False
+        cells = handle.cells if handle.key == PREDICTIONS else ()
+        self.document.begin_gesture(tr("Drag the point"), cells)
+
+    def _dragged(self, x: float, y: float) -> None:
+        if move := self._move:
+            self.document.continue_gesture(lambda scene: move(scene, x, y))
+
+
+def _finite_pulls(figure: Figure) -> list[float]:
+    marks = [mark for pane in figure.panes for mark in pane.marks]
+    pulls = [
+        math.hypot(*mark.pull) for mark in marks if isinstance(mark, Handle) and mark.key != TARGETS
+    ]
+    tiled = (mark.pulls for mark in marks if isinstance(mark, Tiles))
+    pulls += [float(np.abs(each).max()) for each in tiled if each is not None]
+    return list(filter(math.isfinite, pulls))

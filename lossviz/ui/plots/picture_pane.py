@@ -1,0 +1,149 @@
+"""One pane of a picture: its axes, its marks, and the handles that can be dragged."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from lossviz.analysis.pictures.marks import Handle, Pane, Tiles, looks_the_same
+from lossviz.losses.numerics import Array
+from lossviz.text.labels import Cell
+from lossviz.text.message import tr
+from lossviz.ui.plots import painting
+from lossviz.ui.plots.canvas import Layer
+from lossviz.ui.plots.mark_painter import MarkPainter, Pointing
+from lossviz.ui.plots.plot import Plot
+from lossviz.ui.style.palette import blend
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import CENTRE, fitted
+
+_TITLE_HEIGHT = 1.5
+
+
+class PicturePane(Plot):
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__(name, tr("Picture"), theme)
+        self.box.setMouseEnabled(x=False, y=False)
+        self.pane: Pane | None = None
+        self.grips: list[Handle] = []
+        self.tiles: Tiles | None = None
+        self.is_veiled = False
+        self._pointing = Pointing("", (0, 0), 1.0)
+        self._image: pg.ImageItem | None = None
+        self._backdrop = self.add_layer(self._draw_backdrop, cached=True)
+        # Over the axes too, so that a handle at the edge is whole.
+        self._marks = Layer(self.plotItem, self._draw_marks)
+        self._marks.setZValue(1)
+        self.box.sigResized.connect(self._frame_pane)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.pane = None
+
+    def show_pane(self, pane: Pane, key: str, cell: Cell, steep: float) -> None:
+        """With the selected cell, and the gradient that arrows are measured against."""
+        old, self.pane = self.pane, pane
+        self.grips = [mark for mark in pane.marks if isinstance(mark, Handle)]
+        self.tiles = next((mark for mark in pane.marks if isinstance(mark, Tiles)), None)
+        is_here = self.tiles or any(cell in grip.cells for grip in self.grips)
+        pointing = Pointing(key, cell, steep) if is_here else Pointing("", (0, 0), steep)
+        if old is None or _framing(old) != _framing(pane):
+            self._frame_pane()
+        if old is None or not looks_the_same(old.backdrop, pane.backdrop):
+            self._backdrop.setVisible(bool(pane.backdrop))
+            self._backdrop.update()
+        if self.is_veiled or pointing != self._pointing or not looks_the_same(old, pane):
+            self.is_veiled, self._pointing = False, pointing
+            self._show_tiles()
+            self._marks.update()
+
+    def veil(self) -> None:
+        self.is_veiled, self.grips = True, []
+        self._marks.update()
+
+    def handles(self) -> Sequence[Array]:
+        """One that is out of the frame waits at its edge."""
+        low, high = np.transpose(self.spans)
+        return list(np.clip(np.reshape([grip.at for grip in self.grips], (-1, 2)), low, high))
+
+    def handle_at(self, position: QPointF) -> int | None:
+        painter, offset = MarkPainter(self, self._pointing), position - self.box.scenePos()
+        misses = [painter.miss(grip, offset) for grip in self.grips]
+        nearest = min(range(len(misses)), key=misses.__getitem__, default=None)
+        return nearest if nearest is not None and misses[nearest] < 0.7 * self.theme.em else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and self.held is not None and self.grips[self.held].shape == "switch":
+            self.dragged.emit(0, 0)
+
+    def _place(self, position: QPointF) -> None:
+        if self.tiles and self.tiles.paint and not self.is_veiled:
+            super()._place(position)
+
+    def _reframe(self) -> None:
+        super()._reframe()
+        self._show_tiles()
+        self._marks.update()
+
+    def _frame_pane(self) -> None:
+        if (pane := self.pane) is None:
+            return
+        px, scales = self.theme.px, (pane.x, pane.y)
+        top = px(_TITLE_HEIGHT if pane.title else 0.5)
+        self.plotItem.layout.setContentsMargins(
+            2, top, px(0.8), 2 if pane.x.ticks != [] else px(0.6)
+        )
+        for axis, scale in zip(self.axes, scales, strict=True):
+            axis.setVisible(scale.ticks != [])
+        self.fixed_ticks, self._titles = [s.ticks for s in scales], [s.title for s in scales]
+        spans = np.array([scale.span for scale in scales], dtype=np.float64)
+        if pane.is_true_to_scale:
+            size = np.maximum(self.frame.size().toTuple(), 1)
+            halves = size * (np.diff(spans)[:, 0] / size).max() / 2
+            spans = spans.mean(axis=1)[:, None] + halves[:, None] * (-1, 1)
+        self.set_spans(*map(tuple, spans))
+        self._reframe()
+
+    def _show_tiles(self) -> None:
+        if self.tiles and self._image is None:
+            self._image = pg.ImageItem(axisOrder="row-major", levels=(0, 1))
+            self._image.setParentItem(self.box)
+        if self._image is None:
+            return
+        self._image.setVisible(self.tiles is not None)
+        if tiles := self.tiles:
+            card, (rows, columns) = self.theme.palette.card, tiles.values.shape
+            full = blend(card, getattr(self.theme.palette, tiles.colour), 0.7)
+            table = pg.ColorMap(None, [card, full]).getLookupTable(nPts=256)
+            self._image.setImage(tiles.values.clip(0, 1), autoLevels=False, lut=table)
+            first, last = self.pixels(np.array([(0, 0), (columns, -rows)]))
+            self._image.setRect(*first, *(last - first))
+
+    def _draw_backdrop(self, painter: QPainter) -> None:
+        painter.fillRect(self.frame, self.theme.palette.card)
+        if self.pane:
+            MarkPainter(self, self._pointing).paint(painter, self.pane.backdrop)
+
+    def _draw_marks(self, painter: QPainter) -> None:
+        theme, whole = self.theme, self.plotItem.rect()
+        if self.pane:
+            painter.setFont(theme.font())
+            painter.setPen(theme.palette.text)
+            left = self.box.x()
+            box = QRectF(left, 0, whole.width() - left, theme.px(_TITLE_HEIGHT))
+            painter.drawText(
+                box, CENTRE, fitted(self.pane.title, int(box.width()), theme.metrics())
+            )
+            painter.translate(self.box.pos())
+            MarkPainter(self, self._pointing).paint(painter, self.pane.marks, self.pane.backdrop)
+            painter.translate(-self.box.pos())
+        if self.is_veiled:
+            painting.veil(painter, theme, whole)
+
+
+def _framing(pane: Pane) -> tuple[object, ...]:
+    return pane.x, pane.y, bool(pane.title), pane.is_true_to_scale
