@@ -12,6 +12,7 @@ from lossviz.losses.numerics import one_hot
 from lossviz.scene.arguments import example_scene, read_arguments
 from lossviz.scene.pages import Run, Training
 from lossviz.scene.table import Table
+from lossviz.ui.plots.picture_pane import PicturePane
 from lossviz.ui.widgets.progressive_job import ProgressiveJob
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 from tests.cases import random_scene
@@ -42,6 +43,29 @@ def drags(app, name="landscape"):
     for frame in range(FRAMES):
         yield seconds(app.move, plot, start + 60 * QPointF(np.sin(frame / 3), np.cos(frame / 3)))
     app.let_go(plot, start)
+
+
+def picture_drags(app, key):
+    """Only the moves that change a number count."""
+    pane, at = picture_handle(app, key)
+    start = pane.position_of(at)
+    app.grab(pane, start)
+    for frame in range(FRAMES):
+        before = app.document.scene
+        time = seconds(app.move, pane, start + 45 * QPointF(np.sin(frame / 3), np.cos(frame / 3)))
+        if app.document.scene is not before:
+            yield time
+    app.let_go(pane, start)
+
+
+def picture_handle(app, key):
+    for pane in app.window.findChildren(PicturePane):
+        if pane.tiles and pane.tiles.key == key:
+            return pane, (1, -1)
+        for grip, at in zip(pane.grips, pane.handles(), strict=True):
+            if grip.key == key and grip.cells and grip.shape != "switch":
+                return pane, at
+    raise LookupError(key)
 
 
 def scrubs(app):
@@ -234,4 +258,9 @@ def cases():
     for name, scene in scenes.items():
         found[f"edit, {name}"] = (edits, scene)
         found[f"drag, {name}"] = (drags, scene)
+        found[f"drag in the picture, {name}"] = (partial(picture_drags, key="predictions"), scene)
+    for name in LOSSES:
+        scene = example(name)
+        if scene.kind(key := scene.second_key).is_real:
+            found[f"drag a target, {name}"] = (partial(picture_drags, key=key), scenes[name])
     return {f"window: {name}": partial(timed, *case) for name, case in found.items()}

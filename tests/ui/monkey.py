@@ -76,7 +76,7 @@ KEYS = [
     Key.Key_W,
     Key.Key_B,
 ]
-SIZES = [(800, 600), (1024, 768), (1280, 720), (1600, 900)]
+SIZES = [(800, 600), (1024, 768), (1280, 720), (1600, 900), (1920, 1080)]
 # These leave the window, or write files.
 SPARED = ("quit", "open", "save", "save_as", "export", "export_csv", "cell_menu")
 

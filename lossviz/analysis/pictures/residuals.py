@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lossviz.analysis.landscape.framing import percentile_span
 from lossviz.analysis.pictures.marks import (
     Area,
     Figure,
@@ -83,7 +84,7 @@ def _reach_for_squares(subject: Subject, values: Array, sides: Array) -> Array:
     """Heights that make the scale small enough for the squares to stand side by side."""
     width, height = subject.room
     needed = height * sides.sum() / max(width - 4 - _BESIDE * len(sides), width / 3)
-    return np.median(values) + needed * np.array([-0.35, 0.35])
+    return np.mean(percentile_span(values, 0)) + needed * np.array([-0.35, 0.35])
 
 
 def _slots(subject: Subject, sides: Array, span: Interval) -> Array:

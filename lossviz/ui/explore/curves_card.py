@@ -22,7 +22,7 @@ from lossviz.ui.widgets.progressive_job import ProgressiveJob
 class CurvesCard(PlotCard):
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme, tr("Curves"))
-        self.title.say(tr("What if only the selected number changes?"), tone="")
+        self.title.say(tr("What if one number moves?"), tone="")
         self.note.setObjectName("curves_note")
         self.loss = CurvePlot("loss_curve", tr("Loss curve"), theme, is_gradient=False)
         self.gradient = CurvePlot("gradient_curve", tr("Gradient curve"), theme, is_gradient=True)

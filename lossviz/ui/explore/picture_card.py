@@ -37,10 +37,10 @@ class PictureCard(Panel):
         self._key, self._note = Line("caption"), Line("caption", "picture_note")
         self._shown = label(tone="muted", name="picture_rows")
         self._turners = [
-            button(text, tip, partial(self._turn, way), "link", f"picture_{name}")
+            button(text, tip, partial(self._turn, way), name=f"picture_{name}")
             for text, tip, way, name in (
-                ("  ‹  ", tr("Show the rows before these."), -1, "previous"),
-                ("  ›  ", tr("Show the rows after these."), 1, "next"),
+                ("‹", tr("Show the rows before these."), -1, "previous"),
+                ("›", tr("Show the rows after these."), 1, "next"),
             )
         ]
         self._heading = row((self._title, 1), self._turners[0], self._shown, self._turners[1])
@@ -53,13 +53,13 @@ class PictureCard(Panel):
         self.panes: list[PicturePane] = []
         self.figure: Figure | None = None
         self._frames = Frames()
-        self._framed_for = LastSeen[tuple[str, str | None, tuple[int, int], int]]()
-        self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str, QSize]]()
+        self._framed_for = LastSeen[tuple[str, str | None, tuple[int, int], int, QSize]]()
+        self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str]]()
         self._move: Mover | None = None
         self._is_held = False
 
     def restyle(self) -> None:
-        self._heading.setSpacing(0)
+        self._heading.setSpacing(self.theme.px(0.4))
         for line in (self._note, self._key):
             line.setFixedHeight(self.theme.px(1.4))
         self._title.is_optional = self._note.is_optional = self._key.is_optional = (
@@ -73,13 +73,13 @@ class PictureCard(Panel):
     def refresh(self) -> None:
         state, scene, evaluation = self.state, self.document.scene, self.document.evaluation
         if self._framed_for.changes_to(
-            (scene.loss, scene.activation, scene.predictions.shape, state.fittings)
+            (scene.loss, scene.activation, scene.predictions.shape, state.fittings, self.size())
         ):
             self._frames = Frames()
             self._drawn_from.forget()
         has_let_go = self._frames.is_dragging and not self.document.is_dragging
         self._frames.is_dragging = self.document.is_dragging or self._is_held
-        source = evaluation, state.selected, state.selected_key, self.size()
+        source = evaluation, state.selected, state.selected_key
         if not self._drawn_from.changes_to(source) and not has_let_go:
             return
         if evaluation is None:
