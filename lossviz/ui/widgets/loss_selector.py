@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import GROUPS, LOSSES, best_match, matches
@@ -25,7 +25,9 @@ class LossSelector(Selector):
         self._offers = offers
         self.setProperty("look", "loss")
         self.offer({name: loss.title for name, loss in LOSSES.items() if offers(loss)})
-        self._popup = QFrame(self, Qt.WindowType.Popup)
+        # No QFrame: style sheets pass over one that is a combo box's child.
+        self._popup = QWidget(self, Qt.WindowType.Popup)
+        self._popup.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._popup.setProperty("look", "popup")
         self._popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self._filter = named(QLineEdit(), f"{name}_filter", tr("Search the losses"))
