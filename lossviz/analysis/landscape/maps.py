@@ -3,9 +3,10 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
-import contourpy
 import numpy as np
 
+from lossviz.analysis.landscape.contours import contour_lines
+from lossviz.analysis.landscape.minimum import Minimum, find_minimum
 from lossviz.analysis.landscape.sampling import BUDGET, affordable, in_strips
 from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses.numerics import Array, Interval
@@ -13,7 +14,8 @@ from lossviz.losses.numerics import Array, Interval
 SAMPLES = 256
 # While the map is still changing.
 _FIRST_SAMPLES = 64
-ARROWS = 13
+# Even, so that none stands in the middle, where an angle's slope has a pole.
+ARROWS = 12
 # A few seconds of work. Where a full map would take minutes, it stays coarser.
 _MOST_STRIPS = 200
 
@@ -29,6 +31,7 @@ class Map:
     arrow_slopes: Array
     # (n, 2): the best prediction for each target, where the second axis is the target.
     best: Array | None
+    minimum: Minimum | None
 
     @property
     def spans(self) -> tuple[Interval, Interval]:
@@ -40,16 +43,15 @@ class Map:
 
     def contours(self, levels: Array) -> Array:
         """Every level as one line of (x, y), broken by NaN."""
-        tracer = contourpy.contour_generator(
-            self.xs, self.ys, self.heights, line_type="ChunkCombinedNan"
-        )
-        gap = np.full((1, 2), np.nan)
-        lines = [chunks[0][0] for chunks in tracer.multi_lines(levels)]
-        return np.vstack([gap, *(p for line in lines if line is not None for p in (line, gap))])
+        return contour_lines(self.xs, self.ys, self.heights, levels)[:, :2]
 
 
 def survey(
-    plane: Plane, x_span: Interval, y_span: Interval, full: int = SAMPLES
+    plane: Plane,
+    x_span: Interval,
+    y_span: Interval,
+    full: int = SAMPLES,
+    seeks_minimum: bool = False,
 ) -> Iterator[Map | None]:
     """A coarse map at once; then None for each bit of work, and finer maps."""
     full = affordable(lambda samples: plane.cost(samples) // _MOST_STRIPS, full)
@@ -64,7 +66,11 @@ def survey(
         slopes = yield from in_strips(
             lambda strip: np.array(plane.slopes(*strip.T)), points, plane.cost(count)
         )
-        yield Map(xs, ys, heights, points, slopes.T, plane.best_predictions(xs, ys))
+        best, minimum = plane.best_predictions(xs, ys), None
+        # With fewer samples, the search would cost more than the map.
+        if seeks_minimum and best is None and samples >= _FIRST_SAMPLES // 2:
+            minimum = yield from find_minimum(plane, xs, ys, heights, is_rough=samples < full)
+        yield Map(xs, ys, heights, points, slopes.T, best, minimum)
         if samples == full:
             return
         samples = min(4 * samples, full)

@@ -23,7 +23,7 @@ class SampledMap(MapPlot):
         self.samples = SAMPLES
         # Whether the colours outlast an edit, for as long as they suit the new heights.
         self.keeps_colours = False
-        self._wants_log = self._was_dragged = False
+        self.seeks_minimum = self.wants_log = self._was_dragged = False
         self._needs_colours = self._are_colours_new = True
         self._cells = LastSeen[set[Cell]]()
         self._source = LastSeen[tuple[Evaluation | Plane, int]]()
@@ -50,7 +50,7 @@ class SampledMap(MapPlot):
         self._needs_colours = True
 
     def set_log(self, wants_log: bool) -> None:
-        self._wants_log, self._needs_colours = wants_log, True
+        self.wants_log, self._needs_colours = wants_log, True
 
     def clear_ground(self) -> None:
         if self.plane is not None:
@@ -66,12 +66,13 @@ class SampledMap(MapPlot):
 
     def _survey(self) -> None:
         if self.plane is not None:
-            self._job.start(survey(self.plane, *self.sampled_spans(), self.samples))
+            spans = self.sampled_spans()
+            self._job.start(survey(self.plane, *spans, self.samples, self.seeks_minimum))
 
     def _show_map(self, new: Map) -> None:
         colours = self.colours
         if self._needs_colours or not self.document.is_dragging:
-            fitted = ColourScale.fitted(self.visible_heights(new), self._wants_log)
+            fitted = ColourScale.fitted(self.visible_heights(new), self.wants_log)
             is_finer = self.map is None or len(self.map.xs) < len(new.xs)
             may_stay = self.keeps_colours and not (
                 self._needs_colours or (is_finer and self._are_colours_new)

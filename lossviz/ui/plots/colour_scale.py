@@ -11,7 +11,7 @@ from lossviz.text.ticks import Ticks, linear_ticks, log_ticks
 from lossviz.ui.plots.axis import Axis
 from lossviz.ui.plots.canvas import Canvas
 
-_CONTOURS = 12
+CONTOUR_SHARES = (np.arange(12) + 0.5) / 12
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,9 @@ class ColourScale:
         return (heights - self.low) * (1 / (self.high - self.low))
 
     def levels(self) -> Array:
-        shares = (np.arange(_CONTOURS) + 0.5) / _CONTOURS
         if self.is_log:
-            return self.low * (self.high / self.low) ** shares
-        return self.low + shares * (self.high - self.low)
+            return self.low * (self.high / self.low) ** CONTOUR_SHARES
+        return self.low + CONTOUR_SHARES * (self.high - self.low)
 
     def ticks(self, most: float) -> Ticks:
         """Positions are shares of the bar."""

@@ -14,6 +14,7 @@ from lossviz.text.message import tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourBar, ColourScale
 from lossviz.ui.plots.lines_plot import Series
+from lossviz.ui.plots.minimum_mark import draw_minimum, name_minimum
 from lossviz.ui.plots.plot import POINT_RADIUS, Plot
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
@@ -87,8 +88,7 @@ class MapPlot(Plot):
         contours = self.pixels(shown.contours(self.colours.levels()))
         painting.curve(painter, contours, translucent(palette.text, 0.55 / width**0.8), width)
         self._draw_arrows(painter, shown)
-        if shown.best is not None:
-            painting.curve(painter, self.pixels(shown.best), palette.target, self.theme.line)
+        draw_minimum(painter, self.theme, shown, self.pixels)
 
     def _draw_arrows(self, painter: QPainter, shown: Map) -> None:
         directions, sizes = self._downhill(shown.arrow_slopes)
@@ -121,6 +121,8 @@ class MapPlot(Plot):
             painting.trail(painter, theme, captions, self.pixels(points), colour, label)
         if self.cut is not None:
             self.draw_cut(painter, self.cut, self.point)
+        if self.map:
+            name_minimum(captions, theme, self.map, self.pixels)
         centre, arrow = self.pixels(self.point), self._arrow()
         length = np.hypot(*arrow)
         if has_arrow := self.holds(self.point) and length > 2:
@@ -134,8 +136,3 @@ class MapPlot(Plot):
         if self.hint and self.holds(self.point):
             at = centre - side * 0.6 * theme.em
             captions.write(self.hint, at, -side, palette.prediction, bold=True)
-        if self.map and self.map.best is not None:
-            best = self.map.best[np.isfinite(self.map.best).all(axis=1)]
-            if len(best):
-                at = self.pixels(best[len(best) * 4 // 5])
-                captions.write(tr("best prediction"), at, (-1, -1), palette.target, bold=True)

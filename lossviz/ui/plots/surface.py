@@ -9,6 +9,7 @@ from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.map_plot import MapPlot
+from lossviz.ui.plots.minimum_mark import name_minimum
 from lossviz.ui.plots.plot import ARROW_KEYS, POINT_RADIUS
 from lossviz.ui.plots.surface_picture import SurfacePicture
 from lossviz.ui.style.palette import Palette
@@ -69,7 +70,12 @@ class SurfacePlot(QWidget):
             for points, colour, label in source.trails:
                 painting.trail(painter, theme, captions, picture.pixels(points), colour, label)
             if np.isfinite(at := picture.pixels(source.point[None])[0]).all():
-                painting.dot(painter, at, POINT_RADIUS * theme.em, palette.prediction, palette.card)
+                foot, blue = picture.floor_under(source.point), palette.prediction
+                painting.rule(painter, at, foot, blue, theme.line / 2, Qt.PenStyle.DashLine)
+                painting.dot(painter, foot, 0.15 * theme.em, blue, blue)
+                painting.dot(painter, at, POINT_RADIUS * theme.em, blue, palette.card)
+                captions.avoid(at, POINT_RADIUS * theme.em)
+            name_minimum(captions, theme, picture.map, picture.pixels)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, self._press = self._source.point, event.position()

@@ -8,17 +8,21 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from lossviz.analysis.landscape.contours import contour_lines
 from lossviz.analysis.landscape.maps import Map
 from lossviz.losses.numerics import Array, quietly
 from lossviz.text.ticks import linear_ticks
 from lossviz.ui.plots import painting
-from lossviz.ui.plots.colour_scale import ColourScale
+from lossviz.ui.plots.colour_scale import CONTOUR_SHARES, ColourScale
+from lossviz.ui.plots.minimum_mark import draw_minimum
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
 
 # The box is 1 × 1 and this tall.
 _HEIGHT = 0.6
 _LIGHT = np.array([-0.35, -0.45, 0.82])
+# Quads and their contours are painted in so many turns, so that nearer ground hides both.
+_BANDS = 12
 
 
 class SurfacePicture(NamedTuple):
@@ -34,11 +38,14 @@ class SurfacePicture(NamedTuple):
     @quietly
     def pixels(self, points: Array) -> Array:
         """For (n, 2) points of the map; NaN for those that are off it."""
-        low, high = np.transpose(self.map.spans)
-        shares = (points - low) / (high - low)
+        shares = self._shares(points)
         shares[~((shares >= 0) & (shares <= 1)).all(axis=1)] = np.nan
         column, row = (np.nan_to_num(shares) * (len(self.map.xs) - 1)).round().astype(int).T
         return self._project(shares[:, 0], shares[:, 1], self._heights((row, column)))[:, :2]
+
+    def floor_under(self, point: Array) -> Array:
+        u, v = self._shares(point)
+        return self._project(u, v, 0)[:2]
 
     def point_at(self, position: QPointF) -> tuple[float, float]:
         grid = np.linspace(0, 1, len(self.map.xs))[::2]
@@ -61,13 +68,32 @@ class SurfacePicture(NamedTuple):
         corners = corners.reshape(-1, 4, 3)
         order = np.argsort(-corners[:, :, 2].sum(axis=1))
         order = order[np.isfinite(corners[order]).all(axis=(1, 2))]
-        colours = self._shaded(heights, theme).ravel()[order].tolist()
-        # In a file, a viewer's antialiasing would show the seams.
-        painting.quads(painter, corners[order, :, :2], colours, outlined=theme.is_exporting)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        colours = self._shaded(heights, theme).ravel()
+        ends, owners = self._contours(grid, heights)
+        for band in np.array_split(order, _BANDS):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            # In a file, a viewer's antialiasing would show the seams.
+            painting.quads(
+                painter, corners[band, :, :2], colours[band].tolist(), theme.is_exporting
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            lines = ends[np.isin(owners, band, kind="table")]
+            painting.segments(painter, lines, translucent(theme.palette.text, 0.55), 1)
         rim = np.vstack([mesh[0], mesh[:, -1], mesh[-1, ::-1], mesh[::-1, 0]])
         painting.curve(painter, rim[:, :2], translucent(theme.palette.text, 0.35), 1)
+        draw_minimum(painter, theme, self.map, self.pixels)
         self._draw_axes(painter, theme)
+
+    def _shares(self, points: Array) -> Array:
+        low, high = np.transpose(self.map.spans)
+        return (points - low) / (high - low)
+
+    def _contours(self, grid: Array, heights: Array) -> tuple[Array, np.ndarray]:
+        """(n, 4) segments in pixels, and the quad that each lies on."""
+        line = contour_lines(grid, grid, heights, CONTOUR_SHARES)
+        seen, middles = self._project(*line.T)[:, :2], (line[:-1, :2] + line[1:, :2]) / 2
+        column, row = np.searchsorted(grid[1:-1], middles).T
+        return np.hstack([seen[:-1], seen[1:]]), row * (len(grid) - 1) + column
 
     def _project(self, u: Array | float, v: Array | float, height: Array | float) -> Array:
         """From the unit box to (x, y, depth), along a new last axis."""
@@ -75,8 +101,11 @@ class SurfacePicture(NamedTuple):
         depth = (u - 0.5) * math.sin(self.turn) + (v - 0.5) * math.cos(self.turn)
         up = (height - 0.5) * _HEIGHT * math.cos(self.tilt) + depth * math.sin(self.tilt)
         wide, tall, em = self.frame.width(), self.frame.height(), self.em
-        size = self.zoom * max(min((wide - 6 * em) / 1.45, (tall - 2 * em) / 1.35), 1)
-        x, y = wide / 2 + em + across * size, tall / 2 - em / 2 - up * size
+        breadth = max((wide - 6 * em) / 1.45, 1)
+        size = max(min(breadth, (tall - 2 * em) / 1.35), 1)
+        # A low, wide card stretches it sideways.
+        x = wide / 2 + em + across * self.zoom * min(breadth, 1.5 * size)
+        y = tall / 2 - em / 2 - up * self.zoom * size
         return np.stack(np.broadcast_arrays(x, y, depth), axis=-1)
 
     def _heights(self, where: tuple[slice | np.ndarray, ...]) -> Array:
@@ -115,6 +144,8 @@ class SurfacePicture(NamedTuple):
                 outward = start + along / 2 - self._project(0.5, 0.5, 0)[:2]
                 outward /= np.hypot(*outward)
                 place, side = start + along / 2 + outward * 2.4 * theme.em, (outward[0] / 2, 1)
+                # Under the lowest tick, which a long title would otherwise run into.
+                place[1] = max(place[1], edge[0][1], edge[1][1])
             painting.rule(painter, start, start + along, palette.muted)
             for share, text in ticks:
                 if 0.04 < share < 0.96:
