@@ -15,11 +15,26 @@ from lossviz.text.errors import InputError
 
 
 def switch_loss(scene: Scene, name: str) -> Scene:
+    """The numbers stay, whether or not they fit."""
     switched = _with_converted_targets(scene, _with_every_table(replace(scene, loss=name)))
     for candidate in (switched, replace(switched, activation=None)):
         if _fits(candidate):
             return candidate
-    return own_example(switched) if scene.is_untouched_example else switched
+    return switched
+
+
+def example_instead(scene: Scene, name: str) -> Scene | None:
+    """The loss's own example, if `scene` is an untouched one that would not show it well."""
+    opened = (scene.origin or scene).options
+    changed = {key: value for key, value in scene.options.items() if value != opened.get(key)}
+    # Weights are numbers of the user's too, and belong to these tables.
+    if not scene.is_untouched_example or not changed.keys() <= scene.shared_options.keys():
+        return None
+    switched = switch_loss(scene, name)
+    if switched.loss_type.picture is scene.loss_type.picture and _fits(switched):
+        return None
+    example = own_example(switched)
+    return replace(example, options={**example.options, **changed})
 
 
 def own_example(scene: Scene) -> Scene:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from lossviz.analysis.evaluation.switching import switch_loss
+from lossviz.analysis.evaluation.switching import example_instead, switch_loss
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.base import Loss
 from lossviz.losses.options import REDUCTION, Choice
@@ -14,7 +14,7 @@ from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
-from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.state.view_state import Offer, ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import (
@@ -43,7 +43,7 @@ class Selectors(Panel):
         super().__init__(state, theme)
         self._edit = edit
         self._explained = LastSeen[str]()
-        self._has_reduction, self._reduction_key = not prefix, REDUCTION.key
+        self._is_main, self._reduction_key = not prefix, REDUCTION.key
         self._activation = Selector(
             f"{prefix}activation", tr("A function applied to the predictions before the loss.")
         )
@@ -78,7 +78,7 @@ class Selectors(Panel):
             self._loss.setToolTip(
                 explained(tr("{loss}. Type to search for another.", loss=scene.loss_type.title))
             )
-        name = self._has_reduction and scene.loss_type.reduction_name()
+        name = self._is_main and scene.loss_type.reduction_name()
         for part in self._reduction_parts:
             part.setVisible(bool(name))
         if name and isinstance(reduction := scene.loss_type.described(name), Choice):
@@ -89,7 +89,19 @@ class Selectors(Panel):
         self._edit(tr("Change the activation"), partial(replace, activation=name or None))
 
     def _choose_loss(self, name: str) -> None:
-        self._edit(tr("Change the loss"), partial(switch_loss, name=name))
+        title, document = tr("Change the loss"), self.document
+        switch = partial(switch_loss, name=name)
+
+        def keep_numbers() -> None:
+            document.undo()
+            document.edit(title, switch)
+
+        document.commit()
+        if self._is_main and (example := example_instead(document.scene, name)):
+            document.load(title, example)
+            self.state.set_offer(Offer(tr("Keep my numbers"), keep_numbers, look=""))
+        else:
+            self._edit(title, switch)
 
     def _choose_reduction(self, reduction: str) -> None:
         key = self._reduction_key
