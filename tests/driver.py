@@ -111,6 +111,12 @@ class Driver:
         QTest.mouseClick(widget, LEFT)
         self.settle()
 
+    def choose_from_menu(self, button, text):
+        menu = self[button].menu()
+        menu.aboutToShow.emit()
+        next(each for each in menu.actions() if each.text() == text).trigger()
+        self.settle()
+
     def choose(self, selector, value):
         index = self[selector].findData(value or "")
         assert index >= 0

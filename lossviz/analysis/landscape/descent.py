@@ -21,6 +21,11 @@ STEPS = 100
 _MOST_KEPT_CELLS = 20_000_000
 
 
+def default_rate(scene: Scene) -> float:
+    """A probability has little room and steep walls, between which a longer step would bounce."""
+    return 0.05 if np.isfinite(scene.kind(kinds.PREDICTIONS).limits).all() else 0.3
+
+
 class Descent:
     """Steps are worked out when they are first asked for."""
 

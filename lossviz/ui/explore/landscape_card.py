@@ -4,14 +4,16 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.framing import cell_spans, target_span
 from lossviz.analysis.landscape.moves import drag
 from lossviz.analysis.landscape.simplex import has_distribution
 from lossviz.analysis.landscape.slices import Slice, TargetPlane
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.scene import Scene
-from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief, typeset
 from lossviz.ui.explore.descent_bar import DescentBar
@@ -22,7 +24,8 @@ from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.surface import map_or_surface
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import Segments, button, toggle
+from lossviz.ui.widgets.controls import Segments, add_check, menu_button, named
+from lossviz.ui.widgets.guard import guarded
 
 
 class LandscapeCard(PlotCard):
@@ -30,27 +33,18 @@ class LandscapeCard(PlotCard):
 
     def __init__(self, state: ViewState, theme: Theme, view: str = "map") -> None:
         super().__init__(state, theme, tr("Landscape"))
+        self.title.say(tr("Which way is downhill?"), tone="")
         self.note.setObjectName("landscape_note")
         self.plot = SampledMap("landscape", tr("Landscape"), theme, self.document)
-        self.plot.keeps_colours = True
+        self.plot.keeps_colours = self.plot.seeks_minimum = True
         self.plot.hint = tr("Drag the point")
         self.plot.grabbed.connect(self._grabbed)
         self.plot.dragged.connect(self._dragged)
         self.plot.hovered.connect(self._say)
-        self._pickers = [
-            toggle(
-                tr("Pick {mark}", mark=mark),
-                tr("Click here, then click the cell to use as axis {mark}.", mark=mark),
-                partial(self._pick, axis),
-            )
-            for axis, mark in enumerate(AXIS_MARKS)
-        ]
-        self._log = toggle(tr("Log"), tr("Colour by the logarithm of the loss."), self._recolour)
-        fit = button(tr("Fit"), tr("Fit the axes and colours to the numbers."), self.state.refit)
-        self._extras = [*self._pickers, self._log, fit]
-        names = "pick_1", "pick_2", "log_scale", "fit"
-        for control, name in zip(self._extras, names, strict=True):
-            control.setObjectName(name)
+        tip = tr("The colours, the axes and the descent.")
+        self._options = named(
+            menu_button(tr("Options"), tip, self._list_options, "link"), "landscape_options"
+        )
         self.view = view
         self._views = Segments(
             "landscape_view",
@@ -60,11 +54,21 @@ class LandscapeCard(PlotCard):
         self._terrain = map_or_surface(self.plot)
         self._triangle = TrianglePlot(state, theme)
         self._terrain.addWidget(self._triangle)
-        self.lay_out([self._views, self._log, fit], [self.plot, self._triangle], [self._terrain])
-        for picker in self._pickers:
-            picker.setProperty("look", "link")
-            self.subheading.addWidget(picker)
-        self.stack.addWidget(DescentBar(state, theme))
+        self.lay_out([self._options, self._views], [self.plot, self._triangle], [self._terrain])
+        self._descent = DescentBar(state, theme)
+        self.subheading.addWidget(self._descent)
+        self.stack.addWidget(self._descent.sliders)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.subheading.setContentsMargins(0, self.theme.px(0.15), 0, 0)
+        # A projector has no room for what a teacher seldom needs.
+        self._options.setHidden(self.theme.presenting)
+        self._arrange()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def refresh(self) -> None:
         document, scene = self.document, self.document.scene
@@ -74,13 +78,6 @@ class LandscapeCard(PlotCard):
         view = self.view if self.view in views else "map"
         self._views.offer(views, view)
         self._terrain.setCurrentIndex(list(views).index(view))
-        # A projector has no room for what a teacher seldom needs.
-        has_axes = scene.predictions.values.size > 1 and view != "triangle"
-        for control in self._extras:
-            is_of_use = has_axes or control not in self._pickers
-            control.setVisible(is_of_use and not self.theme.presenting)
-        for axis, picker in enumerate(self._pickers):
-            picker.setChecked(self.state.picking == axis)
         if document.evaluation is None:
             self.plot.set_titles(*(self._titles(scene) if self.state.axes else ("", "")))
             self.plot.clear_ground()
@@ -94,6 +91,20 @@ class LandscapeCard(PlotCard):
         else:
             self._triangle.clear_ground()
             self._show_cells(document.evaluation)
+
+    def _arrange(self) -> None:
+        """In a narrow card the title and the sliders need their rows."""
+        is_narrow = self.width() < self.theme.px(34)
+        self._descent.stack_sliders(is_narrow)
+        wanted = self.subheading if is_narrow else self.heading
+        if wanted.indexOf(self._options) < 0:
+            wanted.insertWidget(1, self._options)
+
+    def _list_options(self, menu: QMenu) -> None:
+        add_check(menu, tr("Logarithmic colours"), self.plot.wants_log, self._recolour)
+        menu.addAction(tr("Fit the axes to the numbers"), self.state.refit)
+        menu.addSeparator()
+        self._descent.add_options(menu)
 
     def _choose_view(self, view: str) -> None:
         self.view = view
@@ -111,8 +122,9 @@ class LandscapeCard(PlotCard):
             plot.refit(spans if len(axes) == 2 else [*spans, target_span(evaluation, spans[0])])
         sliced = partial(Slice, cells=axes, as_dragged=True) if len(axes) == 2 else TargetPlane
         plane = plot.show_ground(evaluation, lambda: sliced(evaluation), axes)
+        is_on_axis = self.state.selected_key == PREDICTIONS and self.state.selected in axes
         # Where a drag rescales the other axis's cell, the curves follow no straight cut.
-        is_cut = self.state.selected in axes and not (plane.rescales and axes[0][0] == axes[1][0])
+        is_cut = is_on_axis and not (plane.rescales and axes[0][0] == axes[1][0])
         plot.cut = axes.index(self.state.selected) if is_cut else None
         plot.slope = np.ravel(plane.slopes(*seen[-1, :, None]))
         plot.arrow_name = tr("fixed-sum downhill") if plane.rescales else "−∇L"
@@ -129,7 +141,7 @@ class LandscapeCard(PlotCard):
         titles = [self.cell_title(cell) for cell in self.state.axes]
         if len(titles) == 1:
             titles.append(str(scene.kind(scene.second_key).noun))
-        return [f"{mark} {title}" for mark, title in zip(AXIS_MARKS, titles, strict=True)]
+        return titles
 
     def _recolour(self, wants_log: bool) -> None:
         self.plot.set_log(wants_log)
@@ -143,16 +155,13 @@ class LandscapeCard(PlotCard):
         elif hover:
             height = plane.values(*np.array(hover)[:, None]).item()
             loss = tr("outside the domain") if np.isnan(height) else f"L = {typeset(height)}"
-            self.note.say(f"① {brief(hover[0])}    ② {brief(hover[1])}    {loss}", tone="")
+            self.note.say(f"({brief(hover[0])}, {brief(hover[1])})    {loss}", tone="")
         else:
             said = caveats(evaluation, plane)
-            if self._log.isChecked() and not self.plot.colours.is_log:
+            if self.plot.wants_log and not self.plot.colours.is_log:
                 said.insert(0, tr("A log scale needs losses above 0."))
             flat, solid = tr("Arrows point downhill. Scroll to zoom."), tr("Drag to rotate.")
             self.note.say(" ".join(said) or (solid if self.view == "surface" else flat))
-
-    def _pick(self, axis: int, checked: bool) -> None:
-        self.state.start_picking(axis if checked else None)
 
     def _grabbed(self) -> None:
         if self.document.evaluation:

@@ -20,13 +20,8 @@ class LinkedSection(Section[View]):
         super().__init__(state, theme, view, tone)
         view.column_width = 6.3
         view.moved.connect(lambda: state.select(self._linked_cell()))
-        view.picked.connect(lambda: state.set_axis(state.picking or 0, self._linked_cell()))
         view.menu_opening.connect(self._fill_menu)
         view.cells.renamed.connect(self._rename)
-
-    def refresh(self) -> None:
-        self.view.is_picking = self.state.picking is not None
-        super().refresh()
 
     def wanted_cursor(self) -> Cell | None:
         """The selected prediction, unless the user is on a cell that has none."""

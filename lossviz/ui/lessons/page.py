@@ -27,7 +27,6 @@ class LessonsPage(HostedPage):
         super().__init__(playback.state, theme)
         self._playback, self._draft = playback, draft
         self._list = Selector("lesson_list", tr("Jump to a lesson."), tr("Lessons"))
-        self._list.setMaxVisibleItems(20)
         self._list.chosen.connect(lambda place: playback.go_to(playback.lessons[place]))
         self._count = label(tone="muted", name="lesson_step")
         self._notice = Line()

@@ -57,7 +57,6 @@ class StepEditor(QWidget):
                 tr("Save…"),
                 tr("Save the lesson as one file that a student can open."),
                 self._save,
-                "primary",
             ),
         }
         self.setFocusProxy(self._caption)

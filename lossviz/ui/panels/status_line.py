@@ -9,7 +9,6 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.switching import own_example
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
-from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
@@ -79,10 +78,7 @@ class StatusLine(Panel):
     def _say(self) -> None:
         state, count = self.state, len(self._advice)
         self._fix = None
-        if state.picking is not None:
-            mark = AXIS_MARKS[state.picking]
-            self._line.say(tr("Click the cell to use as axis {mark}.", mark=mark), "prediction")
-        elif state.notice:
+        if state.notice:
             self._line.say(*state.notice)
         elif self._error:
             self._line.say(self._error, "error")

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.working import working
+from lossviz.analysis.landscape.following import axes_with
 from lossviz.analysis.landscape.framing import default_axes
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.scene import Scene
@@ -41,9 +42,8 @@ class ViewState(QObject):
         self.selected: Cell = (0, 0)
         # The table of real numbers that the selected cell is in.
         self.selected_key = PREDICTIONS
+        # The landscape's cells: the scene's own while the selection is in their rows.
         self.axes: tuple[Cell, ...] = ()
-        # The landscape axis that the next click on a cell will set.
-        self.picking: int | None = None
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
         # Results are hidden while a class guesses; `revealed` steps of the working show already.
@@ -53,11 +53,12 @@ class ViewState(QObject):
         self.notice: tuple[Message, str] | None = None
         self.offer: Offer | None = None
         self.trail: list[Evaluation] = []
-        self._had_chosen_axes = self._is_batching = False
+        self._chosen_axes: tuple[Cell, ...] = ()
+        self._is_batching = False
         self._follow_scene(afresh=True)
         self.document.changed.connect(self._follow_scene)
         self.document.unchanged.connect(self._follow_refusal)
-        self.document.gesture_ended.connect(self._announce)
+        self.document.gesture_ended.connect(self._follow_selection)
 
     @cached_property
     def race(self) -> RaceState:
@@ -70,6 +71,10 @@ class ViewState(QObject):
         self.notice = news, tone
         self._announce()
 
+    def dismiss_notice(self) -> None:
+        self.notice = None
+        self._announce()
+
     def set_offer(self, offer: Offer | None) -> None:
         self.offer = offer
         self._announce()
@@ -80,24 +85,21 @@ class ViewState(QObject):
         is_new = (cell, key) != (self.selected, self.selected_key)
         if is_new and self.document.scene.predictions.has(cell):
             self.selected, self.selected_key, self.notice = cell, key, None
-            self._announce()
-
-    def start_picking(self, axis: int | None) -> None:
-        self.picking = axis
-        self._announce()
+            self._follow_selection()
 
     def set_axis(self, axis: int, cell: Cell) -> None:
-        """Picking the other axis's cell swaps the two."""
-        self.start_picking(None)
-        if len(self.axes) == 2 and self.document.scene.predictions.has(cell):
-            other = self.axes[axis] if cell == self.axes[1 - axis] else self.axes[1 - axis]
+        """The other axis stays as it was last chosen. Choosing its cell swaps the two."""
+        before = self._chosen_axes or self.axes
+        if len(before) == 2 and self.document.scene.predictions.has(cell):
+            other = before[axis] if cell == before[1 - axis] else before[1 - axis]
             axes = (cell, other) if axis == 0 else (other, cell)
-            self.document.edit(tr("Pick an axis"), lambda scene: replace(scene, axes=axes))
+            with self.batch():
+                self.select(cell)
+                self.document.edit(tr("Choose an axis"), lambda scene: replace(scene, axes=axes))
 
     def go_to_row(self, row: int) -> None:
-        document = self.document
-        if document.evaluation and len(axes := default_axes(document.evaluation, row)) == 2:
-            document.edit(tr("Go to a row"), lambda scene: replace(scene, axes=axes), afresh=True)
+        if evaluation := self.document.evaluation:
+            self.select(default_axes(evaluation, row)[0], PREDICTIONS)
 
     def show_trail(self, trail: list[Evaluation]) -> None:
         self.trail = trail
@@ -141,6 +143,10 @@ class ViewState(QObject):
         scene = self.document.scene
         return key if key in scene.roles and scene.kind(key).is_real else PREDICTIONS
 
+    def _fit_table(self, axes: tuple[Cell, ...]) -> bool:
+        table = self.document.scene.predictions
+        return len(axes) == min(table.values.size, 2) and all(map(table.has, axes))
+
     def _announce(self) -> None:
         if not self._is_batching:
             self.changed.emit()
@@ -149,8 +155,7 @@ class ViewState(QObject):
         if cause:
             self.refuse(cause)
         elif self.notice:
-            self.notice = None
-            self._announce()
+            self.dismiss_notice()
 
     def _follow_scene(self, afresh: bool) -> None:
         document, scene = self.document, self.document.scene
@@ -158,17 +163,24 @@ class ViewState(QObject):
         if document.is_dragging or not document.gesture:
             self.trail = []
         rows, columns = scene.predictions.shape
+        chosen = scene.axes if self._fit_table(scene.axes) else ()
+        if afresh or chosen != self._chosen_axes:
+            self.axes = self._chosen_axes = chosen
         # Default axes are chosen once, or they would change as a rival class overtakes another.
-        self.axes = scene.axes or (() if afresh or self._had_chosen_axes else self.axes)
-        self._had_chosen_axes = bool(scene.axes)
-        if len(self.axes) != min(rows * columns, 2) or not all(
-            map(scene.predictions.has, self.axes)
-        ):
+        if not self._fit_table(self.axes):
             self.axes = default_axes(document.evaluation) if document.evaluation else ()
         if afresh:
             self.fittings += 1
-            self.picking = None
             self.selected = self.axes[0] if self.axes else (0, 0)
         self.selected_key = PREDICTIONS if afresh else self._real_key(self.selected_key)
         self.selected = min(self.selected[0], rows - 1), min(self.selected[1], columns - 1)
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        document, row = self.document, self.selected[0]
+        if document.evaluation and not document.is_dragging:
+            if row in dict(self._chosen_axes):
+                self.axes = self._chosen_axes
+            elif self.selected_key == PREDICTIONS or row not in dict(self.axes):
+                self.axes = axes_with(document.evaluation, self.axes, self.selected)
         self._announce()

@@ -77,7 +77,7 @@ def save_picture(
 
 def playback_of(window: QWidget) -> PlaybackControls | None:
     controls = window.findChildren(PlaybackControls)
-    return next((each for each in controls if each.isVisible() and each.isEnabled()), None)
+    return next((each for each in controls if each.play.isVisible() and each.isEnabled()), None)
 
 
 def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, None]:

@@ -37,8 +37,8 @@ class RaceBar(RacePanel):
         self.setLayout(
             row(
                 self._add,
-                (self._playback, 2),
-                label("/", tone="muted"),
+                (self._playback, 3),
+                label(tr("Steps"), tone="muted"),
                 self._steps,
                 (self._line, 3),
             )

@@ -132,6 +132,12 @@ def menu_button(text: str, tip: str, fill: Callable[[QMenu], None], look: str = 
     return made
 
 
+def add_check(menu: QMenu, text: str, is_checked: bool, toggled: Callable[[bool], object]) -> None:
+    action = menu.addAction(text, lambda: toggled(not is_checked))
+    action.setCheckable(True)
+    action.setChecked(is_checked)
+
+
 def number_field(name: str, title: object) -> QLineEdit:
     field = named(QLineEdit(), name, title)
     field.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -181,6 +187,7 @@ class Selector(QComboBox):
         super().__init__()
         named(self, name, title).setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaxVisibleItems(20)
         self.setItemDelegate(QStyledItemDelegate(self))
         self.currentIndexChanged.connect(self._changed)
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import exact, read_number
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import button, label, named, number_field, row, set_tone
 from lossviz.ui.widgets.guard import guarded
 
@@ -26,16 +27,17 @@ class PlaybackControls(QWidget):
         self.setObjectName(name)
         self._theme, self._title = theme, title
         self.step, self.length = 0, 1
-        self._play = button(title, tip, self.toggle, "primary", f"{name}_play")
+        self.play = button(title, tip, self.toggle, name=f"{name}_play")
         self._next = button(
-            tr("Step"), tr("Take one step."), self._advance_one, name=f"{name}_step"
+            tr("One step"), tr("Take one step."), self._advance_one, name=f"{name}_step"
         )
         self._slider = named(QSlider(Qt.Orientation.Horizontal), f"{name}_slider", tr("Step"))
         self._slider.setToolTip(tr("Drag to any step."))
         self._slider.valueChanged.connect(self._scrubbed)
         self._count = label(tone="muted", name=f"{name}_count")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        layout = row(self._play, self._next, self._slider, self._count)
+        self._counted = LastSeen[tuple[int, int, int]]()
+        layout = row(self.play, self._next, self._count, self._slider)
         layout.setSpacing(4)
         self.setLayout(layout)
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -46,10 +48,16 @@ class PlaybackControls(QWidget):
         with QSignalBlocker(self._slider):
             self._slider.setMaximum(length)
             self._slider.setValue(step)
-        self._count.setFixedSize(self._theme.px(0.66 * len(str(length))) + 1, self._theme.px(1.5))
-        self._count.setText(str(step))
         if step >= length:
             self.pause()
+        if not self._counted.changes_to((step, length, self._theme.em)):
+            return
+        count = Message("Step {step} of {steps}")
+        # As wide as it gets, so that the slider holds still.
+        widest = str(count.filled(step="0" * len(str(length)), steps=length))
+        width = self._theme.metrics().horizontalAdvance(widest)
+        self._count.setFixedSize(width + self._theme.px(0.5), self._theme.px(1.5))
+        self._count.setText(str(count.filled(step=step, steps=length)))
 
     def toggle(self) -> None:
         if self._timer.isActive():
@@ -58,13 +66,13 @@ class PlaybackControls(QWidget):
         if self.step >= self.length:
             self.moved.emit(0)
         self._timer.start()
-        self._play.setMinimumWidth(self._play.width())
-        self._play.setText(tr("Pause"))
+        self.play.setMinimumWidth(self.play.width())
+        self.play.setText(tr("Pause"))
 
     def pause(self) -> None:
         self._timer.stop()
-        self._play.setMinimumWidth(0)
-        self._play.setText(self._title)
+        self.play.setMinimumWidth(0)
+        self.play.setText(self._title)
 
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:

@@ -95,9 +95,7 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
         elif isinstance(field, QLineEdit) and field.isModified():
             field.setModified(False)
-            self.pages.active.start_picking(None)  # any announcement makes the field show its value
-        elif self.pages.active.picking is not None:
-            self.pages.active.start_picking(None)
+            self.pages.active.dismiss_notice()  # any announcement makes the field show its value
         else:
             self.presenter.escape()
 

@@ -11,7 +11,7 @@ from lossviz.text.message import tr
 from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Segments, button, row
+from lossviz.ui.widgets.controls import Segments, button, row, set_style
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.window.actions import Action, Submenu, menus, presenter_keys
 from lossviz.ui.window.commands import Commands
@@ -44,8 +44,9 @@ class MenuBar(QMenuBar):
         self._tabs.chosen.connect(pages.turn_to)
         buttons = [self._button(name) for name in ("undo", "redo", "reset", "smaller", "larger")]
         self._spare = buttons[2:]
+        self._present = self._button("present")
         self._corner = QWidget()
-        self._corner.setLayout(row(self._tabs, *buttons, self._button("present", "primary")))
+        self._corner.setLayout(row(self._tabs, *buttons, self._present))
         self._corner.setContentsMargins(0, 3, 6, 3)
         self._watched: ViewState | None = None
         self._gesture = LastSeen[Gesture | None]()
@@ -72,8 +73,8 @@ class MenuBar(QMenuBar):
         self._pages.addAction(action)
         return action
 
-    def _button(self, name: str, look: str = "flat") -> QToolButton:
-        made = button("", "", look=look)
+    def _button(self, name: str) -> QToolButton:
+        made = button("", "", look="flat")
         made.setDefaultAction(self._actions[name][1])
         return made
 
@@ -89,6 +90,10 @@ class MenuBar(QMenuBar):
         document = self._pages.active.document
         if not self._gesture.changes_to(document.gesture) and document.is_dragging:
             return
+        # A page has one filled button: a lesson's Next, an offer that asks to be, or else Present.
+        page, offer = self._pages.name, self._pages.active.offer
+        gives_way = page == "lessons" or (page == "explore" and offer and offer.look == "primary")
+        set_style(self._present, "look", "outlined" if gives_way else "primary")
         for record, action in self._actions.values():
             if record.is_enabled:
                 action.setEnabled(record.is_enabled())

@@ -61,8 +61,9 @@ class PageStack(QWidget):
 
     def turn_to(self, name: str) -> None:
         if name != self.name:
-            self.name = name
+            self.name, left = name, self.active
             self._show()
+            left.dismiss_notice()
 
     def bring_up(self, page: str, panel: str) -> None:
         self.turn_to(page)

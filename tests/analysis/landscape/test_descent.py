@@ -1,9 +1,11 @@
 import pytest
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.analysis.landscape.descent import Descent
+from lossviz.analysis.landscape.descent import Descent, default_rate
 from lossviz.files.built_in.examples import examples
-from tests.cases import assert_close
+from lossviz.losses.catalogue import LOSSES
+from lossviz.scene.arguments import example_scene
+from tests.cases import assert_close, scene_of
 
 
 @pytest.mark.parametrize("moves_all", [False, True])
@@ -15,6 +17,23 @@ def test_descent_goes_downhill_and_stays_in_the_domain(name, moves_all):
     assert (descent.stopped, end.value < start.value) == (None, True)
     if name == "model-1":
         assert_close(end.problem.inputs.sum(axis=1), [1, 1, 1])
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_the_default_rate_visibly_lowers_every_example(name):
+    scene = example_scene(name, LOSSES[name].example)
+    descent = Descent(Evaluation(scene), ())
+    start, *_, end = descent.trail(descent.reach(100, default_rate(scene), True))
+    assert descent.stopped is None
+    assert end.value < 0.5 * start.value
+
+
+@pytest.mark.parametrize("label", [0.05, 0.3, 0.9])
+def test_the_default_rate_settles_on_a_soft_label(label):
+    scene = scene_of("bce", [0.7], [label])
+    descent = Descent(Evaluation(scene), ())
+    end = descent.scene(descent.reach(100, default_rate(scene), True))
+    assert end.predictions.values.item() == pytest.approx(label, abs=1e-3)
 
 
 def test_a_descent_that_diverges_stops():

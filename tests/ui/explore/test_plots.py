@@ -46,7 +46,7 @@ def test_the_map_shows_the_true_loss_after_an_edit(app):
     assert app["landscape"].map.heights.shape == (256, 256)
     for shown in (at_once, app["landscape"].map):
         expected = lossviz.landscape(
-            "cross_entropy", *tables, cells=((0, 0), (0, 1)), x=shown.xs, y=shown.ys
+            "cross_entropy", *tables, cells=app.state.axes, x=shown.xs, y=shown.ys
         )
         assert_close(shown.heights, expected)
 
@@ -70,36 +70,27 @@ def test_zoom_and_pan_redraw_the_map_and_edit_nothing(app):
     assert np.ptp(plot.spans[0]) < 8
     assert (plot.map.xs[0], plot.map.xs[-1]) == plot.spans[0]
     assert not app.document.history.can_undo
-    app.click("fit")
+    app.choose_from_menu("landscape_options", "Fit the axes to the numbers")
     assert plot.spans[0] == (-4, 4)
 
 
 def test_hovering_reads_off_the_loss(launch):
     app = launch("mse")
     app.move(app["landscape"], app["landscape"].position_of((4, 3)), held=False)
-    assert app["landscape_note"].text().split() == ["①", "4", "②", "3", "L", "=", "1.6667"]
-
-
-def test_axes_are_picked_by_clicking_cells(app):
-    app.click("pick_2")
-    assert "axis ②" in app.status
-    app.click_cell("predictions", 2, 1)
-    assert app["landscape"].axes[1].title == "② logit of dog, row 3"
-    app.trigger("undo")
-    assert app["landscape"].axes[1].title == "② logit of dog, row 1"
+    assert app["landscape_note"].text().split() == ["(4,", "3)", "L", "=", "1.6667"]
 
 
 def test_axes_refit_for_a_typed_value_outside_them(app):
-    app.enter("predictions", 0, 0, "2")
+    app.enter("predictions", 2, 1, "2")
     assert app["landscape"].spans[0] == (-4, 4)
-    app.enter("predictions", 0, 0, "50")
+    app.enter("predictions", 2, 1, "50")
     assert app["landscape"].spans[0][1] > 50
 
 
 def test_the_log_scale_is_refused_where_losses_are_negative(launch):
     for example, is_log in [("bce", True), ("nll-only-picks", False)]:
         app = launch(example)
-        app.click("log_scale")
+        app.choose_from_menu("landscape_options", "Logarithmic colours")
         assert app["landscape"].colours.is_log == is_log
     assert "above 0" in app["landscape_note"].text()
 
@@ -107,7 +98,7 @@ def test_the_log_scale_is_refused_where_losses_are_negative(launch):
 def test_one_cell_is_plotted_against_its_target(launch):
     app = launch("bce-soft-label-at-its-minimum")
     plot = app["landscape"]
-    assert plot.axes[1].title == "② target"
+    assert plot.axes[1].title == "target"
     assert not np.nan_to_num(plot.map.arrow_slopes[:, 1]).any()
     assert np.isfinite(plot.map.best).mean() > 0.9
     app.drag_point("landscape", (0.25, 0.5))
@@ -141,6 +132,7 @@ def test_a_pin_outlasts_a_change_of_loss(launch):
     stalled = app["gradient_curve"].trace
     app.click("pin")
     app.choose("loss", "bce")
+    app.click("offer")
     assert app["gradient_curve"].ghost is stalled
     assert app["gradient_curve"].point[1] > 25 * stalled.point[1]
     assert "0.9644" in app["curves_note"].text()
@@ -155,7 +147,7 @@ def test_a_pin_outlasts_a_change_of_loss(launch):
 def test_extreme_numbers_are_drawn_without_a_fault(launch, qtbot, example, text):
     app = launch(example)
     app.enter("predictions", *app.state.axes[0], text)
-    app.click("log_scale")
+    app.choose_from_menu("landscape_options", "Logarithmic colours")
     app.rest()
     plot = app["landscape"]
     app.drag(plot, plot.box.scenePos() + QPointF(9, 9), plot.box.scenePos() + QPointF(60, 60))
@@ -172,6 +164,7 @@ def test_extreme_numbers_are_drawn_without_a_fault(launch, qtbot, example, text)
 
 
 def test_a_whole_descent_is_one_undo_step(app, qtbot):
+    app.choose_from_menu("landscape_options", "Show the step and the learning rate")
     app.click("descent_step")
     assert app.cells("predictions")[0][0] == f"{0.8065 + 0.3 * 0.19141:.4f}"
     app.click("descent_play")
@@ -184,12 +177,6 @@ def test_a_whole_descent_is_one_undo_step(app, qtbot):
     app.trigger("undo")
     assert app.loss == "0.9759"
     assert not app.document.history.can_undo
-
-
-def test_descent_on_all_cells(app):
-    app.click("descend_all")
-    app["descent_slider"].setValue(100)
-    assert float(app.loss) < 0.1
 
 
 def test_the_surface_rotates_and_its_point_drags(app):
@@ -233,7 +220,8 @@ def test_the_triangle_is_current_after_a_descent_on_the_map(app):
     app.enter("predictions", 1, 0, "3")
     app.click_cell("predictions", 0, 0)
     rise = float(app.loss) - 0.9759
-    app.click("descent_step")
+    app.choose_from_menu("landscape_options", "Move only these two numbers")
+    app["descent_slider"].setValue(1)
     app.click("landscape_view", "Triangle")
     assert app["triangle"].map.heights - before == pytest.approx(rise, abs=2e-4)
 
@@ -246,10 +234,6 @@ def test_the_surface_is_fine_at_rest(app, monkeypatch):
     app.click("landscape_view", "Surface")
     app.enter("predictions", 0, 2, "2")
     app.drag(app["landscape_surface"], QPoint(20, 20), QPoint(90, 40))
-    assert 28**2 in counts
+    assert sum(counts[-12:]) == 28**2
     app.rest()
-    assert counts[-1] == 72**2
-
-
-def test_the_descents_rate_is_named(app):
-    assert "Learning rate" in painted_texts(app.window)
+    assert sum(counts[-12:]) == 72**2

@@ -70,9 +70,10 @@ def test_arrows_keep_their_scale_while_a_drag_reshapes_the_ground(launch, monkey
 )
 def test_a_descent_stays_in_the_frame(launch, example, rate, moves_all):
     app = launch(example, size=SIZE)
+    app.choose_from_menu("landscape_options", "Show the step and the learning rate")
     app.fill("descent_rate", rate)
-    if moves_all:
-        app.click("descend_all")
+    if not moves_all:
+        app.choose_from_menu("landscape_options", "Move only these two numbers")
     for step in (1, 2, 5, 20, 100, 50):
         app["descent_slider"].setValue(step)
         landscape = app["landscape"]
@@ -160,7 +161,6 @@ def test_only_the_zigzag_of_a_run_is_thinned(monkeypatch):
 
 
 def test_the_colours_reach_down_to_the_loss_after_a_descent(app):
-    app.click("descend_all")
     for step in range(10, 101, 10):
         app["descent_slider"].setValue(step)
     app.rest()

@@ -89,7 +89,7 @@ def test_from_a_dropped_file_to_its_worst_row(app, logits_csv):
     assert app.state.selected == (211, 1)
     assert "212" in app["working"].blocks[0].row_labels
     assert 211 in app["predictions"].visible_rows()
-    assert app["landscape"].axes[1].title == "② logit of cat, row 212"
+    assert app["landscape"].axes[1].title == "logit of cat, row 212"
     assert recent_files() == [logits_csv]
 
 

@@ -108,7 +108,7 @@ def test_a_class_is_renamed_in_its_header_and_stays_text(app):
     app.type("<b>猫</b>")
     app.press(Key.Key_Return)
     assert app.cells("targets")[0] == ["<b>猫</b> (0)"]
-    assert app["landscape"].axes[0].title == "① logit of <b>猫</b>, row 1"
+    assert app["landscape"].axes[0].title == "logit of <b>猫</b>, row 1"
 
 
 def test_targets_switch_between_class_and_one_hot(app):
