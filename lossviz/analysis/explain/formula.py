@@ -1,9 +1,41 @@
 """The formula of a scene in LaTeX, following its activation and options."""
 
+import re
+
+from lossviz.losses.kinds import LOGIT, PREDICTIONS
 from lossviz.scene.scene import Scene
+
+# Commands and the words that they set are passed over, so that only symbols are left.
+_WORDS = r"\\(?:mathrm|text|operatorname|begin|end)\{[^}]*\}|\\[a-zA-Z]+"
+# A logit, a prediction or what stands in for either; or any other table, known by its row index.
+# The loss L and the weights w have that index too, but are no tables.
+_SYMBOLS = re.compile(_WORDS + r"|(?P<first>[zpa])|(?P<other>y|(?![Lw])[a-zA-Z](?=_\{?i))")
+_LOGITS = re.compile(_WORDS + r"|(?P<logit>z(?:_i|_\{[^}]*\})?)")
 
 
 def formula(scene: Scene) -> str:
+    text = _at_temperature_one(scene)
+    is_divided = (
+        scene.kind(PREDICTIONS) is LOGIT
+        and scene.options.get("temperature", 1) != 1
+        and "temperature" not in scene.loss_type.options()
+    )
+    if not is_divided:
+        return text
+    return _LOGITS.sub(lambda found: found[0] + ("/T" if found["logit"] else ""), text)
+
+
+def coloured(latex: str, first: str, others: str) -> str:
+    """A formula with the symbols of its first table in one colour, and the others' in another."""
+
+    def paint(found: re.Match[str]) -> str:
+        colour = first if found["first"] else others
+        return rf"{{\textcolor{{{colour}}}{{{found[0]}}}}}" if found.lastgroup else found[0]
+
+    return _SYMBOLS.sub(paint, latex)
+
+
+def _at_temperature_one(scene: Scene) -> str:
     loss = scene.loss_or_default
     activation = scene.activation_function
     tables = [scene.tables[key].values for key in scene.roles]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy
 
-from lossviz.analysis.explain.formula import formula
+from lossviz.analysis.explain.formula import coloured, formula
 from lossviz.text.message import tr
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
@@ -49,7 +49,9 @@ class FormulaView(Panel):
         if (latex := formula(self.document.scene)) != self.latex:
             self.latex = latex
             self.setAccessibleDescription(latex)
-            self._renderer.load(QByteArray(_svg(latex, self.theme.palette.text.name())))
+            palette = self.theme.palette
+            latex = coloured(latex, palette.prediction.name(), palette.target.name())
+            self._renderer.load(QByteArray(_svg(latex, palette.text.name())))
             self.update()
 
     def usual_size(self) -> QSizeF:
