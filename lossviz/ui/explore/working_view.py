@@ -30,6 +30,7 @@ from lossviz.ui.widgets.grid import (
 ROWS = 3
 _TITLE_HEIGHT = 1.5
 _CELL_WIDTH = 5.2
+_LONGEST_TITLE = 7.5
 _GAP = 1.7
 _DOTS_WIDTH = 1.1
 FOOTER_HEIGHT = 1.1
@@ -38,6 +39,7 @@ LINE_HEIGHT = _TITLE_HEIGHT + HEADER_HEIGHT + ROWS * ROW_HEIGHT + 0.2
 
 class Grid(NamedTuple):
     title: str
+    # Without any, it has one column, and its title may take the headers' line too.
     headers: Sequence[str]
     cells: Sequence[Sequence[CellLook]]
     selected: Cell | None = None
@@ -48,6 +50,12 @@ class Grid(NamedTuple):
     has_more: tuple[bool, bool] = (False, False)
     # Says which rows are left out. It may run on under the blocks that follow.
     footer: str = ""
+    # How many rows' height each cell takes: a sum over the rows stands beside all of them.
+    span: int = 1
+
+    @property
+    def rows(self) -> int:
+        return len(self.cells) * self.span
 
 
 class Sum(NamedTuple):
@@ -74,7 +82,7 @@ class WorkingView(PaintedPanel):
     ) -> None:
         super().__init__(state, theme, title=title)
         self.setObjectName(name)
-        self.blocks: Sequence[WorkingBlock] = []
+        self.blocks: list[WorkingBlock] = []
         self.magnifies, self.zoom = magnifies, 1.0
         self._laid_out_for = LastSeen[tuple[_Subject, _Layout]]()
         self._first_try = 0
@@ -105,9 +113,8 @@ class WorkingView(PaintedPanel):
             )
             first = 0 if self._laid_out_for.changes_to((subject, layout)) else self._first_try
             for place, (make, zoom) in enumerate(tries[first:], first):
-                blocks, self._first_try = make(), place
-                self.blocks, self.zoom = blocks, zoom
-                self._boxes = self._arrange(blocks, self.width() / zoom, self.height() / zoom)
+                self._first_try, self.zoom = place, zoom
+                self._arrange(make(), self.width() / zoom, self.height() / zoom)
                 width = max(box.right() for box in self._boxes) + 1
                 if width * zoom <= self.width() and (
                     zoom == 1 or self._boxes[-1].bottom() * zoom < self.height()
@@ -129,20 +136,27 @@ class WorkingView(PaintedPanel):
         for place, (block, box) in enumerate(zip(self.blocks, self._boxes, strict=True)):
             self._paint_block(painter, block, box, has_sign=place > 0)
 
-    def _arrange(self, blocks: Sequence[WorkingBlock], across: float, down: float) -> list[QRect]:
+    def _arrange(self, blocks: Sequence[WorkingBlock], across: float, down: float) -> None:
         px = self.theme.px
-        rows = max(len(block.cells) if isinstance(block, Grid) else 2.5 for block in blocks)
+        rows = max(block.rows if isinstance(block, Grid) else 2.5 for block in blocks)
         has_footer = any(isinstance(block, Grid) and block.footer for block in blocks)
         height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * has_footer)
         pitch = height + px(0.3)
-        boxes, x, y = [], 0, 0
+        self.blocks, self._boxes = [], []
+        labels: Sequence[str] = ()
+        x = y = 0
         for block in blocks:
             width = self._width(block)
             if x and x + width > across and y + pitch + height <= down:
                 x, y = px(_GAP), y + pitch
-            boxes.append(QRect(x, y, width, height))
+                # Row labels hold until the next ones, and a new line repeats them.
+                if isinstance(block, Grid) and not block.row_labels:
+                    width = self._width(block := block._replace(row_labels=labels))
+            if isinstance(block, Grid):
+                labels = block.row_labels or labels
+            self.blocks.append(block)
+            self._boxes.append(QRect(x, y, width, height))
             x += width + px(_GAP)
-        return boxes
 
     def _width(self, block: WorkingBlock) -> int:
         if isinstance(block, Sum):
@@ -150,10 +164,23 @@ class WorkingView(PaintedPanel):
             widths = [*map(self._advance, block.lines), self._advance(block.remark, SMALL_TEXT)]
             body = max(self._advance(block.result, 1.5, bold=True), *widths)
             body = -(-body // self.theme.em) * self.theme.em
-        else:
-            body = len(block.headers) * self.theme.px(_CELL_WIDTH) + self._label_width(block) + 1
-            body += self.theme.px(_DOTS_WIDTH) * sum(block.has_more)
-        return max(body, self._advance(block.title, bold=True))
+            return max(body, self._advance(block.title, bold=True))
+        px = self.theme.px
+        body = max(len(block.headers), 1) * px(_CELL_WIDTH)
+        if len(block.headers) == 1:
+            body = max(body, min(self._advance(block.headers[0], SMALL_TEXT), px(10)) + px(0.4))
+        body += px(_DOTS_WIDTH) * sum(block.has_more) + 1
+        title = max(self._advance(line, bold=True) for line in self._title_lines(block))
+        return max(body, title) + self._label_width(block)
+
+    def _title_lines(self, block: WorkingBlock) -> list[str]:
+        title, words = block.title, block.title.split(" ")
+        if isinstance(block, Sum) or block.headers or len(words) == 1:
+            return [title]
+        if self._advance(title, bold=True) <= self.theme.px(_LONGEST_TITLE):
+            return [title]
+        halves = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
+        return min(halves, key=lambda lines: max(map(len, lines)))
 
     def _label_width(self, grid: Grid) -> int:
         widest = max((self._advance(text, SMALL_TEXT) for text in grid.row_labels), default=0)
@@ -169,20 +196,21 @@ class WorkingView(PaintedPanel):
         top = box.top() + px(_TITLE_HEIGHT) + px(HEADER_HEIGHT)
         left = box.left() + (self._label_width(block) if isinstance(block, Grid) else 0)
         if has_sign:
-            rows = next((len(each.cells) for each in self.blocks if isinstance(each, Grid)), 1)
+            rows = next((each.rows for each in self.blocks if isinstance(each, Grid)), 1)
             painter.setFont(theme.font())
             painter.setPen(theme.palette.muted)
             gap = QRect(box.left() - px(_GAP), top, px(_GAP), rows * px(ROW_HEIGHT))
             painter.drawText(gap, CENTRE, block.sign)
         painter.setFont(theme.font(bold=True))
         painter.setPen(theme.palette.text)
-        painter.drawText(
-            QRect(box.left(), box.top(), box.width(), px(_TITLE_HEIGHT)), LEFT, block.title
-        )
+        heading = QRect(left, box.top(), box.width(), px(_TITLE_HEIGHT))
+        for text in self._title_lines(block):
+            painter.drawText(heading, LEFT, text)
+            heading.translate(0, px(1.2))
         if isinstance(block, Grid):
             before, after = (px(_DOTS_WIDTH) * each for each in block.has_more)
             left += before
-            width = (box.right() - after - left) // len(block.headers)
+            width = (box.right() - after - left) // len(block.cells[0])
             self._paint_grid(painter, block, QRect(left, top, width, px(ROW_HEIGHT)))
             return
         line = QRect(
@@ -221,12 +249,16 @@ class WorkingView(PaintedPanel):
                 painter.drawText(QRect(x, y, dots, first.height()), CENTRE, "…")
         width = self._label_width(grid)
         left = first.left() - width - dots * grid.has_more[0]
-        bottom = first.top() + len(grid.cells) * first.height()
-        painter.drawText(QRect(left, bottom, self.width(), px(HEADER_HEIGHT)), LEFT, grid.footer)
+        if grid.footer:
+            length = self._advance(grid.footer, SMALL_TEXT) + 1
+            x = min(left, int(self.width() / self.zoom) - length)
+            y = first.top() + grid.rows * first.height()
+            painter.drawText(QRect(x, y, length, px(HEADER_HEIGHT)), LEFT, grid.footer)
         side = QRect(left, first.top(), width - px(0.4), first.height())
         for text in grid.row_labels:
             painter.drawText(side, RIGHT, fitted(text, side.width(), metrics))
             side.translate(0, first.height())
+        first.setHeight(first.height() * grid.span)
         paint_cells(painter, theme, first, grid.cells)
         if grid.selected:
             row, column = grid.selected

@@ -13,7 +13,7 @@ from lossviz.ui.explore.curves_card import CurvesCard
 from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.picture_card import PictureCard
 from lossviz.ui.explore.setup import SetupBar, ValueBar
-from lossviz.ui.explore.working_panel import ChainRuleView, StepsView
+from lossviz.ui.explore.working_steps import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme

@@ -1,0 +1,199 @@
+"""The loss step by step, and the selected cell's chain rule."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.chain_rule import Factors, chain_rule
+from lossviz.analysis.explain.working import Working, sum_outside, working
+from lossviz.losses.notes import WorkingStep
+from lossviz.text.labels import Cell, derivative
+from lossviz.text.message import Counted, tr
+from lossviz.text.numbers import fixed, operand, with_signs
+from lossviz.ui.explore.working_view import (
+    FOOTER_HEIGHT,
+    LINE_HEIGHT,
+    ROWS,
+    Grid,
+    Sum,
+    WorkingBlock,
+    WorkingView,
+    window_around,
+)
+from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import CellLook
+
+_MOST_COLUMNS = 5
+
+
+def _covered(block: WorkingBlock) -> WorkingBlock:
+    if isinstance(block, Sum):
+        return block._replace(lines=[""], result="= ?", remark="")
+    return block._replace(cells=[[CellLook("?") for _ in cells] for cells in block.cells])
+
+
+def _left_out(shown: range, count: int, are_columns: bool = False) -> str:
+    above, below = shown.start, count - shown.stop
+    signs = (
+        Counted("… {n:,} more row above", "… {n:,} more rows above", above),
+        Counted("… {n:,} more row below", "… {n:,} more rows below", below),
+    )
+    if are_columns:
+        signs = (
+            Counted("… {n:,} earlier column", "… {n:,} earlier columns", above),
+            Counted("… {n:,} later column", "… {n:,} later columns", below),
+        )
+    return "    ".join(str(sign) for n, sign in zip((above, below), signs, strict=True) if n)
+
+
+class StepsView(WorkingView):
+    """Where the steps are too many for whole tables, the inner ones follow the selected row."""
+
+    needs_curtain = False
+
+    def __init__(self, state: ViewState, theme: Theme, magnifies: bool = False) -> None:
+        super().__init__(state, theme, "working", tr("Working"), magnifies)
+        self.setToolTip(
+            tr("Every step to the loss, for the rows and columns around the selected cell.")
+        )
+
+    def refresh(self) -> None:
+        has_footer = max(self.document.scene.predictions.shape) > ROWS
+        self.setMinimumHeight(self.theme.px(LINE_HEIGHT + FOOTER_HEIGHT * has_footer))
+        super().refresh()
+
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
+        rows, columns = evaluation.problem.inputs.shape
+        tall = LINE_HEIGHT + 3.2 + FOOTER_HEIGHT * (max(rows, columns) > ROWS + 2)
+        is_tall = self.height() > self.theme.px(tall)
+        row, most = self.state.selected[0], min(columns, _MOST_COLUMNS)
+        # The inputs are the first to go, since the table beside them has them too.
+        if is_tall and rows > ROWS:
+            steps = working(evaluation, window_around(row, rows, ROWS + 2))
+            yield partial(self._blocks, steps, most, first=0)
+            yield partial(self._blocks, steps, most, first=1)
+        steps = working(evaluation, window_around(row, rows, ROWS))
+        yield partial(self._blocks, steps, most, first=0)
+        can_follow = columns > 1 and len(steps.steps) - len(steps.terms) > 2
+        for count in range(most, min(most, ROWS) - 1 if can_follow else 0, -1):
+            yield partial(self._blocks, steps, count, first=1)
+        if can_follow:
+            if is_tall and columns > ROWS:
+                yield partial(self._blocks, steps, most, first=0, followed=most)
+            yield partial(self._blocks, steps, min(most, ROWS), first=0, followed=ROWS)
+            for count in range(min(most, ROWS), 0, -1):
+                yield partial(self._blocks, steps, count, first=1, followed=ROWS)
+
+    def _blocks(
+        self, steps: Working, count: int, first: int, followed: int = 0
+    ) -> list[WorkingBlock]:
+        """Tables show `count` columns, and the inner steps `followed` of the selected row's."""
+        labels, (rows, total) = self.document.scene.labels, self.document.scene.predictions.shape
+        columns = window_around(self.state.selected[1], total, count)
+        whole = len(steps.steps) - len(steps.terms) if followed else first
+        grids = [self._grid(step, steps, columns) for step in steps.steps[whole:]]
+        grids[0] = grids[0]._replace(
+            row_labels=[labels.given_row_name(row) or str(row + 1) for row in steps.rows],
+            footer=_left_out(steps.rows, rows),
+        )
+        if followed:
+            down = window_around(self.state.selected[1], total, followed)
+            inner = [self._of_one_row(step, steps, down) for step in steps.steps[first:whole]]
+            inner[0] = inner[0]._replace(
+                headers=[labels.row(self.state.selected[0])],
+                row_labels=[labels.column(each) for each in down],
+                footer=_left_out(down, total, are_columns=True),
+            )
+            grids = inner + grids
+        expression, remark = steps.total(columns)
+        result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
+        title = str(steps.evaluation.divisor.title)
+        last = Sum(title, [expression], result, colour, remark=str(remark or ""))
+        blocks: list[WorkingBlock] = [*grids, last]
+        if self.state.is_hidden:
+            shown = self.state.revealed + 1 - first
+            blocks[shown:] = map(_covered, blocks[shown:])
+        return blocks
+
+    def _of_one_row(self, step: WorkingStep, steps: Working, columns: range) -> Grid:
+        """The selected row, with its columns running down."""
+        row, column = self.state.selected
+        row -= steps.rows.start
+        if step.values.shape[1] == 1:
+            cell = CellLook(float(step.values[row, 0]))
+            return Grid(str(step.title), [], [[cell]], span=len(columns))
+        cells = [[self._cell(step, steps, (row, each))] for each in columns]
+        return Grid(str(step.title), [], cells, (column - columns.start, 0))
+
+    def _grid(self, step: WorkingStep, steps: Working, columns: range) -> Grid:
+        labels, (row, column) = self.document.scene.labels, self.state.selected
+        if step.values.shape[1] == 1:
+            cells = [[CellLook(value)] for value in step.values[:, 0].tolist()]
+            return Grid(str(step.title), [], cells, (row - steps.rows.start, 0))
+        headers = [labels.column(each) for each in columns]
+        cells = [[self._cell(step, steps, (r, c)) for c in columns] for r in range(len(steps.rows))]
+        selected = row - steps.rows.start, column - columns.start
+        has_more = columns.start > 0, columns.stop < labels.columns
+        return Grid(str(step.title), headers, cells, selected, has_more=has_more)
+
+    def _cell(self, step: WorkingStep, steps: Working, cell: Cell) -> CellLook:
+        share = 0 if steps.picked is None else steps.picked[cell]
+        return CellLook(float(step.values[cell]), self.theme.palette.picked_fill(share))
+
+
+class ChainRuleView(WorkingView):
+    def __init__(self, state: ViewState, theme: Theme, magnifies: bool = False) -> None:
+        super().__init__(state, theme, "chain_rule", tr("Chain rule"), magnifies)
+        self.setToolTip(tr("How the selected cell’s gradient comes about."))
+
+    def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
+        cell, colour = self.state.selected, self.theme.palette.gradient
+        rule = chain_rule(evaluation, cell)
+        slope = derivative("L", rule.input_symbol)
+        title = tr(
+            "{derivative} of {cell}", derivative=slope, cell=evaluation.scene.labels.cell(cell)
+        )
+        result = f"= {with_signs(fixed(rule.gradient))}"
+        short = []
+        if rule.short_form:
+            lines = [rule.short_form[0], f"= {rule.short_form[1]}"]
+            short = [Sum(tr("in short"), lines, result, colour, sign="")]
+        if (factors := rule.factors) is None:
+            products = " + ".join(f"{operand(a)} × {operand(b)}" for a, b in rule.through_sums)
+            product = f"{derivative('L', 'S')} × {derivative('S', rule.input_symbol)}"
+            lines = [tr("{product}, where S is a sum of terms", product=product), f"= {products}"]
+            yield lambda: [Sum(title, lines, result, colour), *short]
+            return
+        outer = derivative("L", factors.output_symbol)
+        inner = derivative(factors.output_symbol, rule.input_symbol)
+        lines = [
+            f"{outer} × {inner}",
+            f"= {operand(factors.outer[0])} × {operand(factors.inner[0])}",
+        ]
+        if len(factors.columns) == 1:
+            yield lambda: [Sum(title, lines, result, colour), *short]
+            return
+        lines = [tr("Summed over the row:"), lines[0]]
+
+        def blocks(count: int) -> list[WorkingBlock]:
+            grid = self._grid(factors, [outer, inner, tr("product")], count)
+            return [grid, Sum(title, lines, result, colour), *short]
+
+        for count in range(min(len(factors.columns), 2 * _MOST_COLUMNS), 0, -1):
+            yield partial(blocks, count)
+
+    def _grid(self, factors: Factors, row_labels: list[str], count: int) -> Grid:
+        total, labels = len(factors.columns), self.document.scene.labels
+        columns = window_around(self.state.selected[1], total, count)
+        cells = [
+            [CellLook(float(line[c])) for c in columns]
+            for line in (factors.outer, factors.inner, factors.products)
+        ]
+        title, headers = tr("through each class"), [labels.column(c) for c in columns]
+        if count < total:
+            title = tr("through each class ({count} of {total:,} shown)", count=count, total=total)
+            headers.append(tr("the rest"))
+            rest = [CellLook("…"), CellLook("…"), CellLook(sum_outside(factors.products, columns))]
+            cells = [[*line, last] for line, last in zip(cells, rest, strict=True)]
+        return Grid(title, headers, cells, None, row_labels)
