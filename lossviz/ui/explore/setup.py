@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from lossviz.text.message import tr
 from lossviz.ui.explore.formula import FormulaView
+from lossviz.ui.panels.guessing_note import GuessingNote
 from lossviz.ui.panels.loss_value import LossValue
 from lossviz.ui.panels.selectors import Selectors
 from lossviz.ui.panels.status_line import StatusLine
@@ -35,8 +36,9 @@ class SetupBar(Panel):
             LossValue(state, theme),
             StatusLine(state, theme, self.document.edit, is_main=True),
         )
+        self._guessing = GuessingNote(state, theme)
         self._result = QWidget()
-        self._result.setLayout(row((self._formula, 1), self._value))
+        self._result.setLayout(row((self._formula, 1), self._value, self._guessing))
         self._top = row()
         self._top.addWidget(self._selectors, 0, Qt.AlignmentFlag.AlignLeft)
         self._top.addWidget(self._result, 1)
@@ -49,7 +51,9 @@ class SetupBar(Panel):
         self._status.show_scene(document.scene, document.evaluation, document.error)
         # A formula that would have to shrink too far goes under the selectors.
         self._formula.catch_up()
-        room = self.width() - self._selectors.sizeHint().width() - self.theme.px(19)
+        room = self.width() - self.theme.px(19)
+        room -= self._guessing.show_scene(document.scene, document.evaluation, room)
+        room -= self._selectors.sizeHint().width()
         fits = room >= 0.72 * self._formula.usual_size().width()
         direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
         spacing = self.theme.px(0.8 if fits else 0.1)
@@ -69,7 +73,8 @@ class ValueBar(Panel):
         super().__init__(state, theme, "card", title=tr("Formula and loss"))
         self._name = label(look="title")
         self._formula, self._value = FormulaView(state, theme), LossValue(state, theme)
-        self.setLayout(row(self._name, (self._formula, 1), self._value))
+        self._guessing = GuessingNote(state, theme)
+        self.setLayout(row(self._name, (self._formula, 1), self._value, self._guessing))
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -79,5 +84,7 @@ class ValueBar(Panel):
         # A formula too small for the back row is left out.
         self._formula.catch_up()
         room = self.width() - self._name.sizeHint().width() - self.theme.px(20)
-        self._formula.is_blank = room < 0.75 * self._formula.usual_size().width()
+        spare = room - 0.75 * self._formula.usual_size().width()
+        self._formula.is_blank = spare < 0
+        self._guessing.show_scene(scene, self.document.evaluation, room if spare < 0 else spare)
         self._formula.update()

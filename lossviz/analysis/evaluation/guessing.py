@@ -1,0 +1,81 @@
+"""Two yardsticks for a class loss: what guessing would give, and the perplexity."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.analysis.evaluation.evaluation import Evaluation, try_evaluating
+from lossviz.losses.kinds import TARGETS
+from lossviz.losses.likelihood import LABEL_SMOOTHING, Likelihood
+from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.options import CLASS_WEIGHTS
+from lossviz.scene.scene import Scene
+
+
+class Yardsticks(NamedTuple):
+    classes: int
+    # The same loss, with its options and reduction, if every class were given 1 / classes.
+    guessing: float
+    # The mean over the counted rows, with no weights or smoothing; NaN where that is undefined.
+    cross_entropy: float
+
+    @property
+    def is_ln_of_classes(self) -> bool:
+        return math.isclose(self.guessing, math.log(self.classes))
+
+    @property
+    @quietly
+    def perplexity(self) -> float:
+        return float(np.exp(self.cross_entropy))
+
+
+def has_yardsticks(scene: Scene) -> bool:
+    return issubclass(scene.loss_type, Likelihood) and scene.predictions.shape[1] > 1
+
+
+class YardstickCache:
+    """Measures one evaluation after another, and computes again only what an edit touched."""
+
+    def __init__(self) -> None:
+        self._tallied: object = None
+        self._totals, self._counted = np.zeros((1, 0)), 0
+        self._plain: Evaluation | None = None
+
+    @quietly
+    def measure(self, evaluation: Evaluation) -> Yardsticks | None:
+        """None for any other kind of loss, and where no row counts."""
+        scene, loss = evaluation.scene, evaluation.loss
+        if not has_yardsticks(scene):
+            return None
+        classes = scene.predictions.shape[1]
+        if (subject := (scene.tables[TARGETS], classes, loss.spare_class())) != self._tallied:
+            self._totals, self._counted = _tally(evaluation)
+            self._tallied = subject
+        if not self._counted or not evaluation.divisor.value:
+            return None
+        # On uniform predictions the loss is linear in the targets, so their mean stands for all.
+        shares = loss.entropy_shares([np.zeros((1, classes)), self._totals / self._counted])
+        total = math.log(classes) * self._counted * np.sum(shares)
+        guessing = float(loss.finish([total], evaluation.divisor.value))
+        return Yardsticks(classes, guessing, self._plain_sum(evaluation) / self._counted)
+
+    def _plain_sum(self, evaluation: Evaluation) -> float:
+        loss, scene = evaluation.loss, evaluation.scene
+        assert isinstance(loss, Likelihood)
+        if loss.weight is None and loss.label_smoothing <= 0:
+            self._plain = None
+            return float(evaluation.sums[0])
+        scene = scene.without_option(CLASS_WEIGHTS.key).without_option(LABEL_SMOOTHING.key)
+        if self._plain is None or self._plain.scene != scene:
+            self._plain, _ = try_evaluating(scene, self._plain)
+        return float(self._plain.sums[0]) if self._plain else math.nan
+
+
+def _tally(evaluation: Evaluation) -> tuple[Array, int]:
+    """Each class's share of the targets, summed over the counted rows; and how many those are."""
+    predictions, targets = evaluation.problem.tables
+    if targets.shape[1] > 1:
+        return np.einsum("rc->c", targets)[None], len(targets)
+    counted = targets[targets != evaluation.loss.spare_class()].astype(np.intp)
+    return np.bincount(counted, minlength=predictions.shape[1])[None].astype(float), len(counted)
