@@ -45,8 +45,8 @@ class YardstickCache:
     @quietly
     def measure(self, evaluation: Evaluation) -> Yardsticks | None:
         """None for any other kind of loss, and where no row counts."""
-        scene, loss = evaluation.scene, evaluation.loss
-        if not has_yardsticks(scene):
+        scene, loss = evaluation.scene, evaluation.problem.row(0).loss
+        if not has_yardsticks(scene) or not isinstance(loss, Likelihood):
             return None
         classes = scene.predictions.shape[1]
         if (subject := (scene.tables[TARGETS], classes, loss.spare_class())) != self._tallied:
@@ -56,16 +56,13 @@ class YardstickCache:
             return None
         # On uniform predictions the loss is linear in the targets, so their mean stands for all.
         shares = loss.entropy_shares([np.zeros((1, classes)), self._totals / self._counted])
-        total = math.log(classes) * self._counted * np.sum(shares)
-        guessing = float(loss.finish([total], evaluation.divisor.value))
-        return Yardsticks(classes, guessing, self._plain_sum(evaluation) / self._counted)
+        total = math.log(classes) * self._counted * shares.sum()
+        guessing = float(loss.finish([np.array(total)], evaluation.divisor.value))
+        is_plain = loss.weight is None and loss.label_smoothing <= 0
+        plain = float(evaluation.sums[0]) if is_plain else self._plain_sum(scene)
+        return Yardsticks(classes, guessing, plain / self._counted)
 
-    def _plain_sum(self, evaluation: Evaluation) -> float:
-        loss, scene = evaluation.loss, evaluation.scene
-        assert isinstance(loss, Likelihood)
-        if loss.weight is None and loss.label_smoothing <= 0:
-            self._plain = None
-            return float(evaluation.sums[0])
+    def _plain_sum(self, scene: Scene) -> float:
         scene = scene.without_option(CLASS_WEIGHTS.key).without_option(LABEL_SMOOTHING.key)
         if self._plain is None or self._plain.scene != scene:
             self._plain, _ = try_evaluating(scene, self._plain)

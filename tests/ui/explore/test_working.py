@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lossviz.analysis.explain.working import working
 from lossviz.files.built_in.examples import examples
 from lossviz.files.built_in.presets import training_of
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene import structure
 from lossviz.scene.arguments import example_scene
 from lossviz.scene.table import Table
-from tests.ui.legibility import painted_texts
+from lossviz.ui.explore.working_panel import WorkingPanel
+from tests.ui.legibility import faults, painted_texts
 
 SIZE = (1920, 1080)
 RANDOM = np.random.default_rng(0)
@@ -62,20 +64,99 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
         ]
         assert np.add(shown, list(rests)) == pytest.approx(evaluation.sums, abs=1e-4)
         assert worked_out(total.lines[0]) == pytest.approx(evaluation.value, abs=3e-4)
-        rows = [int(label) for label in grids[0].row_labels]
+        rows = [int(label) for label in [g for g in grids if g.row_labels][-1].row_labels]
         left_out = re.findall(r"(\d+) more rows? (\w+)", " ".join(texts))
         assert {side: int(count) for count, side in left_out} == {
             side: count
             for side, count in [("above", rows[0] - 1), ("below", 11 - rows[-1])]
             if count
         }
+        first = max(place for place, grid in enumerate(grids) if grid.row_labels)
         cut_sides = sum(
             not grid.headers[end].endswith(last)
-            for grid in grids
+            for grid in grids[first:]
             for end, last in [(0, (" 0", "cat")), (-1, " 12")]
-            if grid.headers[0]
+            if grid.headers
         )
         assert texts.count("…") == cut_sides * len(rows)
+
+
+def long_working(launch, rows, columns, screen, size):
+    """Softmax twice over, and smoothed targets: more steps than any one activation has."""
+    logits = np.random.default_rng(2).normal(size=(rows, columns))
+    options = {"activation": "softmax", "label_smoothing": 0.1}
+    app = launch("cross_entropy", logits, np.arange(rows) % columns, size=screen, **options)
+    panel = app.window.findChild(WorkingPanel)
+    panel.setFixedSize(*size)
+    panel.show()
+    app.settle()
+    return app
+
+
+def test_a_long_working_follows_the_selected_row(launch):
+    app = long_working(launch, 11, 13, SIZE, (1900, 190))
+    app.state.select((4, 7))
+    view, steps = app["working"], working(app.document.evaluation, range(4, 5)).steps
+    *inner, terms, _ = view.blocks
+    assert view.zoom == 1
+    assert len(inner) >= len(steps) - 2
+    for grid, step in zip(inner[::-1], steps[-2::-1], strict=False):
+        numbers = step.values[0, 6:9] if step.values.size > 1 else step.values[0]
+        assert grid.title == str(step.title)
+        assert [cell.content for (cell,) in grid.cells] == pytest.approx(numbers)
+    assert (*inner[0].headers, *inner[0].row_labels) == ("row 5", "class 6", "class 7", "class 8")
+    assert inner[0].footer == "… 6 earlier columns    … 4 later columns"
+    assert list(terms.row_labels) == ["4", "5", "6"]
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (11, 13)])
+def test_a_long_working_wraps_and_labels_each_line(launch, shape):
+    view = long_working(launch, *shape, (1280, 720), (850, 480))["working"]
+    titles = [block.title for block in view.blocks]
+    assert view.zoom == 1
+    assert titles.count("softmax") + titles.count("divide by the sum") == 2
+    assert sum(bool(block.row_labels) for block in view.blocks[:-1]) > 1
+
+
+def test_rows_go_by_their_names(launch):
+    app = launch(replace(examples()["mse"].scene, row_names=("Monday",)), size=SIZE)
+    assert list(app["working"].blocks[0].row_labels[:2]) == ["Monday", "2"]
+
+
+def drawer(launch):
+    app = launch(size=SIZE)
+    panel = app.window.findChild(WorkingPanel)
+    panel.set_foldable(True)
+    app.settle()
+    return app, panel
+
+
+def test_the_drawer_opens_on_the_view_asked_for_and_hides(launch):
+    app, panel = drawer(launch)
+    views = {"Code": "code", "Chain rule": "chain_rule", "Show the working": "working"}
+    for text, name in views.items():
+        assert panel.height() < 2.5 * app.window.theme.em
+        app.click("working_drawer", text)
+        assert [each for each in views.values() if app[each].isVisible()] == [name]
+        assert not [each for each in faults(app.window, 0) if each.startswith("squeezed")]
+        app.click("hide_working")
+        app.settle()
+    panel.set_foldable(False)
+    assert (app["working"].isVisible(), app["hide_working"].isVisible()) == (True, False)
+
+
+def test_a_closed_drawer_does_no_work_until_a_step_is_revealed(launch):
+    app, _ = drawer(launch)
+    before = app["working"].blocks
+    app.enter("predictions", 0, 0, "2")
+    app.state.hide_results(True)
+    assert app["working"].blocks is before
+    app.trigger("reveal")
+    assert app["working"].isVisible()
+    assert app["working"].blocks[0].cells[0][0].content == 2
+    app.click("hide_working")
+    app.click_cell("predictions", 1, 1)
+    assert not app["working"].isVisible()
 
 
 def test_a_huge_visible_term_does_not_swallow_the_rest(launch):

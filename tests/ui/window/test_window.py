@@ -66,7 +66,7 @@ def test_a_bad_option_is_marked_and_kept(app):
 
 def test_the_working_and_the_chain_rule_show_live_numbers(app):
     *grids, total = app["working"].blocks
-    assert [grid.title for grid in grids] == ["logits", "1  softmax", "2  ln", "3  pick, negate"]
+    assert [grid.title for grid in grids] == ["logits", "softmax", "ln", "pick, negate"]
     assert grids[1].cells[0][0].content == pytest.approx(0.4258, abs=5e-5)
     assert (*total.lines, total.result) == ("(0.8539 + 0.9127 + 1.1611) / 3", "= 0.9759")
     app.click("working_tabs", "Chain rule")
