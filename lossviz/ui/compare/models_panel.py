@@ -1,67 +1,20 @@
 """Two tables of predictions against one of targets."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy
 
-from lossviz.analysis.compare.models import SPARE_CLASS, EvaluatedModel, side_scene, with_rows
+from lossviz.analysis.compare.models import EvaluatedModel, side_scene, with_rows
 from lossviz.files.built_in.presets import model_presets, models_of
-from lossviz.files.importing import whole_table
-from lossviz.files.tables.sheet import Sheet
-from lossviz.losses import kinds
 from lossviz.scene.pages import Models
-from lossviz.scene.table import Table
-from lossviz.text.labels import Labels
 from lossviz.text.message import tr
-from lossviz.ui.compare.model_card import FittedSection, ModelCard, edit_models
+from lossviz.ui.compare.model_card import ModelCard
+from lossviz.ui.compare.model_tables import edit_models
 from lossviz.ui.state.panel import Card, Panel
 from lossviz.ui.state.view_state import ViewState
-from lossviz.ui.storage.importer import Importer
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.tables.item_models import TableEdit, TableFormat
-from lossviz.ui.tables.view import TableView
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import STRETCH, Selector, button, column, row
-
-
-class _Targets(FittedSection[tuple[Table, TableFormat]]):
-    """They read as classes if either model has classes."""
-
-    def __init__(self, state: ViewState, theme: Theme) -> None:
-        view = TableView("model_targets", state, theme, self._edit)
-        super().__init__(state, theme, view, "target")
-        view.menu_opening.connect(view.offer_renaming)
-        view.cells.renamed.connect(self._rename)
-        Importer(view, state, theme).take_pastes(view, self._replace)
-
-    def titles(self) -> tuple[str, str]:
-        return tr("Targets"), ""
-
-    def show_cells(self) -> None:
-        self.view.show_table(*self.subject())
-
-    def subject(self) -> tuple[Table, TableFormat]:
-        models = models_of(self.document.scene)
-        widest = max((each.predictions.shape for each in models.sides), key=lambda shape: shape[1])
-        rows, columns = map(max, widest, models.targets.shape)
-        are_classes = widest[1] > 1 == models.targets.shape[1]
-        own = TableFormat((rows, columns), Labels(widest[1], are_classes, models.class_names))
-        if are_classes:
-            own = TableFormat((rows, 1), own.labels, kinds.CLASS, False, SPARE_CLASS)
-        return models.targets, own
-
-    def _edit(self, label: str, change: TableEdit) -> None:
-        edit_models(self.document, label, lambda m: replace(m, targets=change(m.targets)))
-
-    def _replace(self, sheet: Sheet) -> None:
-        own = self.view.cells.format
-        is_row = own.shape == (1, sheet.values.size)
-        self._edit(tr("Paste"), lambda _: whole_table(sheet, own.labels.names, is_row))
-
-    def _rename(self, place: int, name: str) -> None:
-        names = self.view.cells.format.labels.names_with(place, name)
-        edit_models(self.document, tr("Rename"), partial(replace, class_names=names))
+from lossviz.ui.widgets.controls import STRETCH, Selector, button, column, label, row
 
 
 class ModelsPanel(Panel):
@@ -75,8 +28,7 @@ class ModelsPanel(Panel):
         self._presets.setPlaceholderText(tr("Your own data"))
         self._presets.offer({name: title for name, (title, _) in model_presets().items()})
         self._presets.chosen.connect(self._load)
-        self._targets = _Targets(state, theme)
-        self._buttons = [
+        buttons = [
             button(
                 text,
                 tip,
@@ -89,9 +41,8 @@ class ModelsPanel(Panel):
             )
         ]
         self._shared = Card(state, theme)
-        shared = row(column(self._presets, row(*self._buttons, STRETCH), STRETCH))
-        shared.insertWidget(0, self._targets, 1)
-        self._shared.setLayout(shared)
+        note = label(tr("Both models have the same targets."), tone="muted")
+        self._shared.setLayout(row(self._presets, *buttons, STRETCH, note))
         self._sides = row()
         self._shown = LastSeen[Models]()
         self._models = [
@@ -100,15 +51,14 @@ class ModelsPanel(Panel):
         self._cards = [ModelCard(state, theme, *each) for each in enumerate(self._models)]
         self.main_table = self._cards[0].main_table
         for card in self._cards:
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._sides.addWidget(card, 1)
         self.setLayout(column(self._shared, (self._sides, 1)))
 
     def restyle(self) -> None:
-        self._shared.pad(0.7, 0.45, 0.4)
+        self._shared.pad(0.7, 0.3, 0.8)
         self._sides.setSpacing(self.theme.px(0.45))
-        for widget in (self._presets, *self._buttons):
-            widget.setHidden(self.theme.presenting)
+        self._shared.setHidden(self.theme.presenting)
 
     def refresh(self) -> None:
         if self._shown.changes_to(models := models_of(self.document.scene)):

@@ -38,6 +38,7 @@ class RowsCard(Panel):
 
     def refresh(self) -> None:
         evaluation, number = self.document.evaluation, self.state.selected[0]
+        self._bars.row_name = self.document.scene.labels.given_row_name
         self._bars.show_losses(evaluation.row_losses if evaluation else None, number)
         title = tr("Loss by row")
         if evaluation and evaluation.row_losses is not None:

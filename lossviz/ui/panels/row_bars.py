@@ -1,5 +1,8 @@
 """A bar for each row's loss."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
@@ -7,25 +10,31 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from lossviz.analysis.evaluation.row_notes import bar_rows
 from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
+from lossviz.text.numbers import brief
+from lossviz.text.ticks import linear_ticks
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT, SMALL_TEXT
 from lossviz.ui.widgets.guard import guarded
 
+# In ems.
+_LINE_HEIGHT, _AXIS_WIDTH = 1.3, 4.8
+
 
 class RowBars(PaintedPanel):
     chosen = Signal(int)
 
-    def __init__(self, state: ViewState, theme: Theme) -> None:
+    def __init__(self, state: ViewState, theme: Theme, name: str = "row_losses") -> None:
         super().__init__(state, theme, title=tr("Loss by row"))
-        self.setObjectName("row_losses")
+        self.setObjectName(name)
         self.setToolTip(tr("Click a bar to go to its row."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.worst_first = True
-        # For bars that have no card of their own to name them.
-        self.shows_title = False
+        # A title, axes and values, for bars that have no card of their own to explain them.
+        self.has_axes = False
+        self.row_name: Callable[[int], str] = lambda row: ""
         self.rows = np.arange(0)
         self._losses, self._selected = np.zeros(0), 0
         # Other losses that the scale must hold, so that two charts can be compared.
@@ -46,7 +55,8 @@ class RowBars(PaintedPanel):
         self._choose_rows()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._go_to(int(event.position().x() / self.width() * len(self.rows)))
+        share = (event.position().x() - self._left) / (self.width() - self._left)
+        self._go_to(math.floor(share * len(self.rows)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -63,30 +73,71 @@ class RowBars(PaintedPanel):
         scaled = np.append(losses, self._beside)
         finite = scaled[np.isfinite(scaled)]
         low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
-        line, width = theme.px(1.2), self.width() / len(losses)
+        line, width = theme.px(_LINE_HEIGHT), (self.width() - self._left) / len(losses)
         remark = self._remark(len(losses))
-        head = line * bool(remark or self.shows_title)
-        room = self.height() - line - head
-        tops = head + (high - losses.clip(2 * low, 2 * high) / 2) / (high - low) * room
-        zero = head + high / (high - low) * room
+        head, foot = (2.2 * line, 2 * line) if self.has_axes else (line * bool(remark), line)
+        room, bottom = self.height() - head - foot, self.height() - foot
+
+        def height_of(values: Array) -> list[float]:
+            heights = head + (high - values.clip(2 * low, 2 * high) / 2) / (high - low) * room
+            return list(heights.tolist())
+
+        (zero,) = height_of(np.zeros(1))
         painter.setFont(theme.font(SMALL_TEXT))
         painter.setPen(palette.muted)
-        painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
-        if self.shows_title and not remark:
-            painter.drawText(QRect(0, 0, self.width(), line), LEFT, self.accessibleName())
-        every = -(-self._label_width() // max(int(width), 1))
-        for place, (number, top) in enumerate(zip(self.rows.tolist(), tops.tolist(), strict=True)):
-            bar = QRectF(
-                place * width + 0.1 * width,
-                min(top, zero - 1),
-                0.8 * width,
-                max(abs(zero - top), 1),
+        if self.has_axes:
+            has_scale = 1e-300 < high - low < 1e307
+            ticks = linear_ticks(2 * low, 2 * high, room / (2 * line)) if has_scale else [(0, "0")]
+            heights = height_of(np.array([value for value, _ in ticks]))
+            self._paint_axes(
+                painter, {y: text for y, (_, text) in zip(heights, ticks, strict=True)}
             )
-            is_selected = number == self._selected
+        else:
+            painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
+        numbers, every = self.rows.tolist(), -(-self._label_width() // max(int(width), 1))
+        names = [self.row_name(number) or str(number + 1) for number in numbers]
+        if not self._all_fit(names, width):
+            names = [str(number + 1) for number in numbers]
+        values = list(map(brief, losses.tolist())) if self.has_axes else []
+        has_values = bool(values) and self._all_fit(values, width)
+        for place, top in enumerate(height_of(losses)):
+            left = self._left + (place + 0.1) * width
+            bar = QRectF(left, min(top, zero - 1), 0.8 * width, max(abs(zero - top), 1))
+            is_selected = numbers[place] == self._selected
             painter.fillRect(bar, palette.prediction if is_selected else palette.disabled)
+            box = QRect(round(bar.center().x()) - self.width(), bottom, 2 * self.width(), line)
             if place % every == every // 2:
-                box = QRect(round(bar.center().x()) - 100, self.height() - line, 200, line)
-                painter.drawText(box, CENTRE, str(number + 1))
+                painter.setPen(palette.muted)
+                painter.drawText(box, CENTRE, names[place])
+            if has_values:
+                box.moveBottom(round(bar.top()))
+                painter.setPen(palette.text)
+                painter.drawText(box, CENTRE, values[place])
+
+    @property
+    def _left(self) -> int:
+        return self.theme.px(_AXIS_WIDTH) * self.has_axes
+
+    def _all_fit(self, texts: list[str], width: float) -> bool:
+        advance = self.theme.metrics(SMALL_TEXT).horizontalAdvance
+        return all(advance(text) + self.theme.px(0.3) <= width for text in texts)
+
+    def _paint_axes(self, painter: QPainter, ticks: dict[float, str]) -> None:
+        theme, left, line = self.theme, self._left, self.theme.px(_LINE_HEIGHT)
+        width = self.width() - left
+        for y, text in ticks.items():
+            painter.fillRect(left, round(y), width, 1, theme.palette.grid)
+            painter.drawText(QRect(0, round(y - line / 2), left - theme.px(0.3), line), RIGHT, text)
+        title = self._remark(len(self.rows)) or tr("row")
+        painter.drawText(QRect(left, self.height() - line, width, line), CENTRE, title)
+        painter.save()
+        painter.rotate(-90)
+        painter.drawText(QRect(-self.height(), 0, self.height(), line), CENTRE, tr("loss"))
+        painter.rotate(90)
+        painter.setFont(theme.font(bold=True))
+        painter.setPen(theme.palette.text)
+        painter.drawText(QRect(0, 0, self.width(), line), LEFT, self.accessibleName())
+        painter.restore()
 
     def _choose_rows(self) -> None:
         if not len(self._losses):
@@ -95,7 +146,8 @@ class RowBars(PaintedPanel):
             not self.document.gesture or not len(self.rows) or self.rows.max() >= len(self._losses)
         ):
             room = self._label_width() if self.worst_first else self.theme.px(0.3)
-            self.rows = bar_rows(self._losses, max(self.width() // room, 1), self.worst_first)
+            most = max((self.width() - self._left) // room, 1)
+            self.rows = bar_rows(self._losses, most, self.worst_first)
         self.update()
 
     def _remark(self, bars: int) -> str:
