@@ -15,6 +15,7 @@ from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import Width
 from lossviz.losses.numerics import Array, Interval, sigmoid
+from lossviz.losses.options import Option, Weights
 from lossviz.scene.arguments import read_arguments
 from lossviz.text.message import Message
 
@@ -68,6 +69,15 @@ def losses_along(axis: str) -> list[type[Loss]]:
         and fits(loss.roles[0].kind)
         and loss.roles[1].kind is not kinds.CLASS_LIST
     ]
+
+
+def charted_options(name: str) -> dict[str, Option]:
+    """Those options of a loss that shape its line."""
+    return {
+        option: described
+        for option, described in LOSSES[name].options().items()
+        if described.is_shared and not described.is_reduction and not isinstance(described, Weights)
+    }
 
 
 class ChartLine:

@@ -12,9 +12,11 @@ from lossviz.analysis.compare.chart import AXES, ChartLine, losses_along
 from lossviz.analysis.landscape.framing import curve_span
 from lossviz.files.built_in.presets import chart_of, chart_preset
 from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.numerics import Array
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief, typeset
+from lossviz.ui.compare.chart_options import ChartOptions
 from lossviz.ui.plots.lines_plot import LinesPlot, Series
 from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
@@ -65,6 +67,7 @@ class ChartCard(Panel):
         self._lines: dict[str, ChartLine] = {}
         self._problem: InputError | None = None
         self._drawn = LastSeen[tuple[str, tuple[str, ...], dict[str, object]]]()
+        self._is_framed = False
 
     def restyle(self) -> None:
         self._drawn.forget()
@@ -76,6 +79,9 @@ class ChartCard(Panel):
         self._axis.offer({name: axis.title for name, axis in AXES.items()}, chart.axis)
         if self._drawn.changes_to((chart.axis, chart.losses, options)):
             self._draw()
+        # The axes hold still while an option is dragged.
+        if not self._is_framed and not self.document.gesture:
+            self._frame()
         readings = {name: line.read_off(chart.probe) for name, line in self._lines.items()}
         for place, plot in enumerate(self._plots):
             plot.show_probe(chart.probe, [reading[place] for reading in readings.values()])
@@ -93,16 +99,9 @@ class ChartCard(Panel):
                 self._lines[name] = ChartLine(name, chart.axis, self.document.scene.shared_options)
             except InputError as error:
                 self._problem = error
-        curves = [line.curves for line in self._lines.values()]
         titles = [("", tr("loss")), (str(axis.meaning), tr("gradient"))]
-        for plot, heights, title in zip(
-            self._plots,
-            ([c.values for c in curves], [c.slopes for c in curves]),
-            titles,
-            strict=True,
-        ):
+        for plot, heights, title in zip(self._plots, self._heights(), titles, strict=True):
             plot.set_titles(*title)
-            plot.set_spans(axis.span, curve_span(heights, [0]))
             plot.show_lines(
                 [
                     Series(np.stack([line.curves.xs, own], axis=1), colour, short_title(line.title))
@@ -111,6 +110,16 @@ class ChartCard(Panel):
                     )
                 ]
             )
+        self._is_framed = False
+
+    def _frame(self) -> None:
+        for plot, heights in zip(self._plots, self._heights(), strict=True):
+            plot.set_spans(AXES[chart_of(self.document.scene).axis].span, curve_span(heights, [0]))
+        self._is_framed = True
+
+    def _heights(self) -> tuple[list[Array], list[Array]]:
+        curves = [line.curves for line in self._lines.values()]
+        return [each.values for each in curves], [each.slopes for each in curves]
 
     def _choose_axis(self, axis: str) -> None:
         if axis != chart_of(self.document.scene).axis:
@@ -120,7 +129,7 @@ class ChartCard(Panel):
 
 
 class ChartLegend(Panel):
-    """Which losses are shown, and what the probe reads for each."""
+    """Which losses are shown, what the probe reads for each, and their options."""
 
     needs_curtain = False
     padding = 0.7, 0.45, 0.2
@@ -142,7 +151,8 @@ class ChartLegend(Panel):
             self._toggle_current,
             context=Qt.ShortcutContext.WidgetShortcut,
         )
-        self.setLayout(column(label(tr("Choose losses to compare"), "title"), self._list))
+        title = label(tr("Choose losses to compare"), "title")
+        self.setLayout(column(title, (self._list, 1), (ChartOptions(state, theme), 1)))
         self._axis = LastSeen[str]()
 
     def show_readings(self, readings: dict[str, tuple[float, float]]) -> None:

@@ -1,7 +1,11 @@
 """The Compare page: several losses on shared axes, or two models on shared targets."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from lossviz.analysis.compare.chart import charted_options
+from lossviz.files.built_in.presets import chart_of
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.compare.loss_chart import ChartCard, ChartLegend
@@ -32,10 +36,14 @@ class ComparePage(Page):
         self._turn_to(int(panel == "models"))
 
     def as_opened(self, scene: Scene) -> Scene:
-        opened = scene.as_opened().pages
+        opened = scene.as_opened()
         if self._views.currentIndex():
-            return scene.with_pages(models=opened.models)
-        return scene.with_pages(chart=opened.chart)
+            return scene.with_pages(models=opened.pages.models)
+        shown = (charted_options(loss).values() for loss in chart_of(scene).losses)
+        keys = {described.key for options in shown for described in options}
+        options = {key: value for key, value in scene.options.items() if key not in keys}
+        options |= {key: value for key, value in opened.options.items() if key in keys}
+        return replace(scene, options=options).with_pages(chart=opened.pages.chart)
 
     def views(self) -> list[tuple[str, ...]]:
         return (

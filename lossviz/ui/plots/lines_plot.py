@@ -5,13 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lossviz.losses.numerics import Array
-from lossviz.text.numbers import typeset
+from lossviz.text.message import tr
+from lossviz.text.numbers import brief
 from lossviz.ui.plots import painting
+from lossviz.ui.plots.label_places import CurveCells, nearest_place
 from lossviz.ui.plots.plot import Plot
+from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.grid import CENTRE, fitted
+
+_LABEL_TEXT = 0.9
 
 
 class Series(NamedTuple):
@@ -30,6 +37,7 @@ class LinesPlot(Plot):
         self.probe: float | None = None
         self.shows_readings = False
         self.readings: Sequence[float] = ()
+        self._cells: CurveCells | None = None
         self._items: list[pg.PlotCurveItem] = []
         self.add_layer(self._draw_grid, cached=True)
         self._probe = self.add_layer(self._draw_probe)
@@ -39,7 +47,7 @@ class LinesPlot(Plot):
         return [] if self.probe is None else [np.array([self.probe, np.mean(self.spans[1])])]
 
     def show_lines(self, lines: Sequence[Series]) -> None:
-        self.lines = lines
+        self.lines, self._cells = lines, None
         while len(self._items) < len(lines):
             self._items.append(item := pg.PlotCurveItem(antialias=True, connect="finite"))
             item.setSegmentedLineMode("on")
@@ -67,7 +75,6 @@ class LinesPlot(Plot):
     def _draw_probe(self, painter: QPainter) -> None:
         if self.probe is None:
             return
-        em, captions = self.theme.em, self.captions(painter)
         self.draw_cut(painter, 1, (self.probe, 0))
         shown = [
             (self.pixels((self.probe, y)), y, line)
@@ -75,9 +82,34 @@ class LinesPlot(Plot):
             if self.holds(np.array([self.probe, y]))
         ]
         for centre, _, line in shown:
-            painting.dot(painter, centre, 0.35 * em, line.colour, self.theme.palette.card)
-            captions.avoid(centre, 0.3 * em)
+            painting.dot(
+                painter, centre, 0.35 * self.theme.em, line.colour, self.theme.palette.card
+            )
+        self._draw_labels(painter, shown)
+
+    def _draw_labels(self, painter: QPainter, shown: list[tuple[Array, float, Series]]) -> None:
+        """Each is as near its dot as the curves allow, and tied to it by a thin line."""
+        if not shown:
+            return
+        theme, em, frame = self.theme, self.theme.em, self.frame
+        metrics = theme.metrics(_LABEL_TEXT, bold=True)
+        if self._cells is None:
+            curves = [self.pixels(line.points) for line in self.lines]
+            self._cells = CurveCells(curves, frame.size(), em / 3)
+        taken = [QRectF(shown[0][0][0] - 0.6 * em, 0, 1.2 * em, frame.height())]
+        labels = []
         for (x, y), reading, line in shown:
-            side = 1 if x < 0.6 * self.frame.width() else -1
-            text = f"{line.label} {typeset(reading)}" if self.shows_readings else line.label
-            captions.write(text, (x + side * 0.3 * em, y), (side, -1), line.colour, bold=True)
+            text = line.label
+            if self.shows_readings:
+                text = tr("{name}: {value}", name=text, value=brief(reading))
+            text = fitted(text, int(frame.width() - 0.4 * em), metrics)
+            size = QSizeF(metrics.horizontalAdvance(text) + 0.4 * em, metrics.height())
+            taken.append(box := nearest_place(self._cells, size, x, y, taken))
+            end = min(max(x, box.left()), box.right()), box.center().y()
+            painting.rule(painter, (x, y), end, line.colour, style=Qt.PenStyle.DotLine)
+            labels.append((box, text, line.colour))
+        painter.setFont(theme.font(_LABEL_TEXT, bold=True))
+        for box, text, colour in labels:
+            painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
+            painter.setPen(colour)
+            painter.drawText(box, CENTRE, text)
