@@ -80,12 +80,18 @@ def charted_options(name: str) -> dict[str, Option]:
     }
 
 
+def line_subject(name: str, axis: str, options: Mapping[str, object]) -> object:
+    """All that a loss's line depends on."""
+    keys = [described.key for described in LOSSES[name].options().values()]
+    return axis, {key: options[key] for key in keys if key in options}
+
+
 class ChartLine:
     """A loss for classes is shown on two classes, the other one's logit being 0."""
 
     def __init__(self, name: str, axis: str, options: Mapping[str, object]) -> None:
         loss = LOSSES[name]
-        self.title = loss.title
+        self.title, self.subject = loss.title, line_subject(name, axis, options)
         self._is_probability = axis == "probability"
         kind = loss.roles[0].kind
         is_squashed = kind is kinds.REAL and axis in ("probability", "logit")

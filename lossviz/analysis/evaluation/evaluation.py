@@ -63,7 +63,7 @@ class Evaluation:
         return sums
 
     def _row_sums(self, previous: "Evaluation | None") -> Array:
-        if previous is None or (rows := _touched_rows(previous.scene, self.scene)) is None:
+        if previous is None or (rows := touched_rows(previous.scene, self.scene)) is None:
             return np.array([term.sum(axis=-1) for term in self.problem.terms()])
         sums = previous.row_sums.copy()
         if len(rows):
@@ -84,7 +84,7 @@ def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Arra
     return sum(others, first)
 
 
-def _touched_rows(before: Scene, after: Scene) -> np.ndarray | None:
+def touched_rows(before: Scene, after: Scene) -> np.ndarray | None:
     """The rows in which two scenes differ, or None if more than the numbers differ."""
     same_set_up = (before.loss, before.activation) == (after.loss, after.activation)
     if not same_set_up or before.options != after.options:

@@ -1,11 +1,12 @@
 """Two yardsticks for a class loss: what guessing would give, and the perplexity."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation.evaluation import Evaluation, try_evaluating
+from lossviz.analysis.evaluation.evaluation import Evaluation, touched_rows
 from lossviz.losses.kinds import TARGETS
 from lossviz.losses.likelihood import LABEL_SMOOTHING, Likelihood
 from lossviz.losses.numerics import Array, quietly
@@ -40,7 +41,9 @@ class YardstickCache:
     def __init__(self) -> None:
         self._tallied: object = None
         self._totals, self._counted = np.zeros((1, 0)), 0
-        self._plain: Evaluation | None = None
+        # The scene without weights and smoothing, and its rows' losses.
+        self._plain: Scene | None = None
+        self._plain_losses = np.zeros(0)
 
     @quietly
     def measure(self, evaluation: Evaluation) -> Yardsticks | None:
@@ -59,14 +62,19 @@ class YardstickCache:
         total = math.log(classes) * self._counted * shares.sum()
         guessing = float(loss.finish([np.array(total)], evaluation.divisor.value))
         is_plain = loss.weight is None and loss.label_smoothing <= 0
-        plain = float(evaluation.sums[0]) if is_plain else self._plain_sum(scene)
+        plain = float(evaluation.sums[0]) if is_plain else self._plain_sum(evaluation)
         return Yardsticks(classes, guessing, plain / self._counted)
 
-    def _plain_sum(self, scene: Scene) -> float:
-        scene = scene.without_option(CLASS_WEIGHTS.key).without_option(LABEL_SMOOTHING.key)
-        if self._plain is None or self._plain.scene != scene:
-            self._plain, _ = try_evaluating(scene, self._plain)
-        return float(self._plain.sums[0]) if self._plain else math.nan
+    def _plain_sum(self, evaluation: Evaluation) -> float:
+        scene = evaluation.scene.without_option(CLASS_WEIGHTS.key)
+        scene = scene.without_option(LABEL_SMOOTHING.key)
+        problem = replace(evaluation.problem, loss=scene.loss_or_default)
+        if self._plain is None or (rows := touched_rows(self._plain, scene)) is None:
+            self._plain_losses = problem.terms()[0]
+        elif len(rows):
+            self._plain_losses[rows] = problem.part(rows).terms()[0]
+        self._plain = scene
+        return float(self._plain_losses.sum())
 
 
 def _tally(evaluation: Evaluation) -> tuple[Array, int]:

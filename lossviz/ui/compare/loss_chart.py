@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from lossviz.analysis.compare.chart import AXES, ChartLine, losses_along
+from lossviz.analysis.compare.chart import AXES, ChartLine, line_subject, losses_along
 from lossviz.analysis.landscape.framing import curve_span
 from lossviz.files.built_in.presets import chart_of, chart_preset
 from lossviz.losses.catalogue import LOSSES
@@ -93,10 +93,14 @@ class ChartCard(Panel):
 
     def _draw(self) -> None:
         chart, axis = chart_of(self.document.scene), AXES[chart_of(self.document.scene).axis]
-        self._lines, self._problem = {}, None
+        options = self.document.scene.shared_options
+        before, self._lines, self._problem = self._lines, {}, None
         for name in chart.losses[: len(self.theme.palette.series)]:
             try:
-                self._lines[name] = ChartLine(name, chart.axis, self.document.scene.shared_options)
+                line = before.get(name)
+                if line is None or line.subject != line_subject(name, chart.axis, options):
+                    line = ChartLine(name, chart.axis, options)
+                self._lines[name] = line
             except InputError as error:
                 self._problem = error
         titles = [("", tr("loss")), (str(axis.meaning), tr("gradient"))]
