@@ -18,8 +18,8 @@ class Yardsticks(NamedTuple):
     classes: int
     # The same loss, with its options and reduction, if every class were given 1 / classes.
     guessing: float
-    # The mean over the counted rows, with no weights or smoothing; NaN where that is undefined.
-    cross_entropy: float
+    # The counted rows' mean cross-entropy, with no weights or smoothing; NaN if it has none.
+    ln_perplexity: float
 
     @property
     def is_ln_of_classes(self) -> bool:
@@ -28,7 +28,7 @@ class Yardsticks(NamedTuple):
     @property
     @quietly
     def perplexity(self) -> float:
-        return float(np.exp(self.cross_entropy))
+        return float(np.exp(self.ln_perplexity))
 
 
 def has_yardsticks(scene: Scene) -> bool:

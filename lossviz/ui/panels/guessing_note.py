@@ -26,7 +26,7 @@ def _lines(found: Yardsticks) -> list[str]:
         if found.is_ln_of_classes
         else tr("Guessing: {value}", value=value)
     ]
-    if math.isfinite(found.cross_entropy) and math.isinf(found.perplexity):
+    if math.isfinite(found.ln_perplexity) and math.isinf(found.perplexity):
         return [*lines, tr("Perplexity: over {value}", value=brief(1e308))]
     if math.isnan(found.perplexity):
         return lines
@@ -57,7 +57,7 @@ class GuessingNote(PaintedPanel):
         """It is left out if it is wider than `room`. Returns the width that it takes."""
         theme, classes = self.theme, scene.predictions.shape[1]
         if self._sized.changes_to((classes, theme.em, theme.presenting)):
-            # The longest numbers that `brief` writes.
+            # exp(20) is about the longest number that `brief` writes.
             widest = _lines(Yardsticks(classes, math.log(classes), 20))
             width = max(map(theme.metrics(SMALL_TEXT).horizontalAdvance, widest))
             self.setFixedSize(width + theme.px(_INDENT), 2 * theme.px(_LINE_HEIGHT))
