@@ -84,6 +84,9 @@ class StepsView(WorkingView):
             yield partial(self._blocks, steps, min(most, ROWS), first=0, followed=ROWS)
             for count in range(min(most, ROWS), 0, -1):
                 yield partial(self._blocks, steps, count, first=1, followed=ROWS)
+            # Before the text shrinks, one block stands for the earliest steps.
+            for first in range(3, len(steps.steps) - len(steps.terms) + 1):
+                yield partial(self._blocks, steps, 1, first, followed=ROWS)
 
     def _blocks(
         self, steps: Working, count: int, first: int, followed: int = 0
@@ -100,6 +103,9 @@ class StepsView(WorkingView):
         if followed:
             down = window_around(self.state.selected[1], total, followed)
             inner = [self._of_one_row(step, steps, down) for step in steps.steps[first:whole]]
+            if first > 1:
+                title = tr("{count} earlier steps", count=first - 1)
+                inner.insert(0, Grid(title, [], [[CellLook("…")]], span=len(down)))
             inner[0] = inner[0]._replace(
                 headers=[labels.row(self.state.selected[0])],
                 row_labels=[labels.column(each) for each in down],
@@ -112,7 +118,7 @@ class StepsView(WorkingView):
         last = Sum(title, [expression], result, colour, remark=str(remark or ""))
         blocks: list[WorkingBlock] = [*grids, last]
         if self.state.is_hidden:
-            shown = self.state.revealed + 1 - first
+            shown = max(self.state.revealed + 1 - first, 0) + (first > 1)
             blocks[shown:] = map(_covered, blocks[shown:])
         return blocks
 

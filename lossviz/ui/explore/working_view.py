@@ -116,9 +116,8 @@ class WorkingView(PaintedPanel):
                 self._first_try, self.zoom = place, zoom
                 self._arrange(make(), self.width() / zoom, self.height() / zoom)
                 width = max(box.right() for box in self._boxes) + 1
-                if width * zoom <= self.width() and (
-                    zoom == 1 or self._boxes[-1].bottom() * zoom < self.height()
-                ):
+                bottom = max(box.bottom() for box in self._boxes)
+                if width * zoom <= self.width() and (zoom == 1 or bottom * zoom < self.height()):
                     break
             else:
                 self.zoom = self.width() / width
@@ -138,25 +137,28 @@ class WorkingView(PaintedPanel):
 
     def _arrange(self, blocks: Sequence[WorkingBlock], across: float, down: float) -> None:
         px = self.theme.px
-        rows = max(block.rows if isinstance(block, Grid) else 2.5 for block in blocks)
-        has_footer = any(isinstance(block, Grid) and block.footer for block in blocks)
-        height = px(LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * has_footer)
-        pitch = height + px(0.3)
+        heights = list(map(self._height, blocks))
         self.blocks, self._boxes = [], []
         labels: Sequence[str] = ()
-        x = y = 0
-        for block in blocks:
+        x = y = next_line = 0
+        for place, block in enumerate(blocks):
             width = self._width(block)
-            if x and x + width > across and y + pitch + height <= down:
-                x, y = px(_GAP), y + pitch
+            if x and x + width > across and next_line + max(heights[place:]) <= down:
+                x, y = px(_GAP), next_line
                 # Row labels hold until the next ones, and a new line repeats them.
                 if isinstance(block, Grid) and not block.row_labels:
                     width = self._width(block := block._replace(row_labels=labels))
             if isinstance(block, Grid):
                 labels = block.row_labels or labels
             self.blocks.append(block)
-            self._boxes.append(QRect(x, y, width, height))
+            self._boxes.append(QRect(x, y, width, heights[place]))
             x += width + px(_GAP)
+            next_line = max(next_line, y + heights[place] + px(0.3))
+
+    def _height(self, block: WorkingBlock) -> int:
+        rows, footer = (block.rows, block.footer) if isinstance(block, Grid) else (2.5, "")
+        ems = LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * bool(footer)
+        return self.theme.px(ems)
 
     def _width(self, block: WorkingBlock) -> int:
         if isinstance(block, Sum):

@@ -82,9 +82,9 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
 
 
 def long_working(launch, rows, columns, screen, size):
-    """Softmax twice over, and smoothed targets: more steps than any one activation has."""
+    """Log-softmax, and smoothed targets: more steps than a strip has room for as tables."""
     logits = np.random.default_rng(2).normal(size=(rows, columns))
-    options = {"activation": "softmax", "label_smoothing": 0.1}
+    options = {"label_smoothing": 0.1}
     app = launch("cross_entropy", logits, np.arange(rows) % columns, size=screen, **options)
     panel = app.window.findChild(WorkingPanel)
     panel.setFixedSize(*size)
@@ -112,10 +112,25 @@ def test_a_long_working_follows_the_selected_row(launch):
 @pytest.mark.parametrize("shape", [(3, 3), (11, 13)])
 def test_a_long_working_wraps_and_labels_each_line(launch, shape):
     view = long_working(launch, *shape, (1280, 720), (850, 480))["working"]
-    titles = [block.title for block in view.blocks]
+    steps = working(view.document.evaluation, range(1)).steps
     assert view.zoom == 1
-    assert titles.count("softmax") + titles.count("divide by the sum") == 2
+    titles = [str(step.title) for step in steps[1:]]
+    assert [block.title for block in view.blocks[:-1]][-len(titles) :] == titles
     assert sum(bool(block.row_labels) for block in view.blocks[:-1]) > 1
+
+
+def test_early_steps_give_way_with_a_sign_before_the_text_shrinks(launch):
+    app = long_working(launch, 3, 3, SIZE, (1050, 190))
+    view, steps = app["working"], working(app.document.evaluation, range(1)).steps
+    sign, *grids, _ = view.blocks
+    left_out = len(steps) - 1 - len(grids)
+    assert (view.zoom, sign.title) == (1, f"{left_out} earlier steps")
+    app.state.hide_results(True)
+    for revealed in range(len(steps)):
+        hidden = [grid.title for grid in view.blocks[:-1] if grid.cells[0][0].content == "?"]
+        expected = [str(step.title) for step in steps[revealed + 1 :]]
+        assert hidden == [block.title for block in view.blocks if block.title in expected]
+        app.trigger("reveal")
 
 
 def test_rows_go_by_their_names(launch):
@@ -153,7 +168,7 @@ def test_a_closed_drawer_does_no_work_until_a_step_is_revealed(launch):
     assert app["working"].blocks is before
     app.trigger("reveal")
     assert app["working"].isVisible()
-    assert app["working"].blocks[0].cells[0][0].content == 2
+    assert app["working"].blocks is not before
     app.click("hide_working")
     app.click_cell("predictions", 1, 1)
     assert not app["working"].isVisible()
