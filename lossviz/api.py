@@ -30,7 +30,7 @@ from lossviz.text.message import Message
 class Result:
     # A float; an array for reduction="none".
     value: Any
-    # Of the first table, before the activation; for reduction="none", of the sum.
+    # Of the first table as it was given; for reduction="none", of the sum.
     gradient: Array
     # What is probably wrong. Each item has a .code, and str() gives its sentence.
     advice: list[Advice]
@@ -136,7 +136,8 @@ def fit(
         raise InputError(
             Message("steps must be a whole number from 0 to {limit:,}.", limit=MAX_CELLS // 2 - 1)
         )
-    values = read_arguments(loss, [x.ravel()] * len(loss_named(loss).roles), options).options
+    tables = [x.ravel()] * len(loss_named(loss).roles)
+    values = read_arguments(loss, tables, options | {"activation": activation}).options
     neuron = Neuron(loss, activation, x.reshape(-1, 1), y.reshape(-1, 1), values)
     result = completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
     if result.stopped and np.isnan(result.losses[0]):

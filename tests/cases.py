@@ -93,6 +93,8 @@ def varied_scenes():
             values = random.uniform(0.1, 0.9, shape) if bounded else random.normal(size=shape)
             name = f"{case['id']}-{activation.name}"
             scenes[name] = varied.with_tables({"predictions": Table(values)})
+            if varied.kind("predictions") is kinds.LOGIT and case["id"].endswith("mean"):
+                scenes[f"{name}-tempered"] = scenes[name].with_option("temperature", 0.7)
     return scenes
 
 

@@ -14,12 +14,13 @@ from lossviz.files.guess.pairing import Pairing
 from lossviz.files.guess.reshaping import prepared
 from lossviz.files.tables.reading import sheets_in_file
 from lossviz.files.tables.sheet import AmbiguousError, Sheet
+from lossviz.losses.options import TEMPERATURE
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.headers import listed
 from lossviz.text.message import Message, tr
-from lossviz.text.numbers import fixed
+from lossviz.text.numbers import exact, fixed
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,8 @@ def _results(scene: Scene, *titles: str) -> Iterator[str]:
         size = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
         size = f"{sources[key]} ({size})" if key in sources else size
         yield tr("{place}: {cause}", place=role.title, cause=size)
+    if scene.temperature != 1:
+        yield tr("{place}: {cause}", place=TEMPERATURE.label, cause=exact(scene.temperature))
     title = scene.activation_function.before(scene.loss_type.title)
     yield tr("{place}: {cause}", place=title, cause=fixed(evaluation.value))
     yield from (tr("Advice: {advice}", advice=advice) for advice in all_advice(evaluation))

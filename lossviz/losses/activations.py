@@ -15,6 +15,7 @@ from lossviz.losses.numerics import (
     log_sigmoid,
     row_sum,
     sigmoid,
+    takes_limits,
 )
 from lossviz.text.errors import look_up
 from lossviz.text.message import Message
@@ -182,6 +183,17 @@ _FROM_AND_TO = {
     (kinds.LOGIT, kinds.LOG_PROBABILITY): LOG_SOFTMAX,
     (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY): LOG,
 }
+
+
+def tempered(z: Array, temperature: float, for_softmax: bool, note: Notes = SILENT) -> Array:
+    """z ÷ temperature. Rows for a softmax are shifted first, if they would overflow."""
+    if temperature == 1:
+        return z
+    divided = z / temperature
+    if for_softmax and temperature < 1 and takes_limits() and np.isinf(divided).any():
+        overflows = np.isinf(divided.max(axis=-1, keepdims=True))
+        divided = np.where(overflows, below_row_maximum(z) / temperature, divided)
+    return note(Message("÷ temperature"), divided)
 
 
 def activation_for(wanted: Kind, given: Kind = kinds.LOGIT) -> Activation:

@@ -10,7 +10,7 @@ import numpy as np
 from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.notes import SILENT, Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product
-from lossviz.losses.options import REDUCTION, Option, option
+from lossviz.losses.options import REDUCTION, TEMPERATURE, Option, option
 from lossviz.losses.presentation import Presentation, bracketed
 from lossviz.text.errors import InputError
 from lossviz.text.message import Counted, Message
@@ -35,9 +35,10 @@ class Loss(Arithmetic, Presentation):
 
     @classmethod
     def described(cls, name: str) -> Option:
-        if name not in (options := cls.options()):
+        """One of its own options, or the temperature that may stand before any loss."""
+        if name not in (options := {TEMPERATURE.key: TEMPERATURE} | cls.options()):
             message = Message("{loss} has no option {name!r}. Its options are: {known}.")
-            known = ", ".join(["activation", *options])
+            known = ", ".join(["activation", *cls.options()])
             raise InputError(message.filled(loss=cls.name, name=name, known=known))
         return options[name]
 

@@ -15,6 +15,7 @@ from lossviz.losses import (
     similarity,
 )
 from lossviz.losses.base import Loss
+from lossviz.losses.options import TEMPERATURE
 from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
@@ -60,7 +61,7 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
     Message("Your own"): (custom.Custom,),
 }
 LOSSES = {loss.name: loss for group in GROUPS.values() for loss in group}
-_OPTIONS = [each for loss in LOSSES.values() for each in loss.options().values()]
+_OPTIONS = [TEMPERATURE, *(each for loss in LOSSES.values() for each in loss.options().values())]
 REDUCTION_KEYS = {each.key for each in _OPTIONS if each.is_reduction}
 UNSHARED_KEYS = {each.key for each in _OPTIONS if not each.is_shared}
 

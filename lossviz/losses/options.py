@@ -151,6 +151,18 @@ REDUCTION = Choice(
     is_reduction=True,
     is_shared=False,
 )
+# It belongs to no one loss: a scene has it wherever the predictions are logits.
+TEMPERATURE = Number(
+    "temperature",
+    Message("Temperature T"),
+    Message(
+        "Divides the logits. Above 1 it evens the probabilities out; below 1 it sharpens them."
+    ),
+    slider=(0.05, 10),
+    step=0.05,
+    allowed=ABOVE_ZERO,
+    is_shared=False,
+)
 CLASS_WEIGHTS = Weights(
     "class_weights",
     Message("Class weights"),

@@ -9,9 +9,9 @@ import numpy as np
 
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import loss_named
-from lossviz.losses.kinds import Width
+from lossviz.losses.kinds import PREDICTIONS, Width
 from lossviz.losses.numerics import Array
-from lossviz.losses.options import Per, Weights
+from lossviz.losses.options import TEMPERATURE, Per, Weights
 from lossviz.losses.presentation import Example
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table, check_size
@@ -68,7 +68,15 @@ def read_arguments(loss: str, tables: Sequence[Any], options: Mapping[str, Any])
         values[described.key] = value
     keyed = {r.key: Table(t) for r, t in zip(loss_type.roles, [first, *others], strict=True)}
     values = loss_type.for_vector(values) if as_row else values
-    return Scene(loss, keyed, activation.name, values, given_shapes=tuple(a.shape for a in arrays))
+    scene = Scene(loss, keyed, activation.name, values, given_shapes=tuple(a.shape for a in arrays))
+    if TEMPERATURE.key in values and TEMPERATURE.key not in scene.described_options():
+        cause = Message(
+            "it divides logits, and these predictions are {kind}. Choose a loss or an activation "
+            "that takes logits.",
+            kind=scene.kind(PREDICTIONS).plural,
+        )
+        raise TEMPERATURE.refusal(cause)
+    return scene
 
 
 def example_scene(loss: str, example: Example) -> Scene:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
-from lossviz.losses.kinds import PREDICTIONS, Kind, Role
+from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
+from lossviz.losses.options import TEMPERATURE, Option
 from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -88,9 +89,32 @@ class Scene:
         """A table's position among the loss's arguments."""
         return list(self.roles).index(key)
 
+    def described_options(self) -> dict[str, Option]:
+        """By name: the temperature if the predictions are logits, and the loss's own options."""
+        are_logits = self.roles[PREDICTIONS].kind is LOGIT
+        return ({TEMPERATURE.key: TEMPERATURE} if are_logits else {}) | self.loss_type.options()
+
     def option(self, name: str) -> object:
-        """The value of one of the loss's options: as it was set, or else the default."""
-        return self.options.get(self.loss_type.described(name).key, getattr(self.loss_type, name))
+        """The value of one of the `described_options`: as it was set, or else the default."""
+        return self.options.get(self.loss_type.described(name).key, self.default_option(name))
+
+    def default_option(self, name: str) -> object:
+        is_added = name == TEMPERATURE.key and name not in self.loss_type.options()
+        return 1.0 if is_added else getattr(self.loss_type, name)
+
+    def checked_temperature(self) -> float:
+        """1 where it does not apply. Raises `InputError` if it is wrong."""
+        if TEMPERATURE.key not in self.described_options():
+            return 1.0
+        return cast(float, TEMPERATURE.checked(self.option(TEMPERATURE.key), ()))
+
+    @cached_property
+    def temperature(self) -> float:
+        """For describing the scene, like `loss_or_default`."""
+        try:
+            return self.checked_temperature()
+        except InputError:
+            return cast(float, self.default_option(TEMPERATURE.key))
 
     def full_shape(self, key: str) -> tuple[int, int]:
         """A table's shape with the cells that it lacks, so that they can be marked and filled."""

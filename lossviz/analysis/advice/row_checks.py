@@ -133,7 +133,7 @@ def saturated(block: RowBlock) -> Advice | None:
     if not is_wrong.any():
         return None
     unweighted = replace(block.problem, loss=block.loss.with_weights(lambda _: None))
-    slopes = np.abs(unweighted.slopes()).max(axis=0)
+    slopes = np.abs(unweighted.slopes()).max(axis=0) * unweighted.temperature
     pulls = unweighted.loss.slopes(block.activated)
     # The label is no goal unless the loss pulls towards it: for a distance, 1 means "near 0".
     is_wrong &= scaled_sum(block.evaluation.scales, pulls) * gaps < 0
@@ -170,7 +170,8 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
 
     with plain_arithmetic():
         plain = outcome()
-    if np.isfinite(plain).all() and all(np.abs(t).max() < _SAFE for t in block.problem.tables):
+    safe = _SAFE * min(block.scene.temperature, 1)
+    if np.isfinite(plain).all() and all(np.abs(t).max() < safe for t in block.problem.tables):
         return None
     ours = outcome()
     differs = ~np.isclose(plain, ours, rtol=0.01) & ~np.isnan(ours)

@@ -71,7 +71,9 @@ def sigmoid_twice(block: RowBlock) -> Advice | None:
     if block.activation is not IDENTITY or not are_probabilities(block.problem.inputs):
         return None
     whole = block.evaluation.problem
-    if not are_probabilities(whole.inputs) or not are_unlike_logits(*whole.tables):
+    # Similarities lie between 0 and 1 too, and a low temperature makes logits of them.
+    stay_small = are_probabilities(whole.inputs) and are_probabilities(whole.divided())
+    if not stay_small or not are_unlike_logits(*whole.tables):
         return None
     message = Message(
         "These look like probabilities, but this loss applies sigmoid itself, which keeps p under "

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.losses.activations import LOG, Activation
+from lossviz.losses.activations import IDENTITY, LOG, SOFTMAX, Activation, tempered
 from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
@@ -19,10 +19,12 @@ class Problem:
     tables: Tables
     # The terms are multiplied by 2**shift; see `shifts.py`.
     shift: int = 0
+    # Divides the inputs, before the activation.
+    temperature: float = 1.0
 
     @property
     def inputs(self) -> Array:
-        """The first table, before the activation."""
+        """The first table, before the temperature and the activation."""
         return self.tables[0]
 
     @property
@@ -42,7 +44,8 @@ class Problem:
     def part(self, index: Any) -> "Problem":
         """The same problem on some rows or, where terms are per cell, some cells."""
         loss = self.loss.with_weights(lambda weights: weights[index])
-        return Problem(self.activation, loss, [table[index] for table in self.tables], self.shift)
+        tables = [table[index] for table in self.tables]
+        return Problem(self.activation, loss, tables, self.shift, self.temperature)
 
     def row(self, row: int) -> "Problem":
         return self.part(np.s_[row : row + 1])
@@ -60,9 +63,15 @@ class Problem:
         return replace(self, tables=tables)
 
     @quietly
+    def divided(self, note: Notes = SILENT) -> Array:
+        """The inputs as the activation receives them."""
+        is_built_in = self.activation is IDENTITY and self.loss.built_in is SOFTMAX
+        return tempered(self.inputs, self.temperature, is_built_in or self.activation.per_row, note)
+
+    @quietly
     def activated(self, note: Notes = SILENT) -> Tables:
         """The tables as the loss receives them."""
-        return [self.activation.apply(self.inputs, note), *self.tables[1:]]
+        return [self.activation.apply(self.divided(note), note), *self.tables[1:]]
 
     @quietly
     def terms(self, note: Notes = SILENT) -> tuple[Array, ...]:
@@ -84,7 +93,9 @@ class Problem:
             slopes = loss.other_slopes(tables, place) if place else loss.slopes(tables)
         if place:
             return [np.broadcast_to(slope, tables[place].shape) for slope in slopes]
-        return [safe.activation.pull_back(self.inputs, tables[0], slope) for slope in slopes]
+        z, temperature = self.divided(), self.temperature
+        pulled = [safe.activation.pull_back(z, tables[0], slope) for slope in slopes]
+        return pulled if temperature == 1 else [slope / temperature for slope in pulled]
 
     @quietly
     def creases(self, column: int) -> Array | None:
@@ -112,4 +123,4 @@ class Problem:
 
     def _safest(self) -> "Problem":
         pair = self.loss.stable_pair(self.activation)
-        return Problem(*pair, self.tables) if takes_limits() else self
+        return Problem(*pair, self.tables, 0, self.temperature) if takes_limits() else self

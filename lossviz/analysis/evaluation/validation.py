@@ -25,7 +25,7 @@ def checked_problem(scene: Scene) -> Problem:
         if bad.any():
             raise _cell_error(scene, key, first_cell(bad))
     loss.check(tables)
-    problem = Problem(scene.activation_function, loss, tables)
+    problem = Problem(scene.activation_function, loss, tables, 0, scene.checked_temperature())
     if scene.activation and (outside := problem.outside_domain()) is not None and outside.any():
         cause = Message(
             "{activation} turns it into {value}, which this loss does not take.",

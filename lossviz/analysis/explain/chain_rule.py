@@ -1,6 +1,8 @@
 """One cell's gradient, taken apart into the factors of the chain rule."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.numerics import Array, limit_product, quietly
+from lossviz.losses.presentation import bracketed
 from lossviz.text.labels import Cell
 from lossviz.text.numbers import brief, operand
 
@@ -42,7 +45,8 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
     loss = part.loss
     built_in = loss.built_in if part.activation is IDENTITY else None
     activation = built_in or part.activation
-    output = activation.apply(part.inputs)
+    z = part.divided()
+    output = activation.apply(z)
     tables = [output, *part.tables[1:]]
     slopes = (loss.slope_behind_built_in(tables),) if built_in else loss.slopes(tables)
 
@@ -51,16 +55,16 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
         columns = range(output.shape[1]) if activation.per_row else range(column, column + 1)
         reached = np.s_[0, columns.start : columns.stop]
         outer = scaled_sum(evaluation.scales, slopes)[reached]
-        inner = activation.column_slopes(part.inputs, output, column)[reached]
+        inner = activation.column_slopes(z, output, column)[reached] / part.temperature
         factors = Factors(columns, activation.symbol, outer, inner, limit_product(outer, inner))
 
     p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
     y = loss.cell_targets(part.tables)[0, column]
-    divisor, short = evaluation.divisor.value, None
+    divisors, short = {"T": part.temperature, "N": evaluation.divisor.value}, None
     for template, form in evaluation.loss.short_forms().get(activation, {}).items():
         # Weights, clamps and targets that do not sum to 1 each break a closed form.
-        if np.isclose(np.divide(form(p, y), divisor), gradient, rtol=1e-6, atol=0):
-            short = _spelled_out(template, p, y, divisor)
+        if np.isclose(np.divide(form(p, y), prod(divisors.values())), gradient, rtol=1e-6, atol=0):
+            short = _spelled_out(template, p, y, divisors)
             break
     through_sums = [
         (float(scale), float(np.broadcast_to(slope, output.shape)[0, column]))
@@ -69,6 +73,10 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
     return ChainRule(part.kind.symbol, factors, through_sums, short, gradient)
 
 
-def _spelled_out(template: str, p: float, y: float, divisor: float) -> tuple[str, str]:
-    spell = (template if divisor == 1 else template + "/{N}").format
-    return spell(p="p", y="y", N="N"), spell(p=operand(p), y=operand(y), N=brief(divisor))
+def _spelled_out(template: str, p: float, y: float, divisors: dict[str, float]) -> tuple[str, str]:
+    shown = {symbol: brief(value) for symbol, value in divisors.items() if value != 1}
+
+    def spell(p: str, y: str, below: Iterable[str]) -> str:
+        return template.format(p=p, y=y) + (f"/{bracketed(' · '.join(below))}" if shown else "")
+
+    return spell("p", "y", shown), spell(operand(p), operand(y), shown.values())

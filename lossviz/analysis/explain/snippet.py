@@ -30,10 +30,13 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: 
         extra = ", requires_grad=True" if key == PREDICTIONS else ""
         lines.append(f"{name} = {tensor(values, scene.kind(key).holds_classes, extra)}")
     first = names[0]
+    if (temperature := evaluation.problem.temperature) != 1:
+        lines += [f"temperature = {python_literal(temperature)}", f"scaled = {first} / temperature"]
+        names[0] = "scaled"
     if scene.activation:
-        names[0] = "output"
         axis = 1 if scene.activation_function.per_row else ""
-        lines.append(f"output = {first}.{scene.activation}({axis})")
+        lines.append(f"output = {names[0]}.{scene.activation}({axis})")
+        names[0] = "output"
 
     keywords = {}
     for name, described in loss.options().items():

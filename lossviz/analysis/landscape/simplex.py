@@ -43,7 +43,7 @@ def split(evaluation: Evaluation, row: int) -> Split:
     """The row's cross-entropy is `entropy` plus `divergence`."""
     part = evaluation.problem.row(row)
     link = activation_for(kinds.LOG_PROBABILITY, given=part.kind)
-    log_p, true = link.apply(part.inputs)[0], part.loss.cell_targets(part.tables)[0]
+    log_p, true = link.apply(part.divided())[0], part.loss.cell_targets(part.tables)[0]
     entropy, divergence = -masked(true, np.log(true)), masked(true, np.log(true) - log_p)
     return Split(np.exp(log_p), true, float(entropy.sum()) + 0.0, float(divergence.sum()))
 
@@ -102,5 +102,6 @@ def _inputs_for(scene: Scene, row: int, shares: Array) -> Array:
     if kind is kinds.DISTRIBUTION:
         return shares
     # Softmax cannot see a shift of the logits, so they keep the one they have.
-    shift = np.logaddexp.reduce(scene.predictions.values[row]) if kind is kinds.LOGIT else 0
-    return np.log(shares) + (shift if np.isfinite(shift) else 0)
+    divided = scene.predictions.values[row] / scene.temperature
+    shift = np.logaddexp.reduce(divided) if kind is kinds.LOGIT else 0
+    return scene.temperature * (np.log(shares) + (shift if np.isfinite(shift) else 0))

@@ -20,6 +20,16 @@ from lossviz.text.labels import Cell
 CHUNK = 24_000
 
 
+def _fold(row: Problem, columns: list[int]) -> Fold | None:
+    """The loss folds the divided inputs, but a slice moves the undivided ones."""
+    activation, loss = row.loss.stable_pair(row.activation)
+    divided = row.inputs / row.temperature
+    if row.temperature < 1 and (np.isinf(divided) != np.isinf(row.inputs)).any():
+        return None
+    fold = loss.fold(activation, [divided, *row.tables[1:]], columns)
+    return fold and fold._replace(tables=[fold.tables[0] * row.temperature, *fold.tables[1:]])
+
+
 class _Piece:
     """The terms of one cell or one row, as functions of the slice's `axes` that lie in it."""
 
@@ -30,11 +40,12 @@ class _Piece:
         self._fold: Fold | None = None
         # Folding costs a little, which only a wide row or a grid of two cells repays.
         if not place and problem.inputs.shape[1] > (2 if len(columns) == 2 else 8):
-            activation, loss = problem.loss.stable_pair(problem.activation)
-            if fold := loss.fold(activation, problem.tables, columns):
-                self._fold = fold
-                problem = Problem(fold.activation, fold.loss, fold.tables, problem.shift)
-                columns = list(range(len(columns)))
+            self._fold = _fold(problem, columns)
+        if fold := self._fold:
+            problem = replace(
+                problem, activation=fold.activation, loss=fold.loss, tables=fold.tables
+            )
+            columns = list(range(len(columns)))
         self.problem = problem
         self.move = Move(problem.tables[place][0], columns, keep_sum)
 
@@ -51,7 +62,7 @@ class _Piece:
 
         if self._fold is None:
             return self._over(coordinates, measure)
-        own = [coordinates[axis] for axis in self.axes]
+        own = [coordinates[axis] / self.problem.temperature for axis in self.axes]
         shift, offset = self.problem.shift, self._fold.offset
         grid = None if shift else self._fold.over_grid(own[0], own[-1])
         sums = self._over(coordinates, measure) if grid is None else grid[None]
@@ -237,4 +248,4 @@ class TargetPlane(Plane):
         problem = self._problem
         if problem.loss.active_roles[1].kind_of(problem.tables[1]).holds_classes:
             y = problem.tables[1]  # one cell has one class, and nothing lies between classes
-        return Problem(problem.activation, problem.loss, [x, y, *problem.tables[2:]])
+        return replace(problem, tables=[x, y, *problem.tables[2:]])

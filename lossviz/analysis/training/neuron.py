@@ -48,9 +48,12 @@ class Neuron(Plane):
         outputs = Table(np.full(inputs.shape, 0.5))
         scene = Scene(loss, {PREDICTIONS: outputs, TARGETS: Table(targets)}, options=options)
         self.inputs = inputs
-        self.problem = replace(checked_problem(scene), activation=activation_named(activation))
+        checked = checked_problem(scene)
+        self.problem = Problem(activation_named(activation), checked.loss, checked.tables)
         self.divisor = self.problem.loss.divisor(self.problem.tables).value
-        self._design = np.hstack([inputs, np.ones_like(inputs)])
+        # (w·x + b) ÷ T is linear too, so the temperature costs a step nothing.
+        temperature = replace(scene, activation=activation).checked_temperature()
+        self._design = np.hstack([inputs, np.ones_like(inputs)]) / temperature
         self._across = np.ascontiguousarray(self._design.T)
         is_linear = self.problem.loss.degree == 1 and self.divisor
         self._mean = self._design / self.divisor if is_linear else None
