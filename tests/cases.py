@@ -33,6 +33,23 @@ TYPED = [
     )
 ]
 
+_LOGITS = np.random.default_rng(1).normal(size=(4, 11))
+_BOXES = np.array([[0, 0.5, 2, 2], [0.5, 0, 1.5, 3], [4, 4, 5, 6], [3, 0.5, 4, 1]])
+OTHERS = [
+    {"id": f"{loss}-{place}-mean", "loss": loss, "tables": [table, table], "options": options}
+    for place, (loss, table, options) in enumerate(
+        [
+            ("distillation", _LOGITS[:, :3], {}),
+            ("distillation", _LOGITS, {"reduction": "sum"}),
+            ("distillation", _LOGITS, {"reverse": True}),
+            ("distillation", _LOGITS[:, :2], {"reverse": True, "reduction": "none"}),
+            ("iou", _BOXES, {}),
+            ("iou", _BOXES, {"generalized": True}),
+            ("dice", np.eye(4, 3), {"per_class": True}),
+        ]
+    )
+]
+
 
 def reference(name):
     text = (REFERENCE / f"{name}.json").read_text(encoding="utf-8")
@@ -55,8 +72,16 @@ def evaluation_of(loss, *tables, **options):
     return Evaluation(scene_of(loss, *tables, **options))
 
 
+def random_boxes(random, rows):
+    near = random.uniform(0.1, 1, (rows, 2))
+    return np.hstack([near, near + random.uniform(0.7, 2, (rows, 2))])
+
+
 def random_scene(name, shape, activation=None):
-    """Valid tables of any shape for any loss. A list of classes names half of them."""
+    """Valid tables of any shape for any loss, though boxes have four columns.
+
+    A list of classes names half of them.
+    """
     random, (rows, columns) = np.random.default_rng(0), shape
 
     def table(kind, width):
@@ -67,6 +92,8 @@ def random_scene(name, shape, activation=None):
             return random.integers(columns, size=rows)
         if kind is kinds.SIGN:
             return random.choice([-1, 1], rows if width is Width.ONE else shape)
+        if LOSSES[name].takes_boxes():
+            return random_boxes(random, rows)
         if kind.sums_to_one:
             return random.dirichlet(np.ones(columns), rows)
         is_free = kind.limits == kinds.EVERYWHERE
@@ -81,7 +108,7 @@ def random_scene(name, shape, activation=None):
 def varied_scenes():
     """The reference's options and targets, with fresh predictions behind each activation."""
     random, scenes = np.random.default_rng(7), {}
-    for case in [*reference("losses"), *TYPED]:
+    for case in [*reference("losses"), *TYPED, *OTHERS]:
         scene = scene_of(case["loss"], *tables_of(case), **case["options"])
         shape = scene.predictions.shape
         if shape[0] < 4:  # a kink or an extreme, which fresh predictions would miss
@@ -91,6 +118,7 @@ def varied_scenes():
             varied = replace(scene, activation=activation.name)
             bounded = varied.kind("predictions").domain != kinds.EVERYWHERE
             values = random.uniform(0.1, 0.9, shape) if bounded else random.normal(size=shape)
+            values = random_boxes(random, shape[0]) if varied.loss_type.takes_boxes() else values
             name = f"{case['id']}-{activation.name}"
             scenes[name] = varied.with_tables({"predictions": Table(values)})
             if varied.kind("predictions") is kinds.LOGIT and case["id"].endswith("mean"):

@@ -12,7 +12,7 @@ from lossviz.files.guess.matching import forced
 from lossviz.files.guess.pairing import Pairing
 from lossviz.files.tables.columns import matched_classes
 from lossviz.files.tables.sheet import Sheet
-from lossviz.losses.catalogue import loss_named
+from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Kind, Width
 from lossviz.scene.entry import with_typed
 from lossviz.scene.pages import Model, Models
@@ -88,6 +88,10 @@ def without_targets(predictions: Block) -> Scene:
 def side_by_side(first: Pairing, second: Pairing, loss: str | None) -> Scene:
     """The first model's scene, with both models on the Compare page."""
     a, b = first.scene(loss), second.scene(loss)
+    if not can_compare(a.loss_type):
+        raise InputError(
+            Message("Compare cannot use {loss}. Open one model at a time.", loss=a.loss_type.title)
+        )
     if order := order_by_name(b.class_names, a.class_names):
         reordered = Block(second.predictions.sheet, [second.predictions.columns[c] for c in order])
         b = replace(second, predictions=reordered, coding=first.coding).scene(loss)

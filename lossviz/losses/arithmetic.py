@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 import numpy as np
 
 from lossviz.losses.activations import Activation
-from lossviz.losses.kinds import Role
+from lossviz.losses.kinds import BOX, Role
 from lossviz.losses.notes import SILENT, Divisor, Notes
 from lossviz.losses.numerics import Array
 
@@ -73,6 +73,15 @@ class Arithmetic(ABC):
     @abstractmethod
     def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
         """The derivative of `finish` with respect to each sum."""
+
+    @classmethod
+    def takes_boxes(cls) -> bool:
+        return cls.roles[0].kind is BOX
+
+    @property
+    def by_column(self) -> bool:
+        """Whether each column has its own sums. The value is then the sum of their `finish`."""
+        return False
 
     @property
     def active_roles(self) -> tuple[Role, ...]:

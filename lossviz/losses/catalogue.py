@@ -4,7 +4,9 @@ import re
 
 from lossviz.losses import (
     binary,
+    boxes,
     custom,
+    distillation,
     distributions,
     imbalance,
     likelihood,
@@ -15,7 +17,7 @@ from lossviz.losses import (
     similarity,
 )
 from lossviz.losses.base import Loss
-from lossviz.losses.options import TEMPERATURE
+from lossviz.losses.kinds import TARGETS
 from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
@@ -28,6 +30,7 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
         regression.RootMeanSquaredError,
         robust.LogCosh,
         robust.Quantile,
+        boxes.IntersectionOverUnion,
     ),
     Message("Choosing a class"): (
         likelihood.CrossEntropy,
@@ -43,6 +46,7 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
     ),
     Message("Distributions and counts"): (
         distributions.KullbackLeibler,
+        distillation.Distillation,
         distributions.Poisson,
         distributions.Gaussian,
     ),
@@ -61,9 +65,14 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
     Message("Your own"): (custom.Custom,),
 }
 LOSSES = {loss.name: loss for group in GROUPS.values() for loss in group}
-_OPTIONS = [TEMPERATURE, *(each for loss in LOSSES.values() for each in loss.options().values())]
+_OPTIONS = [each for loss in LOSSES.values() for each in loss.options().values()]
 REDUCTION_KEYS = {each.key for each in _OPTIONS if each.is_reduction}
 UNSHARED_KEYS = {each.key for each in _OPTIONS if not each.is_shared}
+
+
+def can_compare(loss: type[Loss]) -> bool:
+    """Whether it takes only predictions and the plain targets that other losses could share."""
+    return [role.key for role in loss.roles[1:]] == [TARGETS] and not loss.takes_boxes()
 
 
 def matches(loss: type[Loss], query: str) -> bool:

@@ -11,9 +11,9 @@ from lossviz.losses.base import Loss, Reduced
 from lossviz.losses.binary import BinaryCrossEntropyWithLogits
 from lossviz.losses.notes import SILENT, Divisor, Notes
 from lossviz.losses.numerics import Array, limit_product, sigmoid
-from lossviz.losses.options import FROM_ZERO, Number, option
+from lossviz.losses.options import FROM_ZERO, Choice, Number, option
 from lossviz.losses.presentation import Example, Picture
-from lossviz.text.message import Message
+from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import operand
 
 GAMMA = Number(
@@ -39,6 +39,14 @@ SMOOTH = Number(
     slider=(0, 5),
     step=0.1,
     sensible=FROM_ZERO,
+)
+PER_CLASS = Choice(
+    "per_class",
+    Message("Per class"),
+    Message(
+        "Takes the mean of each column’s own loss, so that a rare class counts as much as any."
+    ),
+    is_shared=False,
 )
 _BCE = BinaryCrossEntropyWithLogits()
 
@@ -121,7 +129,8 @@ class Focal(Reduced):
 class Dice(Loss):
     """1 − (2 Σ py + s) / (Σ (p + y) + s) over the whole table, on 0 ≤ p, y ≤ 1.
 
-    It is symmetric in p and y. At s = 0, on 0s and 1s, it is 1 − the F1 score.
+    It is symmetric in p and y. At s = 0, on 0s and 1s, it is 1 − the F1 score. Per class, it is the
+    mean of each column’s own, and so 1 − the macro F1 score.
     """
 
     name = "dice"
@@ -145,6 +154,11 @@ class Dice(Loss):
     )
 
     smooth: float = option(1.0, SMOOTH)
+    per_class: bool = option(False, PER_CLASS)
+
+    @property
+    def by_column(self) -> bool:
+        return self.per_class
 
     def terms(self, tables: Tables, note: Notes) -> tuple[Array, ...]:
         p, y = tables
@@ -159,23 +173,35 @@ class Dice(Loss):
         return self.slopes(tables[::-1])
 
     def divisor(self, tables: Tables) -> Divisor:
+        if self.per_class:
+            count = tables[0].shape[1]
+            return Divisor(count, Counted("mean over {n} column", "mean over {n} columns", count))
         return Divisor(1, Message("compare their sums"))
 
     def finish(self, sums: Tables, divisor: float) -> Array:
         overlap, size = sums
-        return 1 - (2 * overlap + self.smooth) / (size + self.smooth)
+        return (1 - (2 * overlap + self.smooth) / (size + self.smooth)) / divisor
 
     def finish_slopes(self, sums: Tables, divisor: float) -> Sequence[Array | float]:
         overlap, size = sums[0], sums[1] + self.smooth
-        return -2 / size, (2 * overlap + self.smooth) / size**2
+        # The square of a rare class's size can underflow.
+        return -2 / divisor / size, (2 * overlap + self.smooth) / divisor / size / size
 
     def finish_text(self, sums: Sequence[str], divisor: float) -> str:
         smooth = operand(self.smooth)
         return f"1 − (2 × {sums[0]} + {smooth}) / ({sums[1]} + {smooth})"
 
     def latex(self, tables: Tables, p: str) -> str:
+        if self.per_class:
+            own = f"{p}_{{i,c}}"
+            ratio = (
+                rf"\frac{{2\,\Sigma_i\,{own} y_{{i,c}} + s}}{{\Sigma_i\,({own} + y_{{i,c}}) + s}}"
+            )
+            return rf"1 - \frac{{1}}{{C}}\sum_c {ratio}"
         return rf"1 - \frac{{2\,\Sigma\,{p}_i y_i + s}}{{\Sigma\,({p}_i + y_i) + s}}"
 
     def torch_code(self, p: str, y: str) -> str:
-        overlap, size = f"({p} * {y}).sum()", f"({p} + {y}).sum()"
-        return f"loss = 1 - (2 * {overlap} + {self.smooth}) / ({size} + {self.smooth})"
+        axis = 0 if self.per_class else ""
+        overlap, size = f"({p} * {y}).sum({axis})", f"({p} + {y}).sum({axis})"
+        loss = f"1 - (2 * {overlap} + {self.smooth}) / ({size} + {self.smooth})"
+        return f"loss = ({loss}).mean()" if self.per_class else f"loss = {loss}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import inf
+from sys import float_info
 
 import numpy as np
 
@@ -109,6 +110,28 @@ CLASS_LIST = Kind(
     new_cell=-1,
 )
 CLASS = Kind(Message("class"), Message("classes"), "y", limits=(0, inf), step=1)
+
+CORNER_NAMES = ("x1", "y1", "x2", "y2")
+
+
+class Box(Kind):
+    """Rows of `CORNER_NAMES`. A far edge that is not beyond the near one is outside the domain."""
+
+    def outside(self, values: Array) -> Mask:
+        outside = super().outside(values)
+        if values.shape[-1] == len(CORNER_NAMES):
+            outside[..., 2:] |= values[..., 2:] <= values[..., :2]
+        return outside
+
+
+BOX = Box(
+    Message("coordinate"),
+    Message("boxes"),
+    "p",
+    domain=(-float_info.max, float_info.max),
+    complaint=Message("a box cannot reach {value}."),
+)
+TARGET_BOX = replace(BOX, symbol="y")
 
 
 class Width(Enum):

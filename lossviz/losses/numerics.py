@@ -1,6 +1,6 @@
 """Arithmetic that keeps its limit where the plain formula overflows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import isnan
@@ -45,6 +45,12 @@ def masked(a: Array | float, b: Array | float) -> Array:
 def limit_product(a: Array | float, b: Array | float) -> Array:
     """`masked`, in a place where PyTorch multiplies plainly."""
     return masked(a, b) if takes_limits() else np.multiply(a, b)
+
+
+def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:
+    """The chain rule through `finish`: each kind of term's slope times the weight of its sum."""
+    first, *others = map(limit_product, scales, slopes)
+    return sum(others, first)
 
 
 def indicator(condition: Mask) -> Array:

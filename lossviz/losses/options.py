@@ -151,7 +151,7 @@ REDUCTION = Choice(
     is_reduction=True,
     is_shared=False,
 )
-# It belongs to no one loss: a scene has it wherever the predictions are logits.
+# A scene has it wherever the predictions are logits. A loss that declares it applies it itself.
 TEMPERATURE = Number(
     "temperature",
     Message("Temperature T"),

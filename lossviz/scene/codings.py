@@ -18,7 +18,7 @@ _CODED = (kinds.CLASS, kinds.CLASS_LIST, kinds.SIGN)
 
 def recode_targets(scene: Scene, now: Kind, wanted: Kind) -> Scene:
     """Raises `InputError` where something would be lost."""
-    if now is wanted or (now not in _CODED and wanted not in _CODED):
+    if now is wanted or wanted is kinds.TARGET_BOX or (now not in _CODED and wanted not in _CODED):
         return scene
     if wanted is kinds.CLASS and scene.tables[TARGETS].shape[1] == 1:
         return scene

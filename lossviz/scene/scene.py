@@ -10,6 +10,7 @@ from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
 from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
 from lossviz.losses.options import TEMPERATURE, Option
+from lossviz.scene.corners import CornerLabels
 from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -80,7 +81,10 @@ class Scene:
     @cached_property
     def labels(self) -> Labels:
         are_classes = self.loss_type.picks_a_class or self.activation_function.per_row
-        return Labels(self.predictions.shape[1], are_classes, self.class_names, self.row_names)
+        columns, names = self.predictions.shape[1], (self.class_names, self.row_names)
+        if self.loss_type.takes_boxes():
+            return CornerLabels(columns, False, *names)
+        return Labels(columns, are_classes, *names)
 
     def kind(self, key: str) -> Kind:
         return self.roles[key].kind_of(self.tables[key].values)
@@ -107,6 +111,10 @@ class Scene:
         if TEMPERATURE.key not in self.described_options():
             return 1.0
         return cast(float, TEMPERATURE.checked(self.option(TEMPERATURE.key), ()))
+
+    def outer_temperature(self) -> float:
+        """What divides the predictions before the activation: 1 if the loss has its own."""
+        return 1.0 if TEMPERATURE.key in self.loss_type.options() else self.checked_temperature()
 
     @cached_property
     def temperature(self) -> float:

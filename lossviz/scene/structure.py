@@ -21,7 +21,7 @@ ROWS, COLUMNS = 0, 1
 def add_row(scene: Scene) -> Scene:
     def fill(key: str) -> float | Array:
         table = scene.tables[key]
-        if key not in scene.roles:
+        if key not in scene.roles or scene.loss_type.takes_boxes():
             return table.values[-1]
         if scene.kind(key) is kinds.DISTRIBUTION:
             return 1 / table.shape[1]

@@ -134,8 +134,9 @@ def test_slices_match_full_recomputation(scene):
 def test_working_ends_at_the_value(scene):
     evaluation = Evaluation(scene)
     steps = working(evaluation, range(4))
-    sums = [step.values.sum() for step in steps.steps[-len(evaluation.sums) :]]
-    assert_close(evaluation.loss.finish(sums, evaluation.divisor.value), evaluation.value)
+    axis = 0 if evaluation.loss.by_column else None
+    sums = [step.values.sum(axis) for step in steps.steps[-len(evaluation.sums) :]]
+    assert_close(evaluation.loss.finish(sums, evaluation.divisor.value).sum(), evaluation.value)
     assert_close(steps.steps[0].values, scene.predictions.values)
     written = steps.total(range(scene.predictions.shape[1])).expression
     code = written.translate(str.maketrans({"−": "-", "×": "*", "√": "sqrt"}))

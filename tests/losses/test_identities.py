@@ -6,7 +6,7 @@ from numpy import exp, log, maximum, where
 
 import lossviz
 from lossviz.losses.catalogue import LOSSES
-from tests.cases import assert_close
+from tests.cases import assert_close, random_boxes
 
 RANDOM = np.random.default_rng(3)
 Z, Y, Q = RANDOM.normal(scale=1.5, size=(3, 8, 3))
@@ -40,7 +40,15 @@ def unit(vectors):
 
 
 COSINES = (unit(Z) * unit(Q)).sum(1)
+SOFTENED = [exp(each / 2) / exp(each / 2).sum(1, keepdims=True) for each in (Z, Q)]
+BOXES = random_boxes(RANDOM, 8), random_boxes(RANDOM, 8)
+# Two boxes on a grid of 6 × 6 pixels, and their masks.
+WHOLE_BOXES, MASKS = ([0, 1, 4, 4], [2, 0, 6, 3]), np.zeros((2, 6, 6))
+MASKS[0, 0:4, 1:4] = MASKS[1, 2:6, 0:3] = 1
+MASK_DICE = loss("dice", *MASKS, smooth=0)
 FORMULAS = {
+    "distillation": ((Z, Q), {}, 4 * (SOFTENED[1] * log(SOFTENED[1] / SOFTENED[0])).sum(1)),
+    "iou": (WHOLE_BOXES, {"generalized": True}, np.array(1 - 4 / 20 + (24 - 20) / 24)),
     "l1": ((Z, Y), {}, abs(R)),
     "mse": ((Z, Y), {}, R**2),
     "rmse": ((Z, Y), {}, np.sqrt((R**2).mean())),
@@ -206,6 +214,26 @@ IDENTITIES = {
     "hinge_embedding is hinge for unlike pairs": lambda: (
         loss("hinge_embedding", abs(Z), -ONES),
         loss("hinge", abs(Z), ONES),
+    ),
+    "distillation is T² times kl_div": lambda: (
+        loss("distillation", Z, Q),
+        4 * loss("kl_div", log(SOFTENED[0]), SOFTENED[1]),
+    ),
+    "distillation in reverse swaps the tables": lambda: (
+        loss("distillation", Z, Q, reverse=True),
+        loss("distillation", Q, Z),
+    ),
+    "iou is symmetric and blind to units": lambda: (
+        loss("iou", *BOXES, generalized=True),
+        loss("iou", *(each * [3, 70, 3, 70] for each in BOXES[::-1]), generalized=True),
+    ),
+    "iou follows from dice of the masks": lambda: (
+        loss("iou", *WHOLE_BOXES),
+        2 * MASK_DICE / (1 + MASK_DICE),
+    ),
+    "dice per class is the mean of the columns": lambda: (
+        loss("dice", P, LABELS, per_class=True),
+        np.mean([loss("dice", P[:, c], LABELS[:, c]) for c in range(3)]),
     ),
     "custom gives mse": lambda: (loss("custom", Z, Y, formula="(p - y)**2"), loss("mse", Z, Y)),
     "custom gives l1": lambda: (loss("custom", Z, Y, formula="abs(p - y)"), loss("l1", Z, Y)),

@@ -17,6 +17,7 @@ _SETUP_CHECKS: Sequence[Check] = (
     setup_checks.all_ignored,
     setup_checks.single_class,
     setup_checks.softmax_twice,
+    setup_checks.teacher_not_logits,
     setup_checks.sigmoid_twice,
     setup_checks.sigmoid_before_softmax,
     setup_checks.kl_mean,

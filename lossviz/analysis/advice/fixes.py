@@ -70,12 +70,19 @@ def fix_for(scene: Scene, error: InputError) -> Fix | None:
             return use_activation(activation_for(scene.kind(key)))
         case "out_of_domain":
             return relabel(scene, key)
+        case "crossed" if not kinds.BOX.outside(_in_order(scene.tables[key].values)).any():
+            return rewrite(Message("Swap the crossed corners"), key, _in_order)
         case "labels_from_one":
             spare = scene.loss_or_default.spare_class()
             return rewrite(Message("Count from 0"), key, lambda y: np.where(y == spare, y, y - 1))
         case "rows_differ" | "columns_differ" | "one_per_row":
             return _fix_shape(scene, key, error.code)
     return None
+
+
+def _in_order(boxes: Array) -> Array:
+    opposite = np.roll(boxes, 2, axis=1)
+    return np.where(np.tile(boxes[:, :2] > boxes[:, 2:], 2), opposite, boxes)
 
 
 def _fix_shape(scene: Scene, key: str, code: str) -> Fix | None:

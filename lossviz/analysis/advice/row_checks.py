@@ -12,14 +12,13 @@ from lossviz.analysis.advice.row_block import (
     are_probabilities,
     sums_to_one,
 )
-from lossviz.analysis.evaluation.evaluation import scaled_sum
 from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, LOG_SOFTMAX, SIGMOID, SOFTMAX, activation_for
 from lossviz.losses.binary import LOG_FLOOR, BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.likelihood import CrossEntropy
-from lossviz.losses.numerics import TORCH_EPSILON, Array, plain_arithmetic, row_sum
+from lossviz.losses.numerics import TORCH_EPSILON, Array, plain_arithmetic, row_sum, scaled_sum
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief
 
@@ -166,7 +165,7 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
 
     def outcome() -> Array:
         terms = np.concatenate(block.problem.terms(), axis=1)
-        return np.hstack([terms, scaled_sum(evaluation.scales, block.problem.slopes())])
+        return np.hstack([terms, block.problem.gradient(evaluation.scales)])
 
     with plain_arithmetic():
         plain = outcome()

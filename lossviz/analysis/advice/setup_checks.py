@@ -12,7 +12,7 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.distributions import KL_REDUCTION, KullbackLeibler
-from lossviz.losses.kinds import PREDICTIONS, Width
+from lossviz.losses.kinds import LOGIT, PREDICTIONS, TARGETS, Width
 from lossviz.losses.options import Number
 from lossviz.scene.table import Table
 from lossviz.text.message import Message
@@ -29,7 +29,7 @@ def single_class(block: RowBlock) -> Advice | None:
     message = Message(
         "Softmax over one column is always 1, so nothing can be learned. One output wants BCE."
     )
-    fits = are_probabilities(block.problem.tables[1])
+    fits = block.scene.second_key == TARGETS and are_probabilities(block.problem.tables[1])
     fix = fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
     return Advice("single_class", message, fix)
 
@@ -56,6 +56,18 @@ def softmax_twice(block: RowBlock) -> Advice | None:
         "reach 0."
     )
     fix = fixes.use_activation(IDENTITY if block.activation is SOFTMAX else LOG)
+    return Advice("softmax_twice", message, fix)
+
+
+def teacher_not_logits(block: RowBlock) -> Advice | None:
+    key = block.scene.second_key
+    if block.scene.kind(key) is not LOGIT or not are_distributions(block.problem.tables[1]):
+        return None
+    message = Message(
+        "The teacher’s rows are probabilities already. Another softmax flattens them, so the "
+        "student learns the wrong ones."
+    )
+    fix = fixes.rewrite(Message("Turn them into logits"), key, np.log)
     return Advice("softmax_twice", message, fix)
 
 
@@ -96,7 +108,11 @@ def sigmoid_before_softmax(block: RowBlock) -> Advice | None:
     )
     targets = block.problem.tables[1]
     fix = fixes.use_activation(IDENTITY)
-    if targets.shape[1] > 1 and not are_distributions(targets):
+    if (
+        block.scene.second_key == TARGETS
+        and targets.shape[1] > 1
+        and not are_distributions(targets)
+    ):
         fix = fixes.use_loss(BinaryCrossEntropy, SIGMOID)
     return Advice("sigmoid_before_softmax", message, fix)
 
@@ -159,5 +175,7 @@ def _broadcast_result(problem: Problem) -> Message | str:
     if problem.loss.keeps_terms:
         return Message("a table of {n} × {n}", n=count)
     square = replace(problem, tables=[np.broadcast_to(first, (count, count)), second.T, *others])
-    sums = [np.array(term.sum()) for term in square.terms()]
-    return fixed(float(problem.loss.finish(sums, problem.loss.divisor(square.tables).value)))
+    sums = [term.sum(axis=0 if problem.loss.by_column else None) for term in square.terms()]
+    return fixed(
+        float(np.sum(problem.loss.finish(sums, problem.loss.divisor(square.tables).value)))
+    )

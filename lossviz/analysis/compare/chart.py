@@ -12,7 +12,7 @@ from lossviz.analysis.landscape.sampling import last
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, activation_for
 from lossviz.losses.base import Loss
-from lossviz.losses.catalogue import LOSSES
+from lossviz.losses.catalogue import LOSSES, can_compare
 from lossviz.losses.kinds import Width
 from lossviz.losses.numerics import Array, Interval, sigmoid
 from lossviz.losses.options import Option, Weights
@@ -65,7 +65,7 @@ def losses_along(axis: str) -> list[type[Loss]]:
     return [
         loss
         for loss in LOSSES.values()
-        if len(loss.roles) == 2
+        if can_compare(loss)
         and fits(loss.roles[0].kind)
         and loss.roles[1].kind is not kinds.CLASS_LIST
     ]

@@ -1,15 +1,15 @@
 """The value and gradient of a scene."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
 from lossviz.analysis.evaluation.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.numerics import Array, limit_product, quietly
+from lossviz.losses.numerics import Array, first_cell, quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -27,14 +27,15 @@ class Evaluation:
         self.problem = checked_problem(scene)
         self.loss = scene.loss_or_default
         self.divisor = self.loss.divisor(self.problem.tables)
-        # One line for each kind of term, one column for each row of the tables.
+        # (kinds of term, rows), and a last axis of columns for a loss that sums `by_column`.
         self.row_sums: Array = self._row_sums(previous)
         self.sums: list[Array] = list(self.row_sums.sum(axis=1))
         self.shift = next((shift for shift, _ in needed_shifts(self.loss, self.sums[0])), 0)
         sums = list(self.shifted_row_sums(self.shift).sum(axis=1)) if self.shift else self.sums
-        self.value = float(unshifted_value(self.loss, sums, self.divisor.value, self.shift)) + 0.0
+        finished = unshifted_value(self.loss, sums, self.divisor.value, self.shift)
+        self.value = float(np.sum(finished)) + 0.0
         if np.isnan(self.row_sums).any() or (np.isnan(self.value) and self.divisor.value):
-            raise self._undefined()
+            raise self._undefined(finished)
         self._shifted_scales = self.loss.finish_slopes(sums, self.divisor.value)
         # ∂L/∂(each sum).
         power = round(self.shift * (1 - (self.loss.degree or 1)))
@@ -49,7 +50,7 @@ class Evaluation:
     def gradient(self, rows: Any = slice(None), key: str = PREDICTIONS) -> Array:
         """∂L/∂(a table of real numbers), computed only for the rows asked for."""
         part = replace(self.problem.part(rows), shift=self.shift)
-        return scaled_sum(self._shifted_scales, part.slopes(self.scene.place(key))) + 0.0
+        return part.gradient(self._shifted_scales, self.scene.place(key)) + 0.0
 
     @quietly
     def shifted_row_sums(self, shift: int) -> Array:
@@ -59,29 +60,29 @@ class Evaluation:
         sums = np.ldexp(self.row_sums, shift)
         if (rows := dict(needed_shifts(self.loss, self.row_sums[0])).get(shift)) is not None:
             part = replace(self.problem.part(rows), shift=shift)
-            sums[:, rows] = [term.sum(axis=-1) for term in part.terms()]
+            sums[:, rows] = _summed(part)
         return sums
 
     def _row_sums(self, previous: "Evaluation | None") -> Array:
         if previous is None or (rows := touched_rows(previous.scene, self.scene)) is None:
-            return np.array([term.sum(axis=-1) for term in self.problem.terms()])
+            return _summed(self.problem)
         sums = previous.row_sums.copy()
         if len(rows):
-            sums[:, rows] = [term.sum(axis=-1) for term in self.problem.part(rows).terms()]
+            sums[:, rows] = _summed(self.problem.part(rows))
         return sums
 
-    def _undefined(self) -> InputError:
-        row = int(np.isnan(self.row_sums).any(axis=0).argmax())
+    def _undefined(self, finished: Array) -> InputError:
+        row = first_cell(np.isnan(self.row_sums).any(axis=0).reshape(len(self.row_sums[0]), -1))[0]
         part = self.problem.row(row)
         suspects = np.abs(part.inputs) if part.per_row else np.isnan(part.terms()[0])
+        suspects = np.isnan(finished) if self.loss.by_column else suspects
         cause = Message("the loss is undefined here, as ∞ − ∞, 0/0 and ln(−1) are.")
         return fault(self.scene, PREDICTIONS, (row, int(suspects.argmax())), cause, "undefined")
 
 
-def scaled_sum(scales: Sequence[Array | float], slopes: Sequence[Array]) -> Array:
-    """The chain rule through `finish`: each kind of term's slope times the weight of its sum."""
-    first, *others = map(limit_product, scales, slopes)
-    return sum(others, first)
+def _summed(problem: Problem) -> Array:
+    terms = problem.terms()
+    return np.array(terms if problem.loss.by_column else [term.sum(axis=-1) for term in terms])
 
 
 def touched_rows(before: Scene, after: Scene) -> np.ndarray | None:

@@ -1,5 +1,6 @@
 """An activation, a loss and their tables, joined by the chain rule."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from lossviz.losses.activations import IDENTITY, LOG, SOFTMAX, Activation, tempe
 from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, Mask, quietly, takes_limits
+from lossviz.losses.numerics import Array, Mask, quietly, scaled_sum, takes_limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,17 @@ class Problem:
     @quietly
     def slopes(self, place: int = 0) -> list[Array]:
         """The gradient of each kind of term with respect to a table; by default, the inputs."""
+        return self._slopes(place, lambda slopes: slopes)
+
+    @quietly
+    def gradient(self, scales: Sequence[Array | float], place: int = 0) -> Array:
+        """The chain rule through `finish`, given the weight of each kind of term's sum."""
+        if self.loss.by_column and self.per_row:
+            # A row's activation mixes columns whose weights differ, so those come first.
+            return self._slopes(place, lambda slopes: [scaled_sum(scales, slopes)])[0]
+        return scaled_sum(scales, self.slopes(place))
+
+    def _slopes(self, place: int, join: Callable[[Tables], Tables]) -> list[Array]:
         safe = self._safest()
         if not place and safe.activation is LOG and takes_limits() and not self.inputs.all():
             return self._slopes_at_zeros()
@@ -91,6 +103,7 @@ class Problem:
             slopes = loss.shifted_slopes(tables, self.shift, place)
         else:
             slopes = loss.other_slopes(tables, place) if place else loss.slopes(tables)
+        slopes = tuple(join(slopes))
         if place:
             return [np.broadcast_to(slope, tables[place].shape) for slope in slopes]
         z, temperature = self.divided(), self.temperature

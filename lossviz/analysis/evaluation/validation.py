@@ -5,7 +5,7 @@ import numpy as np
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import activation_for
-from lossviz.losses.kinds import PREDICTIONS, Kind, Width
+from lossviz.losses.kinds import CORNER_NAMES, PREDICTIONS, Kind, Width
 from lossviz.losses.numerics import Array, Mask, first_cell, quietly
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
@@ -25,8 +25,12 @@ def checked_problem(scene: Scene) -> Problem:
         if bad.any():
             raise _cell_error(scene, key, first_cell(bad))
     loss.check(tables)
-    problem = Problem(scene.activation_function, loss, tables, 0, scene.checked_temperature())
+    problem = Problem(scene.activation_function, loss, tables, 0, scene.outer_temperature())
     if scene.activation and (outside := problem.outside_domain()) is not None and outside.any():
+        if loss.takes_boxes():  # every activation keeps the order within a row
+            cell = first_cell(outside)
+            if cause := cell_fault(scene.predictions, cell, kinds.BOX, scene.labels, None):
+                raise fault(scene, PREDICTIONS, cell, cause, "crossed")
         cause = Message(
             "{activation} turns it into {value}, which this loss does not take.",
             activation=scene.activation,
@@ -40,7 +44,10 @@ def cell_fault(
     table: Table, cell: Cell, kind: Kind, labels: Labels, spare_class: int | None
 ) -> Message | None:
     """What is wrong with one cell, whatever else is wrong."""
-    is_bad = _bad_cells(np.array([[table.value(cell)]]), kind, labels, spare_class).any()
+    values, column = np.array([[table.value(cell)]]), 0
+    if isinstance(kind, kinds.Box) and table.has(cell):  # a corner is judged by the opposite one
+        values, column = table.values[None, cell[0]], cell[1]
+    is_bad = _bad_cells(values, kind, labels, spare_class)[0, column]
     return _cause(table, cell, kind, labels)[1] if is_bad else None
 
 
@@ -53,6 +60,10 @@ def fault(scene: Scene, key: str, cell: Cell, cause: Message, code: str) -> Inpu
 def _check_shape(scene: Scene, key: str) -> None:
     role = scene.roles[key]
     (rows, columns), (own_rows, own_columns) = scene.predictions.shape, scene.tables[key].shape
+    if scene.loss_type.takes_boxes() and own_columns != len(CORNER_NAMES):
+        cause = Message("a box is the four numbers x1, y1, x2, y2, and this row has {count}.")
+        cell = 0, min(own_columns - 1, len(CORNER_NAMES))
+        raise fault(scene, key, cell, cause.filled(count=own_columns), "no_box")
     if role.width is Width.ONE and own_columns > 1:
         message = Message("{table}: this loss takes one number a row, not {count}.")
         message = message.filled(table=role.title, count=own_columns)
@@ -92,6 +103,15 @@ def _cause(table: Table, cell: Cell, kind: Kind, labels: Labels) -> tuple[str, M
             cause = Message("“{text}” is not a number.", text=text)
     elif np.isnan(value):
         code, cause = "empty", Message("there is no number here (it is empty or NaN).")
+    elif isinstance(kind, kinds.Box) and np.isfinite(value):
+        code, near = "crossed", cell[1] - 2
+        cause = Message(
+            "{far} must exceed {near}, but {value} is not above {limit}.",
+            far=CORNER_NAMES[cell[1]],
+            near=CORNER_NAMES[near],
+            value=shown,
+            limit=with_signs(exact(table.value((cell[0], near)))),
+        )
     elif not kind.holds_classes:
         code, cause = "out_of_domain", kind.complaint.filled(value=shown)
     elif not value.is_integer():

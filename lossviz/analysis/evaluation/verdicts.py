@@ -32,6 +32,8 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
     whole, part = evaluation.problem, evaluation.problem.part(rows)
     loss, targets, columns = part.loss, part.tables[1], part.inputs.shape[1]
     kind = loss.active_roles[1].kind_of(targets)
+    if loss.takes_boxes():
+        return None
     if kind is kinds.CLASS:
         outcomes = _class_outcomes(part.inputs, targets == np.arange(columns))
         return np.where(targets[:, 0] == loss.spare_class(), Outcome.IGNORED, outcomes)

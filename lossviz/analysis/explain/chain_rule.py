@@ -1,15 +1,15 @@
 """One cell's gradient, taken apart into the factors of the chain rule."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses.activations import IDENTITY
-from lossviz.losses.numerics import Array, limit_product, quietly
+from lossviz.losses.numerics import Array, limit_product, quietly, scaled_sum
 from lossviz.losses.presentation import bracketed
 from lossviz.text.labels import Cell
 from lossviz.text.numbers import brief, operand
@@ -45,7 +45,9 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
     loss = part.loss
     built_in = loss.built_in if part.activation is IDENTITY else None
     activation = built_in or part.activation
-    z = part.divided()
+    # A loss with a temperature of its own divides just before its built-in activation.
+    temperature = evaluation.scene.temperature if built_in else part.temperature
+    z = replace(part, temperature=temperature).divided()
     output = activation.apply(z)
     tables = [output, *part.tables[1:]]
     slopes = (loss.slope_behind_built_in(tables),) if built_in else loss.slopes(tables)
@@ -55,7 +57,7 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
         columns = range(output.shape[1]) if activation.per_row else range(column, column + 1)
         reached = np.s_[0, columns.start : columns.stop]
         outer = scaled_sum(evaluation.scales, slopes)[reached]
-        inner = activation.column_slopes(z, output, column)[reached] / part.temperature
+        inner = activation.column_slopes(z, output, column)[reached] / temperature
         factors = Factors(columns, activation.symbol, outer, inner, limit_product(outer, inner))
 
     p = output[0, column] if activation.symbol == "p" else np.exp(output[0, column])
@@ -66,9 +68,12 @@ def chain_rule(evaluation: Evaluation, cell: Cell) -> ChainRule:
         if np.isclose(np.divide(form(p, y), prod(divisors.values())), gradient, rtol=1e-6, atol=0):
             short = _spelled_out(template, p, y, divisors)
             break
+
+    def here(values: Array | float) -> float:
+        return float(np.broadcast_to(values, output.shape)[0, column])
+
     through_sums = [
-        (float(scale), float(np.broadcast_to(slope, output.shape)[0, column]))
-        for scale, slope in zip(evaluation.scales, slopes, strict=True)
+        (here(scale), here(slope)) for scale, slope in zip(evaluation.scales, slopes, strict=True)
     ]
     return ChainRule(part.kind.symbol, factors, through_sums, short, gradient)
 

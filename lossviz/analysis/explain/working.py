@@ -42,6 +42,8 @@ class Working:
     def total(self, columns: range) -> Total:
         """The terms that show in `columns`, and one addend for all the others."""
         evaluation = self.evaluation
+        if evaluation.loss.by_column:
+            return self._total_by_column(columns)
         lacks_columns = self.terms[0].shape[1] > len(columns)
         is_partial = lacks_columns or len(self.rows) < len(evaluation.problem.inputs)
         sums, rests = [], []
@@ -62,6 +64,18 @@ class Working:
             evaluation.loss.finish_text(sums, evaluation.divisor.value),
             remark.filled(value=", ".join(map(brief, rests))) if rests else None,
         )
+
+    def _total_by_column(self, columns: range) -> Total:
+        """The first column's loss is written out, and the others' follow as numbers."""
+        loss, sums = self.evaluation.loss, self.evaluation.sums
+        losses = loss.finish(sums, 1)
+        first = loss.finish_text([brief(each[columns.start]) for each in sums], 1)
+        addends = [bracketed(first), *map(operand, losses[columns.start + 1 : columns.stop])]
+        remark = Message("each column’s own loss, from its sums over all the rows")
+        if len(columns) < len(losses):
+            addends.append(operand(rest := sum_outside(losses, columns)))
+            remark = Message("{value} stands for the other columns", value=brief(rest))
+        return Total(f"({' + '.join(addends)}) / {len(losses)}", remark)
 
 
 def working(evaluation: Evaluation, rows: range) -> Working:

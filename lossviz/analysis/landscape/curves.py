@@ -55,7 +55,7 @@ class CellSlice(Slice):
         problem = self._evaluation.problem
         rows, columns = problem.inputs.shape
         by_row = problem.per_row or self.rescales or columns == 1
-        if len(self.rest) > 1:
+        if len(self._evaluation.sums) > 1:
             return []
         floors = []
         if rows > 1 or not by_row:

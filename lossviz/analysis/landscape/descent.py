@@ -10,6 +10,7 @@ from lossviz.analysis.landscape.moves import drag
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.losses import kinds
 from lossviz.losses.numerics import quietly, row_sum
+from lossviz.scene.corners import uncrossed
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -75,7 +76,7 @@ class Descent:
             raise InputError(Message("The step is too large."))
         if not moves_all:
             return drag(now.scene, self._cells, after.tolist())
-        after = after.clip(*kind.limits)
+        after = uncrossed(inputs, after.clip(*kind.limits), now.scene.labels)
         if kind is kinds.DISTRIBUTION and inputs.shape[1] > 1:
             after = (after * row_sum(inputs) / row_sum(after)).clip(*kind.domain)
         return now.scene.with_tables({kinds.PREDICTIONS: Table(after)})

@@ -67,9 +67,9 @@ def cell_spans(
 
 def _rivals(row: Problem, column: int) -> list[float]:
     """What a cell is measured against, where the loss bends there and not at a fixed place."""
-    if row.loss.active_roles[1].key != TARGETS and row.activation is IDENTITY:
-        return [float(row.tables[1][0, column])]
     competes = row.loss.picks_a_class or row.activation.per_row
+    if row.loss.active_roles[1].key != TARGETS and row.activation is IDENTITY and not competes:
+        return [float(row.tables[1][0, column])]
     if competes and row.kind in (kinds.LOGIT, kinds.SCORE):
         return [float(np.delete(row.inputs[0], column).max(initial=-np.inf))]
     return []

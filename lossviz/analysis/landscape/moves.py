@@ -8,6 +8,7 @@ from lossviz.analysis.evaluation.row_notes import rounding
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Kind
 from lossviz.losses.numerics import Array
+from lossviz.scene.corners import uncrossed
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.labels import Cell, Labels
@@ -91,7 +92,7 @@ def dragged(
     for row, axes in axes_by_row(cells).items():
         numbers = table.values[row]
         move = Move(numbers, [cells[axis][1] for axis in axes], keeps_sum(kind, numbers))
-        moved = move.confined([values[axis] for axis in axes], kind)
+        moved = uncrossed(numbers, move.confined([values[axis] for axis in axes], kind), labels)
         if move.rescales:
             table = table.with_row(row, moved)
         else:

@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 # About as many numbers as can be put through a loss in a few milliseconds.
 BUDGET = 700_000
+# Few enough numbers for every intermediate to stay in the processor's cache.
+CHUNK = 24_000
 
 
 def affordable(cost: Callable[[int], int], samples: int) -> int:

@@ -8,6 +8,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Plane, Slice
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG, SOFTMAX, activation_for
+from lossviz.losses.distillation import Distillation, divergence_terms
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
 from lossviz.losses.numerics import Array, masked, quietly
 from lossviz.scene.codings import recode_targets
@@ -24,14 +25,16 @@ class Split(NamedTuple):
     true: Array
     entropy: float
     divergence: float
+    # Then the entropy is the prediction's, and the divergence is KL(predicted ‖ true).
+    is_reversed: bool = False
 
 
 def has_distribution(scene: Scene) -> bool:
     """Whether each row of predictions stands for the probabilities of its classes."""
     activation, loss, kind = scene.activation_function, scene.loss_type, scene.kind(PREDICTIONS)
-    if scene.predictions.shape[1] < 2 or scene.second_key != TARGETS:
+    if scene.predictions.shape[1] < 2 or not (scene.second_key == TARGETS or loss.picks_a_class):
         return False
-    if scene.kind(TARGETS) in (kinds.CLASS_LIST, kinds.SIGN):
+    if scene.kind(scene.second_key) in (kinds.CLASS_LIST, kinds.SIGN, kinds.TARGET_BOX):
         return False
     is_softmax = activation.per_row or (activation is IDENTITY and loss.built_in is SOFTMAX)
     is_given = kind in (kinds.DISTRIBUTION, kinds.LOG_PROBABILITY)
@@ -42,6 +45,11 @@ def has_distribution(scene: Scene) -> bool:
 def split(evaluation: Evaluation, row: int) -> Split:
     """The row's cross-entropy is `entropy` plus `divergence`."""
     part = evaluation.problem.row(row)
+    if isinstance(loss := part.loss, Distillation):
+        log_p, log_y = logs = [loss.log_shares(table[0]) for table in part.activated()]
+        first, second = logs if loss.reverse else logs[::-1]
+        parts = -masked(np.exp(first), first).sum(), divergence_terms(first, second).sum()
+        return Split(np.exp(log_p), np.exp(log_y), parts[0] + 0.0, parts[1], loss.reverse)
     link = activation_for(kinds.LOG_PROBABILITY, given=part.kind)
     log_p, true = link.apply(part.divided())[0], part.loss.cell_targets(part.tables)[0]
     entropy, divergence = -masked(true, np.log(true)), masked(true, np.log(true) - log_p)
@@ -73,13 +81,15 @@ class Triangle(Plane):
         return [np.zeros_like(each) for each in coordinates]
 
 
-def move_prediction(scene: Scene, row: int, x: float, y: float) -> Scene:
-    inputs = _inputs_for(scene, row, _rounded(shares_at(np.array(x), np.array(y)), 3))
-    return scene.with_tables({PREDICTIONS: scene.predictions.with_row(row, inputs)})
+def move_prediction(scene: Scene, row: int, x: float, y: float, key: str = PREDICTIONS) -> Scene:
+    inputs = _inputs_for(scene, row, _rounded(shares_at(np.array(x), np.array(y)), 3), key)
+    return scene.with_tables({key: scene.tables[key].with_row(row, inputs)})
 
 
 def move_target(scene: Scene, row: int, x: float, y: float) -> Scene:
     """A class becomes a soft target, unless the loss takes only classes."""
+    if scene.second_key != TARGETS:  # a teacher predicts too
+        return move_prediction(scene, row, x, y, scene.second_key)
     shares = _rounded(shares_at(np.array(x), np.array(y), least=0), 2)
     if scene.roles[TARGETS].width is Width.ONE:
         shares = np.array([float(shares.argmax())])
@@ -97,11 +107,11 @@ def _rounded(shares: Array, digits: int) -> Array:
 
 
 @quietly
-def _inputs_for(scene: Scene, row: int, shares: Array) -> Array:
-    kind = scene.kind(PREDICTIONS)
+def _inputs_for(scene: Scene, row: int, shares: Array, key: str = PREDICTIONS) -> Array:
+    kind = scene.kind(key)
     if kind is kinds.DISTRIBUTION:
         return shares
     # Softmax cannot see a shift of the logits, so they keep the one they have.
-    divided = scene.predictions.values[row] / scene.temperature
+    divided = scene.tables[key].values[row] / scene.temperature
     shift = np.logaddexp.reduce(divided) if kind is kinds.LOGIT else 0
     return scene.temperature * (np.log(shares) + (shift if np.isfinite(shift) else 0))

@@ -7,17 +7,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from lossviz.analysis.evaluation.evaluation import Evaluation, scaled_sum
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
+from lossviz.analysis.landscape.column_slices import ColumnSlice
 from lossviz.analysis.landscape.moves import Move, axes_by_row, keeps_sum
+from lossviz.analysis.landscape.sampling import CHUNK
 from lossviz.losses.arithmetic import Fold
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.numerics import Array, Mask, quietly
+from lossviz.losses.numerics import Array, Mask, quietly, scaled_sum
 from lossviz.text.labels import Cell
-
-# Few enough numbers for every intermediate to stay in the processor's cache.
-CHUNK = 24_000
 
 
 def _fold(row: Problem, columns: list[int]) -> Fold | None:
@@ -128,10 +127,13 @@ class Slice(Plane):
         self._shifted = cache(partial(Slice, evaluation, cells, as_dragged, key=key))
         problem = replace(evaluation.problem, shift=shift)
         place, kind = evaluation.scene.place(key), evaluation.scene.kind(key)
+        self._pieces: list[_Piece] = []
+        self._columns = ColumnSlice(evaluation, cells, place) if problem.loss.by_column else None
+        if self._columns:
+            return
         rows = axes_by_row(cells)
         # Summed afresh: taking the moved rows away from the total fails on one huge row.
         self.rest = np.delete(evaluation.shifted_row_sums(shift), list(rows), axis=1).sum(axis=1)
-        self._pieces: list[_Piece] = []
         for row, axes in rows.items():
             in_row = problem.row(row)
             columns = [cells[axis][1] for axis in axes]
@@ -147,6 +149,8 @@ class Slice(Plane):
         self.rescales = any(piece.move.rescales for piece in self._pieces)
 
     def cost(self, samples: int) -> int:
+        if self._columns:
+            return self._columns.cost(samples)
         return sum(
             samples ** len(piece.axes) * len(piece.move.row) * piece.problem.loss.effort
             for piece in self._pieces
@@ -154,6 +158,8 @@ class Slice(Plane):
 
     @quietly
     def values(self, *coordinates: Array) -> Array:
+        if self._columns:
+            return self._columns.values(coordinates)
         sums = self._sums(coordinates)
         values = self._finish(sums)
         for shifted, is_lost in self._in_range(sums):
@@ -162,6 +168,8 @@ class Slice(Plane):
 
     @quietly
     def slopes(self, *coordinates: Array) -> list[Array]:
+        if self._columns:
+            return self._columns.slopes(coordinates)
         sums = self._sums(coordinates)
         scales = self._evaluation.loss.finish_slopes(sums, self._evaluation.divisor.value)
         undefined = np.where(np.isnan(sums[0]), np.nan, 0.0)
@@ -177,6 +185,8 @@ class Slice(Plane):
 
     def creases(self, xs: Array) -> Array | None:
         """Along a slice of one cell: (len(xs), any), changing sign at each kink."""
+        if self._columns:
+            return None
         piece = self._pieces[0]
         creases = piece.moved([xs]).creases(piece.move.columns[0])
         return None if creases is None else creases.reshape(len(xs), -1)
@@ -227,7 +237,7 @@ class TargetPlane(Plane):
         problem = self._at(*coordinates)
         scales = problem.loss.finish_slopes(problem.terms(), self._divisor)
         undefined = np.where(np.isnan(self.values(*coordinates)), np.nan, 0.0)
-        return [scaled_sum(scales, problem.slopes())[..., 0, 0] + undefined, undefined]
+        return [problem.gradient(scales)[..., 0, 0] + undefined, undefined]
 
     def best_predictions(self, xs: Array, ys: Array) -> Array:
         ys = ys[np.linspace(0, len(ys) - 1, 64).astype(int)]

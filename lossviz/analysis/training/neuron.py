@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lossviz.analysis.evaluation.evaluation import scaled_sum
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.validation import checked_problem
-from lossviz.analysis.landscape.slices import CHUNK, Plane
+from lossviz.analysis.landscape.sampling import CHUNK
+from lossviz.analysis.landscape.slices import Plane
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID, activation_named
 from lossviz.losses.arithmetic import Arithmetic
@@ -89,7 +89,7 @@ class Neuron(Plane):
         at = self.problem.with_inputs(z)
         sums = [term.sum(axis=1, keepdims=True) for term in at.terms()]
         scales = loss.finish_slopes(sums, self.divisor)
-        return scaled_sum(scales, at.slopes())[:, :, 0] @ self._design
+        return at.gradient(scales)[:, :, 0] @ self._design
 
     def logits(self, parameters: Array) -> Array:
         """(n, points, 1)."""

@@ -87,12 +87,16 @@ class Pairing:
         predictions, targets = self.predictions.as_sheet(), self.targets.as_sheet()
         values = self._target_values(np.s_[:])
         texts = None if targets.texts is None else np.where(np.isnan(values), targets.texts, "")
+        _, second, *others = loss_named(loss or self.loss).roles
+        # The columns that the predictions are measured against may be a teacher's.
+        key = TARGETS if others else second.key
         tables = {
             PREDICTIONS: Sheet(predictions.values / self._scale, predictions.texts).as_table(),
-            TARGETS: Sheet(values, texts).as_table(),
+            key: Sheet(values, texts).as_table(),
         }
-        scene = Scene(self.loss, tables, class_names=self._class_names())
-        return (switch_loss(scene, loss) if loss and loss != self.loss else scene).as_origin()
+        own = loss if loss and key != TARGETS else self.loss
+        scene = Scene(own, tables, class_names=self._class_names())
+        return (switch_loss(scene, loss) if loss and loss != own else scene).as_origin()
 
     @property
     def _finite_rows(self) -> tuple[Array, Array]:

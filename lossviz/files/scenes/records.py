@@ -11,7 +11,7 @@ from lossviz.analysis.compare.chart import AXES, losses_along
 from lossviz.analysis.training.neuron import can_train
 from lossviz.analysis.training.optimisers import optimiser_named
 from lossviz.losses.activations import activation_named
-from lossviz.losses.catalogue import loss_named
+from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.scene.lesson import Change, Lesson, Step
 from lossviz.scene.pages import (
     MOST_RUNS,
@@ -208,7 +208,7 @@ def _chart_from(record: ChartRecord) -> LossChart:
 def _models_from(record: ModelsRecord, fetch: Fetch) -> Models:
     for side in record.sides:
         activation_named(side.activation)
-        _require(len(loss_named(side.loss).roles) == 2, side.loss)
+        _require(can_compare(loss_named(side.loss)), side.loss)
     a, b = (Model(side.loss, side.activation, fetch(side.predictions)) for side in record.sides)
     return Models((a, b), fetch(record.targets), record.class_names)
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from lossviz.analysis.compare.models import EvaluatedModel, edit_side
 from lossviz.analysis.evaluation.verdicts import Tally, tally
 from lossviz.files.built_in.presets import models_of
+from lossviz.losses.catalogue import can_compare
 from lossviz.text.message import Message, tr
 from lossviz.ui.compare.model_tables import MOST_ROWS, ModelTables, edit_models
 from lossviz.ui.panels.guessing_note import GuessingNote
@@ -32,9 +33,7 @@ class ModelCard(Panel):
     def __init__(self, state: ViewState, theme: Theme, side: int, model: EvaluatedModel) -> None:
         super().__init__(state, theme, "card", title=tr("Model {letter}", letter="AB"[side]))
         self._side = side
-        self._selectors = Selectors(
-            state, theme, self._edit, f"model{side}_", lambda loss: len(loss.roles) == 2
-        )
+        self._selectors = Selectors(state, theme, self._edit, f"model{side}_", can_compare)
         self._model = self._other = model
         self._tables = ModelTables(state, theme, side, model, self._edit)
         view = self.main_table = self._tables.view

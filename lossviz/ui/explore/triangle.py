@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.divergences import Ring, rings
 from lossviz.analysis.landscape.maps import Map
 from lossviz.analysis.landscape.simplex import (
     CORNERS,
@@ -19,11 +20,13 @@ from lossviz.analysis.landscape.simplex import (
 from lossviz.losses.numerics import Array, Interval
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
+from lossviz.text.numbers import brief
 from lossviz.ui.explore.plot_card import loss_title
 from lossviz.ui.panels.sampled_map import SampledMap
 from lossviz.ui.plots import painting
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 
 _TOP = CORNERS[2, 1]
 
@@ -35,6 +38,8 @@ class TrianglePlot(SampledMap):
         self.pans = False
         self.samples = 192
         self.target: Array | None = None
+        self.rings: list[Ring] = []
+        self._ringed = LastSeen[tuple[Evaluation, int]]()
         self.box.setMouseEnabled(x=False, y=False)
         self.box.sigResized.connect(self._keep_shape)
         for axis in self.axes:
@@ -48,6 +53,8 @@ class TrianglePlot(SampledMap):
     def refresh(self, evaluation: Evaluation) -> None:
         parts = split(evaluation, row := self._state.selected[0])
         self.target, self.height_title = point_of(parts.true), loss_title(evaluation)
+        if self._ringed.changes_to((evaluation, row)):
+            self.rings = rings(evaluation, row)
         self.show_ground(evaluation, lambda: Triangle(evaluation, row), self._cells_of_row())
         self.show_point(point_of(parts.predicted))
 
@@ -87,6 +94,7 @@ class TrianglePlot(SampledMap):
         for column, side in enumerate([(0.6, 1), (-0.6, 1), (0, -1)]):
             at = self.pixels(CORNERS[column]) + np.array([0, side[1] * 0.75 * theme.em])
             captions.write(labels.column(column), at, side, palette.text, bold=True)
+        self._draw_rings(painter, captions)
         if trail := self._state.trail:
             points = [point_of(split(each, self._state.selected[0]).predicted) for each in trail]
             path = self.pixels(np.array(points))
@@ -97,8 +105,28 @@ class TrianglePlot(SampledMap):
         painting.dot(painter, target, 0.25 * theme.em, palette.card, palette.card)
         self.draw_point(painter)
         offset = np.array([0.7, -0.3]) * theme.em
-        captions.write(tr("prediction"), point + offset, (1, -1), palette.prediction, bold=True)
-        captions.write(tr("target"), target + offset, (1, -1), palette.target, bold=True)
+        names = (tr("student"), tr("teacher")) if self.rings else (tr("prediction"), tr("target"))
+        captions.write(names[0], point + offset, (1, -1), palette.prediction, bold=True)
+        captions.write(names[1], target + offset, (1, -1), palette.target, bold=True)
+
+    def _draw_rings(self, painter: QPainter, captions: painting.Captions) -> None:
+        """The loss's own is solid and the other dashed. Their keys take the two empty corners."""
+        theme, palette, em = self.theme, self.theme.palette, self.theme.em
+        for ring, edge, way in zip(
+            self.rings, (self.frame.left(), self.frame.right()), (1, -1), strict=False
+        ):
+            points = self.pixels(ring.points)
+            ends = np.hstack([points[:-1], points[1:]])[:: 1 if ring.is_used else 2]
+            # A rim keeps it visible on every colour of the map.
+            painting.segments(painter, ends, palette.card, 1.6 * theme.line)
+            painting.segments(painter, ends, palette.text, 0.8 * theme.line)
+            start = np.array([edge + way * 0.3 * em, self.frame.top() + 0.9 * em])
+            style = Qt.PenStyle.SolidLine if ring.is_used else Qt.PenStyle.DotLine
+            end = start + np.array([way * 1.5 * em, 0])
+            painting.rule(painter, start, end, palette.text, 0.8 * theme.line, style)
+            captions.write(str(ring.title), end, (way, 0), palette.text, ring.is_used)
+            value = f"{ring.formula} = {brief(round(ring.divergence, 12))}"
+            captions.write(value, start + np.array([0, 1.3 * em]), (way, 0), palette.text)
 
     def _grabbed(self) -> None:
         if self.document.evaluation:

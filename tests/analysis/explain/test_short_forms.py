@@ -27,6 +27,8 @@ SHOWN = [
     ("bce", {}, {None: ["(p − y)/(p(1 − p))"], "sigmoid": P_MINUS_Y}),
     ("bce_with_logits", {}, {None: P_MINUS_Y}),
     ("kl_div", {}, {None: ["−y"], "log_softmax": P_MINUS_Y}),
+    ("distillation", {"temperature": 3}, {None: ["3(p − y)"]}),
+    ("distillation", {"reverse": True}, {}),
     ("poisson_nll", {}, {}),
     ("poisson_nll", {"log_input": False, "rate_eps": 0}, {None: ["(1 − y/p)"]}),
     ("hinge", {}, {None: ["0", "−y"]}),

@@ -24,8 +24,9 @@ def scenes():
                 yield f"own-{name}-{option.key}-{choice}", scene.with_option(option.key, choice)
     for name, example in examples().items():
         yield f"example-{name}", example.scene
-    for case in reference("worked_examples") + reference("losses"):
-        yield case["id"], scene_of(case["loss"], *tables_of(case), **case["options"])
+    for case in reference("worked_examples") + reference("losses") + reference("more_losses"):
+        if "value" in case:
+            yield case["id"], scene_of(case["loss"], *tables_of(case), **case["options"])
     yield from ((name, scene) for name, scene in varied_scenes().items() if not refusal(scene))
 
 
