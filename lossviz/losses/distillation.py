@@ -78,7 +78,7 @@ class Distillation(Reduced):
 
     def term(self, tables: Tables, note: Notes) -> Array:
         log_p = self.log_shares(tables[0], note)
-        log_y = note(Message("the teacher’s ln y, likewise"), self.log_shares(tables[1]))
+        log_y = note(Message("teacher’s ln y"), self.log_shares(tables[1]))
         if self.reverse:
             terms = note(Message("p × (ln p − ln y)"), divergence_terms(log_p, log_y))
         else:

@@ -125,7 +125,7 @@ class Box(Kind):
 
 
 BOX = Box(
-    Message("coordinate"),
+    Message("position"),
     Message("boxes"),
     "p",
     domain=(-float_info.max, float_info.max),

@@ -91,6 +91,11 @@ def test_each_ring_holds_the_students_divergence_in_its_own_direction():
         assert_close(heights, np.full(len(heights), evaluation.value), rtol=0.02)
 
 
+def test_only_the_reverse_ring_can_leave_the_triangle():
+    forward, reverse = rings(evaluation_of("distillation", [[0, 0, 2]], [[1, 1, 0]]), 0)
+    assert (np.isnan(forward.points).any(), np.isnan(reverse.points).any()) == (False, True)
+
+
 def test_a_files_second_columns_are_the_teacher(tmp_path):
     (path := tmp_path / "logits.csv").write_text("a,b,c,d\n0.2,1.5,2.5,-1.1\n-0.7,0.3,0.1,1.9\n")
     value = lossviz.evaluate("distillation", [[0.2, 1.5], [-0.7, 0.3]], [[2.5, -1.1], [0.1, 1.9]])

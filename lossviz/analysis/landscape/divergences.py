@@ -26,7 +26,7 @@ class Ring(NamedTuple):
     formula: str
     divergence: float
     is_used: bool
-    # (n, 2) points of the triangle, closed. Where the ring would leave it, they follow its edge.
+    # (n, 2) points round the triangle, in order. NaN where the ring is outside it.
     points: Array
 
 
@@ -53,7 +53,10 @@ def rings(evaluation: Evaluation, row: int) -> list[Ring]:
     shares = np.concatenate([teacher + reach * rays, [[student]] * 2], axis=1)
     across, up = (np.vstack([rays, student - teacher]) @ CORNERS).T
     order = np.argsort(np.arctan2(up, across))
-    points = shares[:, [*order, order[0]]] @ CORNERS
+    points = shares[:, order] @ CORNERS
+    is_out = np.pad(reach[..., 0] > 1 - 0.5**_HALVINGS, ((0, 0), (0, 1)))[:, order]
+    # The first point on the edge stays, so that the line reaches it.
+    points[is_out & np.roll(is_out, 1, axis=1) & np.roll(is_out, -1, axis=1)] = np.nan
     names = (Message("same forward KL"), "KL(y ‖ p)"), (Message("same reverse KL"), "KL(p ‖ y)")
     return [
         Ring(title, formula, float(levels[side, 0]), loss.reverse == side, points[side])

@@ -116,7 +116,7 @@ class TrianglePlot(SampledMap):
             self.rings, (self.frame.left(), self.frame.right()), (1, -1), strict=False
         ):
             points = self.pixels(ring.points)
-            ends = np.hstack([points[:-1], points[1:]])[:: 1 if ring.is_used else 2]
+            ends = np.hstack([points, np.roll(points, 1, axis=0)])[:: 1 if ring.is_used else 2]
             # A rim keeps it visible on every colour of the map.
             painting.segments(painter, ends, palette.card, 1.6 * theme.line)
             painting.segments(painter, ends, palette.text, 0.8 * theme.line)

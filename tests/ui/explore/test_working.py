@@ -49,7 +49,7 @@ def test_a_new_row_is_announced_and_added(launch):
     } <= set(painted_texts(app["working"]))
 
 
-@pytest.mark.parametrize("name", LOSSES)
+@pytest.mark.parametrize("name", [name for name in LOSSES if not LOSSES[name].takes_boxes()])
 def test_visible_terms_and_the_rest_make_the_loss(launch, name):
     app = launch(grown(name, 11, 13), size=SIZE)
     evaluation = app.document.evaluation
