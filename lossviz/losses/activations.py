@@ -103,6 +103,15 @@ class _Sigmoid(Activation):
         return math.log(share / (1 - share))
 
 
+_DIVIDE = Message("divide by the sum")
+
+
+def _softmax_parts(z: Array, note: Notes) -> tuple[Array, Array, Array]:
+    shifted = note(Message("subtract the largest"), below_row_maximum(z))
+    powers = note(Message("exp"), np.exp(shifted))
+    return shifted, powers, note(Message("row sum"), row_sum(powers))
+
+
 class _LogSoftmax(Activation):
     name = "log_softmax"
     title = Message("Log-softmax")
@@ -111,11 +120,13 @@ class _LogSoftmax(Activation):
     per_row = True
 
     def apply(self, z: Array, note: Notes = SILENT) -> Array:
+        shifted, powers, total = _softmax_parts(z, note)
         if note:
-            SOFTMAX.apply(z, note)
-        shifted = below_row_maximum(z)
-        shifted -= np.log(row_sum(np.exp(shifted)))
-        return note(Message("ln"), shifted)
+            note(_DIVIDE, powers / total)
+        # This is ln of that share, which keeps its digits where the share has underflowed.
+        return note(
+            Message("ln"), np.subtract(shifted, np.log(total), out=None if note else shifted)
+        )
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return slope - limit_product(np.exp(output), row_sum(slope))
@@ -138,8 +149,8 @@ class _Softmax(Activation):
     logarithm = LOG_SOFTMAX
 
     def apply(self, z: Array, note: Notes = SILENT) -> Array:
-        powers = np.exp(below_row_maximum(z))
-        return note(Message("softmax"), powers / row_sum(powers))
+        _, powers, total = _softmax_parts(z, note)
+        return note(_DIVIDE, powers / total)
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return limit_product(output, slope - row_sum(limit_product(slope, output)))

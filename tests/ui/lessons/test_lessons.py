@@ -89,11 +89,11 @@ def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
     present(app, (1280, 720))
     app.press(Key.Key_PageDown)
     app.press(Key.Key_H)
-    for revealed in range(4):
+    for revealed in range(7):
         assert app.loss == "?"
         grids = [block for block in app["working"].blocks[:-1] if block.title != "logits"]
         assert [grid.cells[0][0].content != "?" for grid in grids] == [
-            at < revealed for at in range(3)
+            at < revealed for at in range(6)
         ]
         app.press(Key.Key_W)
     assert app.loss == "0.9759"
