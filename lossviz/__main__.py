@@ -7,7 +7,8 @@ from pathlib import Path
 
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.files.report import Request, content_of, report
-from lossviz.losses.catalogue import LOSSES, best_match, loss_named
+from lossviz.losses.catalogue import LOSSES, loss_named
+from lossviz.losses.search import best_match
 from lossviz.text import VERSION, language
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr

@@ -67,7 +67,7 @@ class BinaryCrossEntropy(_Binary):
     """
 
     name = "bce"
-    aliases = "BCELoss BinaryCrossentropy log loss"
+    aliases = "BCELoss BinaryCrossentropy LogLoss 二值交叉熵 二分类交叉熵 对数损失"
     torch_name = "binary_cross_entropy"
     title = Message("BCE (probabilities)")
     when_to_use = Message(
@@ -140,7 +140,10 @@ class BinaryCrossEntropyWithLogits(_OnLogits):
         "Binary cross-entropy for yes-or-no labels. It applies sigmoid itself, so give it raw "
         "scores."
     )
-    aliases = "BCEWithLogitsLoss BinaryCrossentropy from_logits logistic"
+    aliases = (
+        "BCEWithLogitsLoss BinaryCrossentropy from_logits logistic "
+        "二值交叉熵logits 二分类交叉熵logits 逻辑回归"
+    )
     torch_name = "binary_cross_entropy_with_logits"
 
     pos_weight: Array | None = option(None, POSITIVE_WEIGHTS)

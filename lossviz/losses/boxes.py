@@ -77,7 +77,10 @@ class IntersectionOverUnion(Reduced):
     when_to_use = Message(
         "For object detection: one minus the share of two boxes that overlaps, whatever their size."
     )
-    aliases = "IoULoss GIoU generalized_box_iou_loss IntersectionOverUnion Jaccard"
+    aliases = (
+        "IoULoss GIoU generalized_box_iou_loss IntersectionOverUnion Jaccard "
+        "交并比 广义交并比 边界框回归"
+    )
     roles = (kinds.predictions(kinds.BOX), kinds.targets(kinds.TARGET_BOX))
     example = Example([[[1, 2, 4, 5], [6, 3.5, 8, 5]], [[2, 1, 5, 4], [8.5, 1, 11, 3]]])
     per_row = True

@@ -1,7 +1,5 @@
 """Every loss, in the order of the selector."""
 
-import re
-
 from lossviz.losses import (
     binary,
     boxes,
@@ -73,28 +71,6 @@ UNSHARED_KEYS = {each.key for each in _OPTIONS if not each.is_shared}
 def can_compare(loss: type[Loss]) -> bool:
     """Whether it takes only predictions and the plain targets that other losses could share."""
     return [role.key for role in loss.roles[1:]] == [TARGETS] and not loss.takes_boxes()
-
-
-def matches(loss: type[Loss], query: str) -> bool:
-    """Whether each word of the query is part of one of the loss's names."""
-    known = " ".join(_spellings(loss))
-    return all(word in known or word == "loss" for word in _words(query))
-
-
-def best_match(query: str) -> str | None:
-    """The loss that the query names in full, if any."""
-    whole = "".join(_words(query))
-    return next((name for name, loss in LOSSES.items() if whole in _spellings(loss)), None)
-
-
-def _spellings(loss: type[Loss]) -> list[str]:
-    names = [str(loss.title), loss.title.template, loss.name, loss.torch_function()]
-    return ["".join(_words(name)) for name in (*names, *loss.aliases.split())]
-
-
-def _words(text: str) -> list[str]:
-    # What comes before the last dot of nn.MSELoss() or keras.losses.Huber says nothing.
-    return re.findall(r"[^\W_]+", text.casefold().rpartition(".")[2])
 
 
 def loss_named(name: object) -> type[Loss]:

@@ -46,7 +46,7 @@ class Distillation(Reduced):
     when_to_use = Message(
         "For teaching a small model to imitate a large one, down to its doubts between classes."
     )
-    aliases = "KnowledgeDistillation KDLoss student teacher ReverseKL"
+    aliases = "KnowledgeDistillation KDLoss student teacher ReverseKL 蒸馏 知识蒸馏"
     roles = (
         kinds.predictions(kinds.LOGIT, Message("Student")),
         Role("teacher", Message("Teacher"), kinds.LOGIT),

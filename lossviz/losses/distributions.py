@@ -78,7 +78,7 @@ class KullbackLeibler(Reduced):
     when_to_use = Message(
         "For matching a whole distribution, as in distillation. Give it log-probabilities."
     )
-    aliases = "KLDivLoss KLDivergence Kullback-Leibler KLD"
+    aliases = "KLDivLoss KLDivergence Kullback-Leibler KL KLD 相对熵"
     roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(_SHARE))
     example = Example(
         [[[-0.5, 1, 0.2], [0.1, 0.3, 1.2]], [[0.7, 0.2, 0.1], [0.1, 0.1, 0.8]]],
@@ -227,7 +227,7 @@ class Gaussian(Reduced):
     when_to_use = Message(
         "For a mean with its uncertainty: a wide variance excuses an error, at a price."
     )
-    aliases = "GaussianNLLLoss normal"
+    aliases = "GaussianNLLLoss GNLL normal 正态分布"
     roles = (
         kinds.predictions(kinds.REAL, Message("Means")),
         kinds.targets(kinds.REAL_TARGET),

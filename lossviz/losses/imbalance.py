@@ -138,7 +138,7 @@ class Dice(Loss):
     when_to_use = Message(
         "For masks with a small foreground: one minus the overlap, over the whole table."
     )
-    aliases = "DiceLoss soft F1 segmentation"
+    aliases = "DiceLoss soft F1 Dice系数"
     roles = (kinds.predictions(kinds.SOFT_PROBABILITY), kinds.targets(kinds.LABEL))
     example = Example(
         [

@@ -200,7 +200,9 @@ class CrossEntropy(Likelihood):
     """
 
     name = torch_name = "cross_entropy"
-    aliases = "CrossEntropyLoss SparseCategoricalCrossentropy from_logits softmax CE"
+    aliases = (
+        "CrossEntropyLoss SparseCategoricalCrossentropy from_logits softmax CE XEnt 多分类交叉熵"
+    )
     title = Message("Cross-entropy (logits)")
     when_to_use = Message(
         "For classes that exclude each other. It applies softmax itself, so give it raw scores."
@@ -230,7 +232,10 @@ class CategoricalCrossEntropy(Likelihood):
     """
 
     name = "categorical_cross_entropy"
-    aliases = "CategoricalCrossentropy SparseCategoricalCrossentropy CCE log loss"
+    aliases = (
+        "CategoricalCrossentropy SparseCategoricalCrossentropy CCE LogLoss "
+        "多分类交叉熵 分类交叉熵 对数损失"
+    )
     title = Message("Cross-entropy (probabilities)")
     when_to_use = Message(
         "The textbook form, for classes that exclude each other and rows that already sum to 1."

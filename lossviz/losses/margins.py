@@ -74,7 +74,7 @@ class Hinge(Margin):
     when_to_use = Message(
         "For ±1 labels. A score that is right by a margin of 1 costs nothing at all."
     )
-    aliases = "SquaredHinge support vector machine"
+    aliases = "SquaredHinge support vector machine 铰链损失 支持向量机"
     torch_broadcasts = True
     picture_note = Message(
         "A score pays for how far it falls short of the margin’s edge on its label’s side."

@@ -74,7 +74,7 @@ class L1(_WeightedMean):
     """
 
     name = "l1"
-    aliases = "L1Loss MeanAbsoluteError MAE"
+    aliases = "L1Loss MeanAbsoluteError MAE 绝对值损失"
     title = Message("L1 (mean absolute error)")
     when_to_use = Message(
         "For predicting numbers when some targets are outliers: every error pulls equally hard."
@@ -109,7 +109,7 @@ class MeanSquaredError(_WeightedMean):
     """
 
     name = "mse"
-    aliases = "MSELoss MeanSquaredError L2"
+    aliases = "MSELoss MeanSquaredError L2 平方误差 平方损失 均方差 最小二乘"
     title = Message("MSE (mean squared error)")
     when_to_use = Message(
         "The usual loss for predicting numbers: large errors cost far more than small ones."

@@ -124,7 +124,7 @@ class HingeEmbedding(Reduced):
     when_to_use = Message(
         "For distances of pairs: like ones (1) should be near, unlike ones (−1) far."
     )
-    aliases = "HingeEmbeddingLoss contrastive"
+    aliases = "HingeEmbeddingLoss contrastive 对比损失"
     roles = (kinds.predictions(_DISTANCE, Message("Distances")), kinds.targets(kinds.SIGN))
     example = Example([[0.4, 1.2, 1.8], [-1, 1, -1]])
     torch_broadcasts = True
@@ -166,7 +166,7 @@ class CosineEmbedding(Reduced):
     when_to_use = Message(
         "For pairs of vectors: like ones (1) should point the same way, unlike (−1) not."
     )
-    aliases = "CosineEmbeddingLoss CosineSimilarity"
+    aliases = "CosineEmbeddingLoss CosineSimilarity 余弦相似度"
     roles = (
         kinds.predictions(_COORDINATE, Message("First vectors")),
         kinds.partner(Message("Second vectors"), _COORDINATE),
@@ -218,7 +218,7 @@ class Triplet(Reduced):
     when_to_use = Message(
         "For embeddings: each anchor should be nearer its positive than its negative."
     )
-    aliases = "TripletMarginLoss FaceNet"
+    aliases = "TripletMarginLoss FaceNet 三元组损失"
     roles = (
         kinds.predictions(_COORDINATE, Message("Anchor")),
         kinds.partner(Message("Positive"), _COORDINATE),

@@ -1,6 +1,7 @@
 """The language that messages are shown in."""
 
 import io
+from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 
@@ -12,9 +13,14 @@ translations = NullTranslations()
 
 def use(language: str) -> None:
     global code, translations
-    code, translations = language, NullTranslations()
-    if language != "en":
-        import polib
+    code, translations = language, catalogue(language)
 
-        catalogue = (files("lossviz_resources") / f"{language}.po").read_text(encoding="utf-8")
-        translations = GNUTranslations(io.BytesIO(polib.pofile(catalogue).to_binary()))
+
+@cache
+def catalogue(language: str) -> NullTranslations:
+    if language == "en":
+        return NullTranslations()
+    import polib
+
+    text = (files("lossviz_resources") / f"{language}.po").read_text(encoding="utf-8")
+    return GNUTranslations(io.BytesIO(polib.pofile(text).to_binary()))

@@ -7,19 +7,22 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from lossviz.losses.base import Loss
-from lossviz.losses.catalogue import GROUPS, LOSSES, best_match, matches
+from lossviz.losses.catalogue import GROUPS, LOSSES
+from lossviz.losses.search import found
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Selector, column, named, tip_text
 
 _NAME = Qt.ItemDataRole.UserRole
+_GROUP_OF = {loss: group for group, losses in GROUPS.items() for loss in losses}
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class LossSelector(Selector):
     def __init__(self, theme: Theme, name: str, offers: Callable[[type[Loss]], bool]) -> None:
         super().__init__(
-            name, tr("The loss function. Type to search, by PyTorch’s and Keras’s names too.")
+            name,
+            tr("The loss function. Type to search, by PyTorch’s and Keras’s names too."),
         )
         self._theme = theme
         self._offers = offers
@@ -75,18 +78,18 @@ class LossSelector(Selector):
         query = self._filter.text()
         self._list.clear()
         items: list[QListWidgetItem] = []
-        for group, losses in GROUPS.items():
-            found = [loss for loss in losses if self._offers(loss) and matches(loss, query)]
-            if found:
-                self._add_heading(str(group))
-            for loss in found:
+        fitting = list(filter(self._offers, found(query)))
+        # A group stands where its most fitting loss does.
+        for group in dict.fromkeys(_GROUP_OF[loss] for loss in fitting):
+            self._add_heading(str(group))
+            for loss in (loss for loss in fitting if _GROUP_OF[loss] is group):
                 items.append(item := QListWidgetItem(f"   {loss.title}", self._list))
                 item.setData(_NAME, loss.name)
                 item.setToolTip(tip_text(loss.when_to_use))
         if not items:
             self._add_heading(tr("No loss has that name"))
             return
-        best = best_match(query) if query else self.currentData()
+        best = None if query else self.currentData()
         self._list.setCurrentItem(next((i for i in items if i.data(_NAME) == best), items[0]))
 
     def _add_heading(self, text: str) -> None:

@@ -91,7 +91,7 @@ def test_every_loss_can_be_explored(launch, name):
     assert app["chain_rule"].blocks
 
 
-@pytest.mark.parametrize("name", LOSSES)
+@pytest.mark.parametrize("name", [name for name in LOSSES if not LOSSES[name].takes_boxes()])
 def test_every_loss_is_drawn_on_a_single_cell(launch, name):
     app = launch(name, *[[[0.5]], *[[[0]]] * (len(LOSSES[name].roles) - 1)])
     app.drag_point("landscape", [0.7 * low + 0.3 * high for low, high in app["landscape"].spans])

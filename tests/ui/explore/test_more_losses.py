@@ -1,7 +1,9 @@
-"""Distillation and IoU in the window."""
+"""Distillation and IoU in the window, and the search for a loss."""
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from lossviz.analysis.compare.chart import AXES, losses_along
 from lossviz.analysis.landscape.simplex import point_of
@@ -31,6 +33,18 @@ def test_a_box_is_named_by_its_corners_and_the_mouse_cannot_cross_them(launch):
     assert app.document.scene.predictions.value((0, 0)) == pytest.approx(3.97)
     app.enter("predictions", 0, 3, "1")
     assert "row 1, y2: y2 must exceed y1" in app.status
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [("二值交叉熵", "bce"), ("回归", "mse"), ("蒸馏", "distillation"), ("IoU", "iou")],
+)
+def test_the_search_lists_the_most_fitting_loss_first(app, query, name):
+    app["loss"].showPopup()
+    app["loss_filter"].insert(query)
+    assert app["loss_list"].currentRow() == 1
+    QTest.keyClick(app["loss_filter"], Qt.Key.Key_Return)
+    assert (app.document.scene.loss, app.document.error) == (name, None)
 
 
 @pytest.mark.parametrize("name", ["distillation", "iou"])
