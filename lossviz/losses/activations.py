@@ -124,9 +124,8 @@ class _LogSoftmax(Activation):
         if note:
             note(_DIVIDE, powers / total)
         # This is ln of that share, which keeps its digits where the share has underflowed.
-        return note(
-            Message("ln"), np.subtract(shifted, np.log(total), out=None if note else shifted)
-        )
+        logs = np.subtract(shifted, np.log(total), out=None if note else shifted)
+        return note(Message("ln"), logs)
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return slope - limit_product(np.exp(output), row_sum(slope))
@@ -202,7 +201,7 @@ def tempered(z: Array, temperature: float, for_softmax: bool, note: Notes = SILE
         return z
     divided = z / temperature
     if for_softmax and temperature < 1 and takes_limits() and np.isinf(divided).any():
-        overflows = np.isinf(divided.max(axis=-1, keepdims=True))
+        overflows = (np.isinf(divided) != np.isinf(z)).any(axis=-1, keepdims=True)
         divided = np.where(overflows, below_row_maximum(z) / temperature, divided)
     return note(Message("÷ temperature"), divided)
 

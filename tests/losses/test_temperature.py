@@ -111,6 +111,8 @@ def test_logits_that_overflow_when_divided_keep_their_limit():
     result = lossviz.evaluate("cross_entropy", logits, [0, 1], temperature=0.1)
     assert (result.value, result.gradient.any()) == (0, False)
     assert [each.code for each in result.advice] == ["pytorch_differs"]
+    close = lossviz.evaluate("cross_entropy", [[-1.7e307, -1.9e307]], [1], temperature=0.1)
+    assert_close(close.value, 2e307)
 
 
 def test_advice_does_not_mistake_its_effects():

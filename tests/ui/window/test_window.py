@@ -66,8 +66,9 @@ def test_a_bad_option_is_marked_and_kept(app):
 
 def test_the_working_and_the_chain_rule_show_live_numbers(app):
     *grids, total = app["working"].blocks
-    assert [grid.title for grid in grids] == ["logits", "softmax", "ln", "pick, negate"]
-    assert grids[1].cells[0][0].content == pytest.approx(0.4258, abs=5e-5)
+    assert "divide by the sum" in grids[-3].title
+    assert "pick, negate" in grids[-1].title
+    assert grids[-3].cells[0][0].content == pytest.approx(0.4258, abs=5e-5)
     assert (*total.lines, total.result) == ("(0.8539 + 0.9127 + 1.1611) / 3", "= 0.9759")
     app.click("working_tabs", "Chain rule")
     factors, _, short = app["chain_rule"].blocks
