@@ -60,6 +60,7 @@ class Distillation(Reduced):
     picture_note = Message(
         "Both are softened, and the student pays for how far its shares are from the teacher’s."
     )
+    pictured_option = "reverse"
 
     temperature: float = option(2.0, TEMPERATURE)
     reverse: bool = option(False, REVERSE)

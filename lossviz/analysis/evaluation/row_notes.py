@@ -37,3 +37,9 @@ def bar_rows(losses: Array, most: int, worst_first: bool) -> np.ndarray:
     stretch = -(-len(losses) // most)
     padded = np.pad(losses, (0, -len(losses) % stretch), constant_values=-np.inf)
     return padded.reshape(-1, stretch).argmax(axis=1) + np.arange(0, len(losses), stretch)
+
+
+def window_around(index: int, count: int, size: int) -> range:
+    """`size` of `count` places that include `index`, in pages so that they seldom shift."""
+    start = max(min(index // size * size, count - size), 0)
+    return range(start, min(start + size, count))

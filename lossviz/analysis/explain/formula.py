@@ -2,7 +2,7 @@
 
 import re
 
-from lossviz.losses.kinds import LOGIT, PREDICTIONS
+from lossviz.losses.options import TEMPERATURE
 from lossviz.scene.scene import Scene
 
 # Commands and the words that they set are passed over, so that only symbols are left.
@@ -15,12 +15,7 @@ _LOGITS = re.compile(_WORDS + r"|(?P<logit>z(?:_i|_\{[^}]*\})?)")
 
 def formula(scene: Scene) -> str:
     text = _at_temperature_one(scene)
-    is_divided = (
-        scene.kind(PREDICTIONS) is LOGIT
-        and scene.options.get("temperature", 1) != 1
-        and "temperature" not in scene.loss_type.options()
-    )
-    if not is_divided:
+    if scene.temperature == 1 or TEMPERATURE.key in scene.loss_type.options():
         return text
     return _LOGITS.sub(lambda found: found[0] + ("/T" if found["logit"] else ""), text)
 

@@ -51,7 +51,10 @@ def split(evaluation: Evaluation, row: int) -> Split:
         parts = -masked(np.exp(first), first).sum(), divergence_terms(first, second).sum()
         return Split(np.exp(log_p), np.exp(log_y), parts[0] + 0.0, parts[1], loss.reverse)
     link = activation_for(kinds.LOG_PROBABILITY, given=part.kind)
-    log_p, true = link.apply(part.divided())[0], part.loss.cell_targets(part.tables)[0]
+    return split_of(link.apply(part.divided())[0], part.loss.cell_targets(part.tables)[0])
+
+
+def split_of(log_p: Array, true: Array) -> Split:
     entropy, divergence = -masked(true, np.log(true)), masked(true, np.log(true) - log_p)
     return Split(np.exp(log_p), true, float(entropy.sum()) + 0.0, float(divergence.sum()))
 

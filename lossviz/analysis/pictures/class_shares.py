@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from lossviz.analysis.landscape.moves import drag
+from lossviz.analysis.landscape.simplex import has_distribution, split, split_of
 from lossviz.analysis.pictures.marks import (
     Area,
     Colour,
@@ -25,13 +26,13 @@ from lossviz.analysis.pictures.subject import (
     Subject,
     colour_of,
     rough,
-    temperature_of,
+    temperatures,
     weighed,
 )
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX
+from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX, tempered
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
-from lossviz.losses.numerics import Array, masked
+from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
@@ -53,7 +54,10 @@ def draw(subject: Subject, as_distributions: bool = False) -> Figure:
         note = Message("The row pays the target’s own entropy, plus the KL divergence from it.")
     if row.is_ignored:
         note = Message("This row has the ignored class, so it costs nothing.")
-    return Figure(panes, row.block.rows, len(row.columns), note=note)
+    remark = None
+    if (own := temperatures(subject.scene)[1]) != 1:
+        remark = Message("The cost is T² = {value} times the KL.", value=rough(own * own))
+    return Figure(panes, row.block.rows, len(row.columns), remark, note)
 
 
 class _Row:
@@ -69,10 +73,9 @@ class _Row:
             part.output_kind is kinds.LOG_PROBABILITY or part.activation is LOG_SOFTMAX
         )
         if self._link is SOFTMAX:
-            self._logs = LOG_SOFTMAX.apply(outputs)
+            self._logs = LOG_SOFTMAX.apply(tempered(outputs, temperatures(self._scene)[1], True))
         elif part.activation.logarithm and not self._is_log:
-            scaled = part.inputs[0] / temperature_of(self._scene, PREDICTIONS)
-            self._logs = part.activation.logarithm.apply(scaled)
+            self._logs = part.activation.logarithm.apply(part.divided()[0])
         else:
             self._logs = outputs if self._is_log else np.log(outputs)
         self._shares, self._true = np.exp(self._logs), part.loss.cell_targets(block.tables)[0]
@@ -104,7 +107,7 @@ class _Row:
         keys = [key for key in scene.roles if key == PREDICTIONS or key != TARGETS]
         values = {key: scene.tables[key].values[self._row] for key in keys}
         shown = np.array([each[self.columns] for each in values.values()])
-        reach = 1.5 * temperature_of(scene, PREDICTIONS)
+        reach = 1.5 * min(scene.temperature, 1)
         is_near = not (np.abs(shown) > 20 * reach).all()
         span = self._subject.frames.span("inputs", np.append(shown, [-reach, reach] * is_near))
         base = min(max(0, span[0]), span[1])
@@ -165,9 +168,8 @@ class _Row:
         if self._link is SOFTMAX and activation is not IDENTITY:
             return tr("{activation}, then softmax", activation=activation.title)
         if self._link is SOFTMAX or activation.per_row:
-            heat = temperature_of(self._scene, PREDICTIONS)
-            if heat != 1:
-                return tr("softmax at temperature {value}", value=rough(heat))
+            if (temperature := self._scene.temperature) != 1:
+                return tr("softmax at T = {value}", value=rough(temperature))
             return tr("softmax: probabilities p")
         return tr("probabilities p")
 
@@ -211,19 +213,21 @@ class _Row:
 
     def split(self) -> Pane:
         """Cross-entropy as entropy and KL divergence, one on the other."""
-        weights, own, other = self._true, np.log(self._true), self._logs
+        parts = split_of(self._logs, self._true)
+        if has_distribution(self._scene):
+            parts = split(self._subject.evaluation, self._row)
+        entropy, divergence = float(parts.entropy), round(float(parts.divergence), 12)
         name = Message("entropy of the target {value}")
-        if self._subject.option:  # the divergence is reversed
-            weights, own, other = self._shares, other, own
-            name = Message("entropy of the prediction {value}")
-        entropy = float(-masked(weights, own).sum()) + 0.0
-        divergence = round(float(masked(weights, own - other).sum()), 12)
+        if self._other != TARGETS:
+            name = Message("entropy of the teacher {value}")
+        if parts.is_reversed:
+            name = Message("entropy of the student {value}")
         total = entropy + divergence
         span = self._subject.frames.span("split", [0, 2, entropy, total], (0, 0.12))
         # Where the loss is the divergence alone, the entropy is only there to compare with.
         part = self.block.part
         is_charged = part.loss.entropy_shares(part.tables) is not None
-        parts: list[tuple[float, float, Colour, Message, bool]] = [
+        layers: list[tuple[float, float, Colour, Message, bool]] = [
             (0, entropy, "target", name.filled(value=rough(entropy)), is_charged),
             (
                 entropy,
@@ -234,7 +238,7 @@ class _Row:
             ),
         ]
         marks: list[Mark] = []
-        for low, high, colour, text, is_solid in parts:
+        for low, high, colour, text, is_solid in layers:
             high = min(high, span[1])
             marks += [
                 Area(rectangle(0.04, low, 0.2, high), colour, 0.6 if is_solid else 0.12),

@@ -10,6 +10,7 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.analysis.landscape.moves import Move, drag, keeps_sum
 from lossviz.analysis.pictures.frames import Frames
 from lossviz.analysis.pictures.marks import Colour, Handle, Mover, Point, Shape
@@ -188,30 +189,27 @@ def with_outputs(
 ) -> Scene:
     """Drags cells until the activation and then the `link` make these outputs of them."""
     activation = scene.activation_function if key == PREDICTIONS else IDENTITY
-    heat = temperature_of(scene, key)
-    if activation is link is IDENTITY and heat == 1:
+    if activation is link is IDENTITY:
         return drag(scene, cells, outputs, key)
+    outer, inner = temperatures(scene)
+    digits = 2 - math.floor(math.log10(outer * inner)) + (scene.kind(key).limits[0] > -math.inf)
     inputs = []
     for (row, column), output in zip(cells, outputs, strict=True):
-        z = scene.tables[key].values[row] / heat
-        between = link.input_for(activation.apply(z), column, output)
-        digits = 2 - math.floor(math.log10(heat)) + (scene.kind(key).limits[0] > -math.inf)
-        inputs.append(round(heat * activation.input_for(z, column, between), digits))
+        z = scene.tables[key].values[row] / outer
+        if link is not IDENTITY:
+            output = inner * link.input_for(activation.apply(z) / inner, column, output)
+        inputs.append(round(outer * activation.input_for(z, column, output), digits))
     return drag(scene, cells, inputs, key)
 
 
-def temperature_of(scene: Scene, key: str) -> float:
-    return 1.0
+def temperatures(scene: Scene) -> tuple[float, float]:
+    """The one before the activation, and the loss's own. At least one of them is 1."""
+    outer = scene.outer_temperature()
+    return outer, scene.temperature / outer
 
 
 def unweighted(loss: Arithmetic) -> Arithmetic:
     return loss.with_weights(lambda _: None)
-
-
-def window_around(index: int, count: int, size: int) -> range:
-    """`size` of `count` places that include `index`, in pages so that they seldom shift."""
-    start = max(min(index // size * size, count - size), 0)
-    return range(start, min(start + size, count))
 
 
 def tidy(value: float) -> float:

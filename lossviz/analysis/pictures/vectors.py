@@ -20,7 +20,7 @@ from lossviz.analysis.pictures.marks import (
     graph,
     points,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, rough, sign_switch, temperature_of
+from lossviz.analysis.pictures.subject import Block, Subject, rough, sign_switch
 from lossviz.losses.activations import IDENTITY, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, quietly
@@ -202,10 +202,12 @@ def _basis(spanning: Array) -> Array:
 @quietly
 def _with_vector(scene: Scene, key: str, row: int, outputs: Array) -> Scene:
     table, activation = scene.tables[key], scene.activation_function
-    heat, inputs = temperature_of(scene, key), outputs
+    temperature, inputs = scene.temperature, outputs
     if key == PREDICTIONS and activation.per_row:
         logs = np.log(outputs.clip(1e-3)) if activation is SOFTMAX else outputs
-        inputs = heat * (logs + np.logaddexp.reduce(table.values[row] / heat))
+        inputs = temperature * (logs + np.logaddexp.reduce(table.values[row] / temperature))
     elif key == PREDICTIONS and activation is not IDENTITY:
-        inputs = heat * np.array([activation.input_for(outputs, 0, each) for each in outputs])
+        inputs = temperature * np.array(
+            [activation.input_for(outputs, 0, each) for each in outputs]
+        )
     return scene.with_tables({key: table.with_row(row, inputs)})

@@ -104,6 +104,7 @@ class ExplorePage(Page):
         self._picture.setVisible(chosen == "picture")
         self._landscape.setVisible(shows_all or chosen == "landscape")
         self._curves.setVisible(shows_all or chosen == ("landscape" if is_wide else "curves"))
+        self._working.set_foldable(is_tall)
         self._working.setVisible(is_tall or chosen == "working")
         now, wanted = (self._plots, self._page) if is_tall else (self._page, self._plots)
         if now.indexOf(self._working) >= 0:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.analysis.explain.chain_rule import Factors, chain_rule
 from lossviz.analysis.explain.working import Working, sum_outside, working
 from lossviz.losses.notes import WorkingStep
@@ -18,7 +19,6 @@ from lossviz.ui.explore.working_view import (
     Sum,
     WorkingBlock,
     WorkingView,
-    window_around,
 )
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme

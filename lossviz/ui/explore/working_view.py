@@ -266,9 +266,3 @@ class WorkingView(PaintedPanel):
             row, column = grid.selected
             box = first.translated(column * first.width(), row * first.height())
             outline(painter, box, theme.palette.prediction, 2)
-
-
-def window_around(index: int, count: int, size: int) -> range:
-    """`size` of `count` places that include `index`, in pages so that they seldom shift."""
-    start = max(min(index // size * size, count - size), 0)
-    return range(start, min(start + size, count))
