@@ -129,7 +129,7 @@ class IntersectionOverUnion(Reduced):
 
     def term_latex(self, tables: Tables, p: str) -> str:
         union = rf"|{p}_i \cup y_i|"
-        empty = rf" + \frac{{|c_i| - {union}}}{{|c_i|}}" if self.generalized else ""
+        empty = rf" + \frac{{|c| - {union}}}{{|c|}}" if self.generalized else ""
         return rf"\left(1 - \frac{{|{p}_i \cap y_i|}}{{{union}}}{empty}\right)"
 
     def torch_code(self, p: str, y: str) -> str:

@@ -16,7 +16,7 @@ from lossviz.losses.presentation import Example, Picture, ShortForms, bracketed
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief
 
-WITH_OUTLIER = Example([[0.5, 2.6, 3], [2, 2, 9]])
+WITH_OUTLIER = Example([[0.5, 2.6, 3], [2, 2, 7]])
 SIGN_FORM = {"sign({p} − {y})": lambda p, y: np.sign(p - y)}
 
 
@@ -24,7 +24,9 @@ class Residual(Reduced):
     """A subclass says what a residual costs; this supplies the rest."""
 
     roles = (kinds.predictions(kinds.REAL), kinds.targets(kinds.REAL_TARGET))
-    example = Example([[0, 2, 3], [2, 2, 3]])
+    example = Example(
+        [[1.5, 1.2, 3.2, 2.6], [1, 2.2, 1.4, 2.9]], row_names=("Mon", "Tue", "Wed", "Thu")
+    )
     torch_broadcasts = True
     picture = Picture.NUMBERS
     weight: Array | None = None

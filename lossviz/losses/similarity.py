@@ -224,7 +224,7 @@ class Triplet(Reduced):
         kinds.partner(Message("Positive"), _COORDINATE),
         Role("negative", Message("Negative"), _COORDINATE),
     )
-    example = Example([[[0.5, -0.5]], [[-1.5, 1]], [[1.5, -1]]])
+    example = Example([[[0, 0]], [[-1.6, 0.8]], [[1, 1.5]]])
     per_row = True
     picture = Picture.TRIPLET
     picture_note = Message(

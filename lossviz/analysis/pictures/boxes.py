@@ -77,7 +77,7 @@ def _handle(
 
     pull = block.pulls(key)[row - block.rows.start, columns].reshape(-1, 2).sum(axis=0)
     shape: Shape = "grip" if len(corners) == 2 else "dot" if key == PREDICTIONS else "ring"
-    return Handle(tuple(start), move, colour_of(key), shape, key, cells, tuple(pull))
+    return Handle(tuple(start), move, colour_of(key), shape, key, cells, tuple(pull), is_learned=key == PREDICTIONS)
 
 
 def _area(box: Array) -> np.float64:

@@ -67,6 +67,8 @@ class Handle(NamedTuple):
     aside: Point = (0, 0)
     # A switch shows this, and moves as soon as it is pressed.
     text: str = ""
+    # Learning moves outputs and not what they are measured against, so that arrow is paler.
+    is_learned: bool = True
 
 
 class Tiles(NamedTuple):

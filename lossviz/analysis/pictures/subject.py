@@ -155,7 +155,8 @@ class Block:
         pull, is_first = self.pull(key, cell), key == PREDICTIONS
         shape = shape or ("dot" if is_first else "ring")
         pulled = (0.0, pull) if axis else (pull, 0.0)
-        return Handle(at, move, colour_of(key), shape, key, [cell], pulled, aside)
+        is_learned = is_first or not (key == TARGETS or self.part.loss.picks_a_class)
+        return Handle(at, move, colour_of(key), shape, key, [cell], pulled, aside, "", is_learned)
 
     def title(self, row: int) -> str:
         """A row with its own loss."""

@@ -10,7 +10,7 @@ from lossviz.analysis.pictures.subject import colour_of
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
-from lossviz.text.numbers import typeset
+from lossviz.text.numbers import brief
 from lossviz.ui.explore.plot_card import PlotCard, caveats, loss_title
 from lossviz.ui.plots.curve_plot import CurvePlot, Trace
 from lossviz.ui.state.view_state import ViewState
@@ -72,6 +72,8 @@ class CurvesCard(PlotCard):
         self.loss.floors, self.loss.slope = along.floors(), along.slope
         self._name_slope(evaluation, cell, along.rescales)
         self.note.say(" ".join([self._pinned, *caveats(evaluation, along)]).strip())
+        if not self.document.is_dragging:  # or the curves would move under the mouse
+            self.note.setVisible(bool(self.note.text()))
         self._job.start(along.trace(self._span))
 
     def _name_slope(self, evaluation: Evaluation, cell: Cell, rescales: bool) -> None:
@@ -82,8 +84,8 @@ class CurvesCard(PlotCard):
             alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1], self.state.selected_key)[
                 0, cell[1]
             ]
-            if typeset(alone) != typeset(self.loss.slope or 0):
-                remark = tr("gradient, this cell alone: {value}", value=typeset(alone))
+            if brief(alone) != brief(self.loss.slope or 0):
+                remark = tr("gradient, this cell alone: {value}", value=brief(alone))
         self.gradient.set_titles(self.cell_title(cell, self.state.selected_key), title)
         self.loss.slope_name, self.gradient.remark = name, remark
 
@@ -120,7 +122,7 @@ class CurvesCard(PlotCard):
         evaluation = self.document.evaluation
         self._pinned = ""
         if is_pinned and evaluation:
-            value, title = typeset(evaluation.value), str(evaluation.loss.title)
+            value, title = brief(evaluation.value), str(evaluation.loss.title)
             title = evaluation.problem.activation.before(title)
             self._pinned = tr("Kept in pale lines: {value}, {loss}.", value=value, loss=title)
         for plot in self._both:

@@ -187,7 +187,7 @@ class PictureCard(Panel):
 def _finite_pulls(figure: Figure) -> list[float]:
     marks = [mark for pane in figure.panes for mark in pane.marks]
     pulls = [
-        math.hypot(*mark.pull) for mark in marks if isinstance(mark, Handle) and mark.key != TARGETS
+        math.hypot(*mark.pull) for mark in marks if isinstance(mark, Handle) and mark.is_learned
     ]
     tiled = (mark.pulls for mark in marks if isinstance(mark, Tiles))
     pulls += [float(np.abs(each).max()) for each in tiled if each is not None]

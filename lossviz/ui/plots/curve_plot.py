@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from lossviz.analysis.landscape.curves import Floor
 from lossviz.losses.numerics import Array, Interval
 from lossviz.text.message import Message, tr
-from lossviz.text.numbers import typeset
+from lossviz.text.numbers import brief
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.style.palette import blend
@@ -67,10 +67,10 @@ class CurvePlot(Plot):
             # Above the curve, on its lower side.
             side = np.array([1.0 if self.slope <= 0 else -1.0, -1.0])
             at = centre + side * 0.55 * theme.em
-            text = str(self.slope_name.filled(value=typeset(self.slope)))
+            text = str(self.slope_name.filled(value=brief(self.slope)))
             captions.write(text, at, side, palette.gradient, bold=True)
         for place, (floor, y) in enumerate(floors):
-            text = tr("{label}: {value}", label=floor.label, value=typeset(floor.value))
+            text = tr("{label}: {value}", label=floor.label, value=brief(floor.value))
             x = 0 if centre[0] > size[0] / 2 else size[0]
             captions.write(text, (x, y), (1, -1 if place else 1), palette.muted)
         if self.remark:

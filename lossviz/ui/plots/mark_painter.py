@@ -165,9 +165,8 @@ class MarkPainter:
         tail = np.array(self._pixel(handle.at)) + np.multiply(handle.aside, self._em)
         if handle.aside == (0, 0):
             tail += way * _RADII[handle.shape] * self._em
-        # Learning moves predictions and not targets, so theirs are paler.
         palette = self._theme.palette
-        colour = blend(palette.card, palette.gradient, 0.5 if handle.key == TARGETS else 1)
+        colour = blend(palette.card, palette.gradient, 1 if handle.is_learned else 0.5)
         painting.bold_arrow(painter, tail, way * length, colour, self._theme.line)
         for share in (0.4, 0.85):
             captions.avoid(tail + share * length * way, 0.2 * self._em)

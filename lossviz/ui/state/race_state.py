@@ -48,7 +48,7 @@ class RaceState(QObject):
         return self.training.steps if self._step is None else min(self._step, self.training.steps)
 
     def go_to(self, step: int) -> None:
-        self._step = None if step >= self.training.steps else step
+        self._step = None if step >= self.training.steps else max(step, 0)
         self.changed.emit()
 
     def sync(self) -> None:
