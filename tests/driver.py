@@ -9,6 +9,7 @@ from lossviz.ui.widgets.progressive_job import ProgressiveJob
 from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key
+SHOWN = Qt.ItemDataRole.AccessibleTextRole
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -59,7 +60,7 @@ class Driver:
     def cells(self, table):
         model = self[table].model()
         rows, columns = range(model.rowCount()), range(model.columnCount())
-        return [[model.index(row, column).data() for column in columns] for row in rows]
+        return [[model.index(row, column).data(SHOWN) for column in columns] for row in rows]
 
     def centre(self, table, row, column):
         view = self[table]
@@ -90,6 +91,8 @@ class Driver:
         self.press(Key.Key_Return)
 
     def fill(self, field, text):
+        if not self[field].isVisible():
+            self.click("more_options")
         self[field].setFocus()
         self[field].selectAll()
         self.press(Key.Key_Delete)
@@ -122,6 +125,16 @@ class Driver:
         assert index >= 0
         self[selector].setCurrentIndex(index)
         self.settle()
+
+    def show_plots(self):
+        """On a small screen the landscape and the curves are a tab."""
+        if self["panel_tabs"].isVisible():
+            buttons = self["panel_tabs"].findChildren(QToolButton)
+            self.click("panel_tabs", next(b.text() for b in buttons if "Landscape" in b.text()))
+
+    def show_working(self):
+        if self["working_drawer"].isVisible():
+            self.click("working_drawer", "Show the working")
 
     def trigger(self, name):
         self.window.findChild(QAction, f"{name}_action").trigger()

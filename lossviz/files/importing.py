@@ -55,7 +55,13 @@ def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
     sheet = _arranged(sheet, scene.class_names, is_row)
     same_classes = sheet.width == scene.predictions.shape[1]
     names = class_names(sheet.columns) or (scene.class_names if same_classes else ())
-    return replace(scene.with_tables({key: sheet.as_table()}), class_names=names, axes=())
+    same_rows = len(sheet.values) == scene.predictions.shape[0]
+    return replace(
+        scene.with_tables({key: sheet.as_table()}),
+        class_names=names,
+        row_names=scene.row_names if same_rows else (),
+        axes=(),
+    )
 
 
 def is_one_table(sheet: Sheet) -> bool:

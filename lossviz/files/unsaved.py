@@ -64,6 +64,8 @@ def _parts(scene: Scene) -> dict[Place, object]:
     parts |= {("options", key): value for key, value in _typed_options(scene).items()}
     if scene.class_names:
         parts["names", "classes"] = scene.class_names
+    if scene.row_names:
+        parts["names", "rows"] = scene.row_names
     if training := scene.pages.training:
         parts["training", "runs"] = training.runs, training.steps
     if (models := scene.pages.models) and models.class_names:
@@ -78,7 +80,9 @@ def _examples_behind(scene: Scene) -> Iterator[Scene]:
         yield origin
         yield switch_loss(origin, scene.loss)
     if scene.is_untouched_example:
-        yield Scene(scene.loss, scene.tables, class_names=scene.class_names)
+        yield Scene(
+            scene.loss, scene.tables, class_names=scene.class_names, row_names=scene.row_names
+        )
     bare = Scene(scene.loss, {})
     yield from (bare.with_pages(training=each) for _, each in training_presets().values())
     yield from (bare.with_pages(models=each) for _, each in model_presets().values())

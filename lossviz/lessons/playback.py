@@ -83,7 +83,9 @@ class OpenLesson(Generic[State]):
         if models := scene.pages.models:
             models = replace(models, class_names=tuple(map(shown, models.class_names)))
         return replace(
-            scene.with_pages(models=models), class_names=tuple(map(shown, scene.class_names))
+            scene.with_pages(models=models),
+            class_names=tuple(map(shown, scene.class_names)),
+            row_names=tuple(map(shown, scene.row_names)),
         )
 
 

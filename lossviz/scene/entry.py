@@ -51,6 +51,11 @@ def name_class(scene: Scene, column: int, name: str) -> Scene:
     return scene
 
 
+def name_row(scene: Scene, row: int, name: str) -> Scene:
+    names = scene.labels.row_names_with(row, name)
+    return replace(scene, row_names=names, is_untouched_example=False)
+
+
 def type_option(scene: Scene, described: Option, text: str) -> Scene:
     """Set an option from its text field. An empty field restores the default."""
     if not text.strip():

@@ -1,6 +1,6 @@
 """The set-up of the Train and Compare pages, which is part of the scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lossviz.scene.table import Table
 
@@ -37,8 +37,8 @@ class Model:
     loss: str
     activation: str | None
     predictions: Table
-    # The columns that it was imported from, shown until the window closes.
-    name: str = field(default="", compare=False)
+    # The columns that it was imported from.
+    name: str = ""
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,8 @@ class Patch:
 
 def memory_of(scene: Scene) -> Memory:
     memory = memory_of(scene.origin) if scene.origin else {}
-    memory[id(scene.class_names)] = sys.getsizeof(scene.class_names)
+    for names in (scene.class_names, scene.row_names):
+        memory[id(names)] = sys.getsizeof(names)
     for table in all_tables(scene).values():
         owner = table.values.base if isinstance(table.values.base, np.ndarray) else table.values
         memory[id(owner)] = owner.nbytes

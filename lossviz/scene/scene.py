@@ -9,7 +9,7 @@ from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
 from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
-from lossviz.losses.options import TEMPERATURE, Option
+from lossviz.losses.options import TEMPERATURE, Number, Option, Text
 from lossviz.scene.corners import CornerLabels
 from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
@@ -97,6 +97,17 @@ class Scene:
         """By name: the temperature if the predictions are logits, and the loss's own options."""
         are_logits = self.roles[PREDICTIONS].kind is LOGIT
         return ({TEMPERATURE.key: TEMPERATURE} if are_logits else {}) | self.loss_type.options()
+
+    def central_options(self) -> set[str]:
+        """Those that are worth a control even at their defaults, since they shape the loss."""
+        loss = self.loss_type
+        shaping = (
+            name
+            for name, each in loss.options().items()
+            if isinstance(each, Text) or (isinstance(each, Number) and each.slider)
+            if self.default_option(name)
+        )
+        return {TEMPERATURE.key, next(shaping, ""), loss.pictured_option}
 
     def option(self, name: str) -> object:
         """The value of one of the `described_options`: as it was set, or else the default."""

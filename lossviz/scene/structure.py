@@ -1,21 +1,34 @@
 """Edits that change the shape of the tables. Weights, names, classes and axes move along."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from lossviz.losses import kinds
-from lossviz.losses.kinds import TARGETS
+from lossviz.losses.kinds import TARGETS, Kind
 from lossviz.losses.likelihood import IGNORE_INDEX
 from lossviz.losses.numerics import Array, one_hot
 from lossviz.scene.codings import as_ones, from_ones
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table, cell_after_removal
 from lossviz.text.errors import InputError
+from lossviz.text.labels import trimmed
 from lossviz.text.message import Message
 
 ROWS, COLUMNS = 0, 1
+
+
+def neutral_row(kind: Kind, columns: int) -> float | Array:
+    """What a new row holds."""
+    if kind is kinds.DISTRIBUTION:
+        return 1 / columns
+    if kind.sums_to_one:
+        return one_hot(np.zeros(1), columns)
+    if kind in (kinds.LOG_SHARE, kinds.LOG_PROBABILITY):
+        return -math.log(columns)
+    return kind.new_cell
 
 
 def add_row(scene: Scene) -> Scene:
@@ -23,13 +36,7 @@ def add_row(scene: Scene) -> Scene:
         table = scene.tables[key]
         if key not in scene.roles or scene.loss_type.takes_boxes():
             return table.values[-1]
-        if scene.kind(key) is kinds.DISTRIBUTION:
-            return 1 / table.shape[1]
-        if scene.kind(key).sums_to_one:
-            return one_hot(np.zeros(1), table.shape[1])
-        if scene.kind(key) is kinds.LOG_SHARE:
-            return -np.log(table.shape[1])
-        return scene.kind(key).new_cell
+        return neutral_row(scene.kind(key), table.shape[1])
 
     return _extend(scene, ROWS, fill)
 
@@ -42,7 +49,9 @@ def add_column(scene: Scene) -> Scene:
 
 
 def remove_rows(scene: Scene, rows: Iterable[int]) -> Scene:
-    return _remove(scene, ROWS, set(rows))
+    gone = set(rows)
+    names = trimmed([name for row, name in enumerate(scene.row_names) if row not in gone])
+    return replace(_remove(scene, ROWS, gone), row_names=names)
 
 
 def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:

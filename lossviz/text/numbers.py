@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _DASHES = str.maketrans(dict.fromkeys("−‐‒–—", "-") | {"。": ".", "∞": "inf"})
 _PLAIN = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)")
@@ -12,9 +13,7 @@ _WORDS = {"": math.nan, "nan": math.nan, "true": 1.0, "false": 0.0}
 
 def fixed(value: float) -> str:
     """Four decimals; scientific below 1e-4 and from 1e9."""
-    if value != 0 and not 1e-4 <= abs(value) < 1e9:
-        return f"{value:.4e}"
-    return f"{value + 0.0:.4f}"
+    return f"{value + 0.0:.4f}" if _is_plain(value) else f"{value:.4e}"
 
 
 def typeset(value: float) -> str:
@@ -27,6 +26,22 @@ def brief(value: float) -> str:
     """`typeset` without trailing zeros, for numbers inside a sentence or a sum."""
     digits, e, exponent = typeset(value).partition("e")
     return digits.rstrip("0").removesuffix(".") + e + exponent
+
+
+def decimals_needed(values: Iterable[float]) -> int:
+    """The fewest, up to four, for a column. 0.99999 is not round, but a float32's 0.1 is."""
+    needed = 0
+    for value in values:
+        if _is_plain(value):
+            needed = max(needed, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
+            if needed >= 4:
+                return 4
+    return needed
+
+
+def in_column(value: float, decimals: int) -> str:
+    """`brief`, but with the decimals of its column."""
+    return f"{value + 0.0:.{decimals}f}".replace("-", "−") if _is_plain(value) else brief(value)
 
 
 def operand(value: float) -> str:
@@ -54,6 +69,10 @@ def plain_punctuation(text: str) -> str:
         return text
     # Raised digits and fractions stay, or 10² would read as 102.
     return re.sub(r"[^\x00-\x7f²³¹¼-¾⁰-₉⅐-⅞]+", _plain_run, text)
+
+
+def _is_plain(value: float) -> bool:
+    return value == 0 or 1e-4 <= abs(value) < 1e9
 
 
 def _plain_run(run: re.Match[str]) -> str:

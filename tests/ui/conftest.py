@@ -23,14 +23,19 @@ def patient_tasks(monkeypatch):
 
 
 @pytest.fixture
-def launch(qtbot):
-    """Opens a scene, an example by its name, or the arguments of `evaluate`."""
+def launch(qtbot, request):
+    """Opens a scene, an example by its name, or the arguments of `evaluate`.
+
+    A module's `FIRST_STEPS` are taken in every window that it opens.
+    """
     opened = []
 
     def open_window(what="cross-entropy", *tables, size=(1280, 720), **options):
         if tables:
             what = read_arguments(what, tables, options)
         opened.append(Driver(examples()[what].scene if isinstance(what, str) else what, size))
+        for step in getattr(request.module, "FIRST_STEPS", ()):
+            step(opened[-1])
         return opened[-1]
 
     yield open_window

@@ -12,9 +12,10 @@ from lossviz.analysis.pictures.marks import (
     Shape,
     Stroke,
     Tag,
+    colour_of,
     rectangle,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, colour_of, rough, with_outputs
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, with_outputs
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
@@ -26,7 +27,7 @@ def draw(subject: Subject) -> Figure:
     return Figure([_pair(subject, block, row) for row in block.rows], block.rows, 4)
 
 
-def _pair(subject: Subject, block: Block, row: int) -> Pane:
+def _pair(subject: Subject, block: ShownRows, row: int) -> Pane:
     place = row - block.rows.start
     boxes = np.array([table[place] for table in block.tables])
     common = np.append(boxes[:, :2].max(axis=0), boxes[:, 2:].min(axis=0))
@@ -59,7 +60,7 @@ def _pair(subject: Subject, block: Block, row: int) -> Pane:
 
 
 def _handle(
-    block: Block, key: str, row: int, box: Array, corners: list[int], least: float
+    block: ShownRows, key: str, row: int, box: Array, corners: list[int], least: float
 ) -> Handle:
     """One corner, or the middle, which moves both."""
     start = box.reshape(2, 2)[corners].mean(axis=0)
@@ -77,7 +78,16 @@ def _handle(
 
     pull = block.pulls(key)[row - block.rows.start, columns].reshape(-1, 2).sum(axis=0)
     shape: Shape = "grip" if len(corners) == 2 else "dot" if key == PREDICTIONS else "ring"
-    return Handle(tuple(start), move, colour_of(key), shape, key, cells, tuple(pull), is_learned=key == PREDICTIONS)
+    return Handle(
+        tuple(start),
+        move,
+        colour_of(key),
+        shape,
+        key,
+        cells,
+        tuple(pull),
+        is_learned=key == PREDICTIONS,
+    )
 
 
 def _area(box: Array) -> np.float64:

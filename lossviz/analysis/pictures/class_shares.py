@@ -17,6 +17,7 @@ from lossviz.analysis.pictures.marks import (
     Scale,
     Stroke,
     Tag,
+    colour_of,
     graph,
     grid_columns,
     points,
@@ -24,7 +25,6 @@ from lossviz.analysis.pictures.marks import (
 )
 from lossviz.analysis.pictures.subject import (
     Subject,
-    colour_of,
     rough,
     temperatures,
     weighed,

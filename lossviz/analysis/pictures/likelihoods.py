@@ -16,7 +16,7 @@ from lossviz.analysis.pictures.marks import (
     points,
     rectangle,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, costs, rough, tidy
+from lossviz.analysis.pictures.subject import ShownRows, Subject, costs, rough, tidy
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.notes import SILENT
 from lossviz.losses.numerics import Array, masked
@@ -109,7 +109,7 @@ def _chance(count: Array, rate: Array) -> Array:
 
 
 def _target(
-    block: Block, cell: Cell, x: float, height: float, is_whole: bool = False
+    block: ShownRows, cell: Cell, x: float, height: float, is_whole: bool = False
 ) -> list[Mark]:
     text = tr("target, height {value}", value=rough(height))
     return [
@@ -119,7 +119,9 @@ def _target(
     ]
 
 
-def _pane(block: Block, place: int, x: Scale, y: Scale, marks: list[Mark], height: float) -> Pane:
+def _pane(
+    block: ShownRows, place: int, x: Scale, y: Scale, marks: list[Mark], height: float
+) -> Pane:
     """Its title is the way from the height at the target to the cost."""
     loss, tables = block.listed()
     cost = loss.terms(tables, SILENT)[0][place, 0]
@@ -134,7 +136,7 @@ def _pane(block: Block, place: int, x: Scale, y: Scale, marks: list[Mark], heigh
     )
 
 
-def _figure(block: Block, panes: list[Pane]) -> Figure:
+def _figure(block: ShownRows, panes: list[Pane]) -> Figure:
     is_full = getattr(block.part.loss, "full", True)
     remark = None if is_full else Message("This loss leaves out a constant.")
     return Figure(panes, block.rows, len(block.columns), remark, aspect=2.2)

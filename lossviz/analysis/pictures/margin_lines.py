@@ -17,7 +17,7 @@ from lossviz.analysis.pictures.marks import (
     points,
     rectangle,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, rough, sign_switch, switch
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, sign_switch, switch
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.notes import SILENT
@@ -107,7 +107,7 @@ def _margin_grip(subject: Subject, lines: list[_Line]) -> list[Mark]:
     ]
 
 
-def _cell_lines(subject: Subject, block: Block) -> list[_Line]:
+def _cell_lines(subject: Subject, block: ShownRows) -> list[_Line]:
     scene, (loss, tables) = subject.scene, block.listed()
     costs, shortfalls = loss.terms(tables, SILENT)[0][:, 0], loss.creases(tables)
     margin = 1.0 if subject.option is None else subject.option
@@ -139,7 +139,7 @@ def _cell_lines(subject: Subject, block: Block) -> list[_Line]:
     return lines
 
 
-def _class_lines(subject: Subject, block: Block, most: int) -> list[_Line]:
+def _class_lines(subject: Subject, block: ShownRows, most: int) -> list[_Line]:
     row, scores = block.rows[0], block.tables[0][0]
     is_true = block.part.loss.cell_targets(block.tables)[0] > 0
     true_scores = np.sort(scores[is_true])

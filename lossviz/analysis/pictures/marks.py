@@ -119,6 +119,11 @@ class Figure(NamedTuple):
     aspect: float = 1
 
 
+def colour_of(key: str) -> Colour:
+    """A table has this colour in every view."""
+    return "prediction" if key == PREDICTIONS else "target"
+
+
 def grid_columns(panes: int, aspect: float, room: Point) -> int:
     """How many panes stand side by side, for each to be as large as it can."""
     return max(

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from lossviz.analysis.pictures.marks import Figure, Pane, Scale, Tiles
-from lossviz.analysis.pictures.subject import Block, Subject, colour_of, rough, with_outputs
+from lossviz.analysis.pictures.marks import Figure, Pane, Scale, Tiles, colour_of
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, with_outputs
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array, masked
 from lossviz.scene.scene import Scene
@@ -49,7 +49,7 @@ def _possible(values: Array, pulls: Array) -> Array:
     return np.where(np.where(pulls > 0, values < 1, values > 0), pulls, 0)
 
 
-def _painted(block: Block, key: str, values: Array, scene: Scene, path: Array) -> Scene:
+def _painted(block: ShownRows, key: str, values: Array, scene: Scene, path: Array) -> Scene:
     """A stroke that starts on a full tile erases."""
     # A fast mouse skips tiles.
     passed = np.vstack([path[:1], *(np.linspace(a, b, 2 * _MOST_TILES) for a, b in pairwise(path))])

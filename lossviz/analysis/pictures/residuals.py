@@ -16,7 +16,7 @@ from lossviz.analysis.pictures.marks import (
     points,
     rectangle,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, rough, unweighted, weighed
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, unweighted, weighed
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.notes import SILENT
 from lossviz.losses.numerics import Array, Interval
@@ -108,7 +108,7 @@ def _names(subject: Subject, x: float, p: float, y: float) -> list[Mark]:
     return marks
 
 
-def _profiles(block: Block, span: Interval) -> tuple[list[Mark], float]:
+def _profiles(block: ShownRows, span: Interval) -> tuple[list[Mark], float]:
     """What each prediction would cost at every height, drawn sideways; and the slots a unit."""
     loss, (_, targets) = block.listed()
     # With the target itself, where most costs have their corner.

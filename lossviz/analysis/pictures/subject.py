@@ -13,7 +13,7 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.analysis.landscape.moves import Move, drag, keeps_sum
 from lossviz.analysis.pictures.frames import Frames
-from lossviz.analysis.pictures.marks import Colour, Handle, Mover, Point, Shape
+from lossviz.analysis.pictures.marks import Handle, Mover, Point, Shape, colour_of
 from lossviz.losses.activations import IDENTITY, Activation
 from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
@@ -51,14 +51,14 @@ class Subject:
         """How many panes of this size fit, in rows and columns."""
         return min(self.across(width, most) * max(int(self.room[1] / height), 1), most)
 
-    def block(self, rows: int, columns: int | None = None) -> "Block":
+    def block(self, rows: int, columns: int | None = None) -> "ShownRows":
         """Around the selection; by default with whole rows."""
         height, width = self.scene.predictions.shape
         row, column = self.selected
         shown = window_around(row, height, rows), window_around(column, width, columns or width)
-        return Block(self.evaluation, *shown)
+        return ShownRows(self.evaluation, *shown)
 
-    def cells(self, most: int) -> "Block":
+    def cells(self, most: int) -> "ShownRows":
         """As many whole rows as fit, or else part of one."""
         return self.block(max(most // self.scene.predictions.shape[1], 1), most)
 
@@ -87,7 +87,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Block:
+class ShownRows:
     """Some rows, whole, of which some columns are drawn."""
 
     evaluation: Evaluation
@@ -162,10 +162,6 @@ class Block:
         """A row with its own loss."""
         name, losses = self.evaluation.scene.labels.row(row), self.evaluation.row_losses
         return name if losses is None else costs(name, losses[row])
-
-
-def colour_of(key: str) -> Colour:
-    return "prediction" if key == PREDICTIONS else "target"
 
 
 def switch(at: Point, text: str, cell: Cell, move: Mover) -> Handle:

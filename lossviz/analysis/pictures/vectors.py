@@ -20,7 +20,7 @@ from lossviz.analysis.pictures.marks import (
     graph,
     points,
 )
-from lossviz.analysis.pictures.subject import Block, Subject, rough, sign_switch
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, sign_switch
 from lossviz.losses.activations import IDENTITY, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array, quietly
@@ -34,7 +34,7 @@ _ORIGIN = np.zeros(2)
 class _Plane:
     """A row's vectors, in the plane that holds them all. That keeps lengths and angles true."""
 
-    def __init__(self, subject: Subject, block: Block, row: int, count: int) -> None:
+    def __init__(self, subject: Subject, block: ShownRows, row: int, count: int) -> None:
         self._block, self._row, self._place = block, row, row - block.rows.start
         self._keys = list(subject.scene.roles)
         vectors = np.array([table[self._place] for table in block.tables[:count]])
@@ -75,7 +75,7 @@ def triplets(subject: Subject) -> Figure:
     return _figure(block, panes, aspect=1)
 
 
-def _triplet(subject: Subject, block: Block, row: int) -> Pane:
+def _triplet(subject: Subject, block: ShownRows, row: int) -> Pane:
     plane, loss, margin = _Plane(subject, block, row, 3), block.part.loss, subject.option or 0
     anchor, positive, negative = plane.points
     norm = getattr(loss, "p", 2)
@@ -133,7 +133,7 @@ def angles(subject: Subject) -> Figure:
     return _figure(block, panes, aspect=1.4)
 
 
-def _angle(subject: Subject, block: Block, row: int) -> Pane:
+def _angle(subject: Subject, block: ShownRows, row: int) -> Pane:
     plane = _Plane(subject, block, row, 2)
     first, second = plane.points
     lengths = np.hypot(*plane.points.T)
@@ -176,7 +176,7 @@ def _angle(subject: Subject, block: Block, row: int) -> Pane:
     return plane.pane(subject, marks, np.array(around))
 
 
-def _figure(block: Block, panes: list[Pane], aspect: float) -> Figure:
+def _figure(block: ShownRows, panes: list[Pane], aspect: float) -> Figure:
     remark = Message("These are drawn in the plane that they span.")
     dimensions = len(block.columns)
     return Figure(panes, block.rows, dimensions, remark if dimensions > 2 else None, aspect=aspect)

@@ -72,6 +72,7 @@ class ModelRecord(Record):
     loss: str
     activation: str | None
     predictions: Raw
+    name: str = ""
 
 
 class ModelsRecord(Record):
@@ -86,6 +87,7 @@ class SceneRecord(Record):
     activation: str | None = None
     options: dict[str, OptionRecord] = {}
     class_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
     axes: tuple[tuple[Index, Index], ...] = ()
     training: TrainingRecord | None = None
     chart: ChartRecord | None = None
@@ -152,7 +154,13 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
     tables = {key: store(table) for key, table in scene.tables.items()}
     options = {key: _option_record(value, store) for key, value in scene.options.items()}
     record = SceneRecord(
-        scene.loss, tables, scene.activation, options, scene.class_names, scene.axes
+        scene.loss,
+        tables,
+        scene.activation,
+        options,
+        scene.class_names,
+        scene.row_names,
+        scene.axes,
     )
     if own := scene.pages.training:
         runs = [RunRecord(**vars(run)) for run in own.runs]
@@ -160,7 +168,9 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
     if chart := scene.pages.chart:
         record.chart = ChartRecord(**vars(chart))
     if models := scene.pages.models:
-        a, b = (ModelRecord(m.loss, m.activation, store(m.predictions)) for m in models.sides)
+        a, b = (
+            ModelRecord(m.loss, m.activation, store(m.predictions), m.name) for m in models.sides
+        )
         record.models = ModelsRecord((a, b), store(models.targets), models.class_names)
     return record
 
@@ -178,6 +188,7 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
             _chart_from(record.chart) if record.chart else None,
             _models_from(record.models, fetch) if record.models else None,
         ),
+        record.row_names,
     )
     for role in scene.loss_type.roles:
         if role.key not in scene.tables:
@@ -209,7 +220,7 @@ def _models_from(record: ModelsRecord, fetch: Fetch) -> Models:
     for side in record.sides:
         activation_named(side.activation)
         _require(can_compare(loss_named(side.loss)), side.loss)
-    a, b = (Model(side.loss, side.activation, fetch(side.predictions)) for side in record.sides)
+    a, b = (Model(m.loss, m.activation, fetch(m.predictions), m.name) for m in record.sides)
     return Models((a, b), fetch(record.targets), record.class_names)
 
 

@@ -18,7 +18,8 @@ from lossviz.scene.table import MAX_CELLS, Table, check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-VERSION = 1
+# Format 2 added the names of rows and of models. Without them it is format 1.
+VERSION = 2
 _MOST_BYTES = 4_000_000_000
 _CHUNK_CELLS = 100_000
 

@@ -35,8 +35,6 @@ from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import STRETCH, button, column, row
 
 MOST_ROWS = 12
-# In ems.
-_USUAL_COLUMN, _LEAST_COLUMN = 5.3, 3.8
 
 
 def edit_models(document: Document, label: str, change: Callable[[Models], Models]) -> None:
@@ -226,35 +224,27 @@ class ModelTables(Panel):
             self._line_up()
 
     def _choose_widths(self) -> None:
-        """Short of room, the rows' losses are left to the bars, and then the columns narrow."""
-        targets, predictions = self._targets, self._predictions
-        own = targets.subject()[1]
-        columns = predictions.model.scene.full_shape(PREDICTIONS)[1]
-        columns += own.shape[1] * own.has_columns
-        targets.draw()
-        beside = targets.view.content_size(1, int(not own.has_columns)).width()
-        room = (self.width() - beside) / self.theme.em - 0.5
-        predictions.shows_losses = True
-        if self.theme.presenting:
-            needed = columns * _USUAL_COLUMN + predictions.notes_width() / self.theme.em
-            predictions.shows_losses = needed <= room
-        width = (room - predictions.notes_width() / self.theme.em) / columns - 0.05
-        is_narrowed = _LEAST_COLUMN <= width < _USUAL_COLUMN
-        for section in (predictions, targets):
-            section.view.column_width = width if is_narrowed else _USUAL_COLUMN
+        """Short of room on a projector, the rows' losses are left to the bars."""
+        sections = self._targets, self._predictions
+        self._predictions.shows_losses = True
+        for section in sections:
             section.draw()
+        needed = sum(
+            each.wanted_size(1, each.view.cells.format.shape[1]).width() for each in sections
+        )
+        if self.theme.presenting and needed > self.width():
+            self._predictions.shows_losses = False
+            self._predictions.draw()
 
     def _line_up(self) -> None:
         targets, predictions, gap = self._targets, self._predictions, self._tables.spacing()
         columns = targets.view.cells.format.shape[1]
         width = min(targets.view.content_size(1, columns).width(), self.width() // 2)
-        # `fit` allows for a scroll bar and for row numbers, and the two share one of each.
+        # `fit` allows for a scroll bar, and the two share one.
         targets.fit(width + self.theme.em, MOST_ROWS, is_whole=False)
         targets.view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         targets.setFixedWidth(width)
-        numbers = self.view.verticalHeader().sizeHint().width()
-        predictions.fit(self.width() - width - gap + numbers, MOST_ROWS, is_whole=False)
-        self.view.setMaximumWidth(self.view.maximumWidth() - numbers)
+        predictions.fit(self.width() - width - gap, MOST_ROWS, is_whole=False)
         above, below = map(max, targets.edges(), predictions.edges())
         targets.pad_to(above, below)
         predictions.pad_to(above, below)

@@ -6,7 +6,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.curves import CellSlice, Curves
 from lossviz.analysis.landscape.framing import cell_spans, curve_span, next_curve_span, other_span
 from lossviz.analysis.landscape.moves import drag
-from lossviz.analysis.pictures.subject import colour_of
+from lossviz.analysis.pictures.marks import colour_of
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr

@@ -1,15 +1,16 @@
-"""The gradient, as a table that computes only the rows on screen."""
+"""The gradient of the selected table. It computes only the rows on screen."""
 
 import math
 
 import numpy as np
 
+from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.pictures.marks import colour_of
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.text.labels import Cell, derivative
 from lossviz.text.message import tr
 from lossviz.text.numbers import exact
 from lossviz.ui.explore.linked_section import LinkedSection
-from lossviz.ui.state.document import Document
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.palette import Palette
 from lossviz.ui.style.theme import Theme
@@ -20,34 +21,63 @@ from lossviz.ui.widgets.grid import CellLook
 
 class GradientSection(LinkedSection[CellView]):
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        view = CellView("gradient", _GradientModel(state.document), theme)
-        super().__init__(state, theme, view, "gradient")
+        model = _GradientModel()
+        super().__init__(state, theme, CellView("gradient", model, theme), "gradient")
+        self._model = model
+
+    @property
+    def key(self) -> str:
+        return self.state.selected_key
 
     def show_cells(self) -> None:
-        scene = self.document.scene
-        self.view.show_format(
-            TableFormat(scene.predictions.shape, scene.labels), self.wanted_cursor()
-        )
-        self.view.viewport().update()
+        scene, key = self.document.scene, self.key
+        if self._model.follow(self.document.evaluation, key):
+            self.view.show_new_contents()
+        own = TableFormat(scene.tables[key].shape, scene.labels, has_columns=scene.has_columns(key))
+        self.view.show_cursor(colour_of(key), None)
+        self.view.show_format(own, self.wanted_cursor())
 
     def titles(self) -> tuple[str, str]:
-        symbol = derivative("L", self.document.scene.kind(PREDICTIONS).symbol)
-        evaluation = self.document.evaluation
-        if evaluation and evaluation.loss.keeps_terms:
-            return tr("Gradient"), tr("{derivative}, of the sum", derivative=symbol)
-        return tr("Gradient"), symbol
+        return tr("Gradient"), self._subtitle(self.key)
+
+    def subtitles(self) -> list[str]:
+        return [*map(self._subtitle, self._symbols())]
+
+    def _symbols(self) -> dict[str, str]:
+        """Of the tables that have a gradient."""
+        scene = self.document.scene
+        return {key: kind.symbol for key in scene.roles if (kind := scene.kind(key)).is_real}
+
+    def _subtitle(self, key: str) -> str:
+        scene, symbols = self.document.scene, self._symbols()
+        is_shared = [*symbols.values()].count(symbols[key]) > 1
+        slope = derivative("L", str(scene.roles[key].title) if is_shared else symbols[key])
+        if scene.loss_or_default.keeps_terms:
+            return tr("{derivative}, of the sum", derivative=slope)
+        return slope
 
 
 class _GradientModel(CellModel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.document = document
+        self._evaluation: Evaluation | None = None
+        self._key = PREDICTIONS
+
+    def follow(self, evaluation: Evaluation | None, key: str) -> bool:
+        """Says whether that is another gradient."""
+        is_new = (evaluation, key) != (self._evaluation, self._key)
+        self._evaluation, self._key = evaluation, key
+        return is_new
 
     def _block(self, rows: range, columns: range) -> np.ndarray:
-        evaluation = self.document.evaluation
-        if evaluation is None or self.format.shape != evaluation.problem.inputs.shape:
+        evaluation = self._evaluation
+        if evaluation is None or self.format.shape != evaluation.scene.tables[self._key].shape:
             return np.full((len(rows), len(columns)), np.nan)
-        return evaluation.gradient(np.s_[rows.start : rows.stop])[:, columns.start : columns.stop]
+        gradient = evaluation.gradient(np.s_[rows.start : rows.stop], self._key)
+        return gradient[:, columns.start : columns.stop]
+
+    def columns_of(self, rows: range, columns: range) -> list[list[float | str]]:
+        return [[*map(_or_dash, each)] for each in self._block(rows, columns).T.tolist()]
 
     def content(self, cell: Cell) -> float | str:
         row, column = cell
@@ -59,7 +89,7 @@ class _GradientModel(CellModel):
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
         block = self._block(rows, columns)
         # Slopes that are all tiny stay pale, so that a stall does not look like a steep slope.
-        evaluation = self.document.evaluation
+        evaluation = self._evaluation
         usual = 0.5 / max(evaluation.divisor.value, 1) if evaluation else 1
         largest = np.abs(block[np.isfinite(block)]).max(initial=usual)
         shares = np.nan_to_num(block / largest).clip(-1, 1)

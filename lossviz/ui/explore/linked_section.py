@@ -1,12 +1,15 @@
-"""A table whose cursor is the selected prediction, and whose cells can be picked as axes."""
+"""A table whose cursor is the selected cell, and whose rows and columns can be named."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene import structure
-from lossviz.scene.entry import name_class
-from lossviz.text.labels import AXIS_MARKS, Cell
+from lossviz.scene.entry import name_class, name_row
+from lossviz.scene.scene import Scene
+from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
@@ -18,13 +21,19 @@ from lossviz.ui.widgets.controls import button_text
 class LinkedSection(Section[View]):
     def __init__(self, state: ViewState, theme: Theme, view: View, tone: str) -> None:
         super().__init__(state, theme, view, tone)
-        view.column_width = 6.3
-        view.moved.connect(lambda: state.select(self._linked_cell()))
+        view.cells.has_renamable_rows = True
+        view.chosen.connect(lambda: state.select(self._linked_cell(), self.key))
         view.menu_opening.connect(self._fill_menu)
-        view.cells.renamed.connect(self._rename)
+        view.cells.renamed.connect(partial(self._rename, name_class))
+        view.cells.row_renamed.connect(partial(self._rename, name_row))
+
+    @property
+    def key(self) -> str:
+        """Of the scene's table that its cells belong to."""
+        raise NotImplementedError
 
     def wanted_cursor(self) -> Cell | None:
-        """The selected prediction, unless the user is on a cell that has none."""
+        """The selected cell, unless the user is on one that no prediction belongs to."""
         follows = self.document.scene.predictions.has(self._linked_cell())
         return self.state.selected if follows or not self.view.hasFocus() else None
 
@@ -47,13 +56,16 @@ class LinkedSection(Section[View]):
         return row, column if self.view.cells.format.has_columns else self.state.selected[1]
 
     def _fill_menu(self, menu: QMenu) -> None:
-        if self.view.cells.format.has_columns and len(self.state.axes) == 2:
-            for axis, mark in enumerate(AXIS_MARKS):
-                pick = partial(self.state.set_axis, axis, self.state.selected)
-                menu.addAction(tr("Use as axis {mark}", mark=mark), pick)
+        if self.key == PREDICTIONS and len(self.state.axes) == 2:
+            titles = (
+                tr("Use as the landscape’s horizontal axis"),
+                tr("Use as the landscape’s vertical axis"),
+            )
+            for axis, title in enumerate(titles):
+                menu.addAction(title, partial(self.state.set_axis, axis, self.view.current))
             menu.addSeparator()
         self.view.offer_renaming(menu)
         self.offer_removals(menu)
 
-    def _rename(self, column: int, name: str) -> None:
-        self.document.edit(tr("Rename"), partial(name_class, column=column, name=name))
+    def _rename(self, rename: Callable[[Scene, int, str], Scene], place: int, name: str) -> None:
+        self.document.edit(tr("Rename"), lambda scene: rename(scene, place, name))

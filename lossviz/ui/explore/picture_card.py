@@ -12,7 +12,7 @@ from lossviz.analysis.pictures.figures import figure_of
 from lossviz.analysis.pictures.frames import Frames
 from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Tiles, grid_columns
 from lossviz.analysis.pictures.subject import Subject
-from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell

@@ -5,11 +5,11 @@ from functools import partial
 
 from lossviz.analysis.evaluation.row_notes import has_sums, has_verdicts, row_total
 from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes
+from lossviz.analysis.pictures.marks import colour_of
 from lossviz.files.importing import with_table
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, Width
-from lossviz.scene import structure
 from lossviz.scene.codings import recode_targets
 from lossviz.text.labels import AXIS_MARKS
 from lossviz.text.message import tr
@@ -21,16 +21,7 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import TableEdit, TableFormat
 from lossviz.ui.tables.notes import Note, verdict_note
 from lossviz.ui.tables.view import TableView
-from lossviz.ui.widgets.controls import Segments, button, menu_button, named
-
-
-def add_row(state: ViewState) -> None:
-    state.document.edit(tr("Add a row"), structure.add_row)
-    state.select((state.document.scene.predictions.shape[0] - 1, state.selected[1]))
-
-
-def add_column(state: ViewState) -> None:
-    state.document.edit(tr("Add a column"), structure.add_column)
+from lossviz.ui.widgets.controls import Segments
 
 
 class SceneSection(LinkedSection[TableView]):
@@ -38,14 +29,18 @@ class SceneSection(LinkedSection[TableView]):
 
     def __init__(self, state: ViewState, theme: Theme, key: str) -> None:
         view = TableView(key, state, theme, self._edit)
-        super().__init__(state, theme, view, "prediction" if key == PREDICTIONS else "target")
-        self._key = key
+        super().__init__(state, theme, view, colour_of(key))
+        self._key, view.is_plotted = key, key == PREDICTIONS
         Importer(view, state, theme).take_pastes(view, self._replace, may_guess=True)
         self._form = Segments(
             f"{key}_form", tr("Give each target as one class, or as a probability for every class.")
         )
         self._form.chosen.connect(self._convert)
         self.heading.addWidget(self._form)
+
+    @property
+    def key(self) -> str:
+        return self._key
 
     def titles(self) -> tuple[str, str]:
         scene = self.document.scene
@@ -67,6 +62,9 @@ class SceneSection(LinkedSection[TableView]):
         own = TableFormat.in_scene(scene, self._key, self.document.error)
         if self.view.is_plotted:
             own = own._replace(marks=dict(zip(self.state.axes, AXIS_MARKS, strict=False)))
+        # Labels cannot be selected, so their cursor shows only where the keys will go.
+        is_selected = self.state.selected_key == self._key if own.kind.is_real else None
+        self.view.show_cursor(colour_of(self._key), is_selected)
         self.view.show_table(scene.tables[self._key], own, self.wanted_cursor())
 
     def notes_width(self) -> int:
@@ -107,35 +105,3 @@ class SceneSection(LinkedSection[TableView]):
             kinds.CLASS if to_classes else kinds.SHARE,
         )
         self.document.edit(tr("Convert the targets"), lambda s: recode_targets(s, now, wanted))
-
-
-class PredictionSection(SceneSection):
-    def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, PREDICTIONS)
-        self.view.is_plotted = self.view.is_prominent = True
-        add = button(tr("+ Row"), tr("Add a row to every table."), lambda: add_row(state), "link")
-        self._add = button(
-            "", tr("Add a column to the predictions."), lambda: add_column(state), "link"
-        )
-        tip = tr("Remove the selected row or column.")
-        self._buttons = [
-            add,
-            self._add,
-            menu_button(tr("− Remove"), tip, self.offer_removals, "link"),
-        ]
-        for each in map(named, self._buttons, ("add_row", "add_column", "remove")):
-            self.footing.insertWidget(self.footing.count() - 1, each)
-
-    def refresh(self) -> None:
-        for each in self._buttons:
-            each.setHidden(self.is_hosted)
-        super().refresh()
-        self._add.setText(
-            tr("+ Class") if self.document.scene.labels.are_classes else tr("+ Column")
-        )
-
-    def titles(self) -> tuple[str, str]:
-        title, kind = super().titles()
-        rows, columns = self.document.scene.predictions.shape
-        sized = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
-        return title, kind if self.is_hosted else sized

@@ -10,7 +10,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lossviz.analysis.pictures.marks import Area, Handle, Mark, Point, Square, Stroke, Tag, Tiles
-from lossviz.losses.kinds import TARGETS
 from lossviz.text.labels import Cell
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.canvas import Canvas

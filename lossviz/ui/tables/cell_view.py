@@ -3,6 +3,7 @@
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -12,39 +13,58 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
-from lossviz.text.labels import Cell
+from lossviz.losses.kinds import Kind
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.editor import Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
 from lossviz.ui.tables.item_models import CellModel, TableFormat
+from lossviz.ui.tables.widths import needed_width
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import button_text
-from lossviz.ui.widgets.grid import ROW_HEIGHT, Index, outline, paint_cells
+from lossviz.ui.widgets.grid import ROW_HEIGHT, Index, column_texts, outline, paint_cells
 from lossviz.ui.widgets.guard import guarded
 
-_CLASS_WIDTH = 7.5
+# In ems, for a table that is never fitted.
+_USUAL_WIDTH = 5.3
+# Focus that comes with a click, or only comes back, chooses no cell.
+_PASSIVE_FOCUS = (
+    Qt.FocusReason.MouseFocusReason,
+    Qt.FocusReason.ActiveWindowFocusReason,
+    Qt.FocusReason.PopupFocusReason,
+    Qt.FocusReason.MenuBarFocusReason,
+)
 
 
 class CellView(QTableView):
     moved = Signal()
-    # A click or Enter, while it `is_picking`.
-    picked = Signal()
+    # The user went to a cell: by a click, a key or the focus. Not for `go_to`.
+    chosen = Signal()
     # For its owner to add to.
     menu_opening = Signal(QMenu)
 
     def __init__(self, name: str, model: CellModel, theme: Theme) -> None:
         super().__init__()
         self.cells, self._theme = model, theme
-        self.keeps_header = self.is_picking = False
-        # In ems; and whether the cursor is bold even without the focus.
-        self.column_width, self.is_prominent = 5.3, False
+        self.keeps_header = self._is_following = False
+        # Whether the cursor is bold; None leaves that to the focus.
+        self.is_prominent: bool | None = None
+        # The name of the cursor's colour in the palette.
+        self.tone = "prediction"
+        self._column_width = 0
+        self._is_measured = False
+        self._measured_for = LastSeen[tuple[tuple[int, int], Kind, Labels, int, int]]()
         self.setObjectName(name)
         model.setParent(self)
-        self.names = Header(Qt.Orientation.Horizontal, model, theme)
+        model.shown_number = self._shown_number
+        self.names = Header(Qt.Orientation.Horizontal, model, theme, self)
+        self.row_names = Header(Qt.Orientation.Vertical, model, theme, self)
         self.setHorizontalHeader(self.names)
-        self.setVerticalHeader(Header(Qt.Orientation.Vertical, model, theme))
+        self.setVerticalHeader(self.row_names)
         self.setModel(model)
-        self.names.sectionDoubleClicked.connect(self.names.rename)
+        self.names.renaming.connect(lambda column: self._visit((self.current[0], column)))
+        self.row_names.renaming.connect(lambda row: self._visit((row, self.current[1])))
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setShowGrid(False)
         self.setMouseTracking(True)
@@ -56,29 +76,54 @@ class CellView(QTableView):
         return max(index.row(), 0), max(index.column(), 0)
 
     def show_format(self, new: TableFormat, cursor: Cell | None = None) -> None:
-        cursor, px = cursor or self.current, self._theme.px
-        if new != self.cells.format:
-            self.viewport().update()
+        cursor, old = cursor or self.current, self.cells.format
+        if new != old:
+            self.show_new_contents()
         self.cells.set_format(new)
         is_plain_column = new.shape[1] == 1 and not new.labels.names
         self.names.setHidden(not self.keeps_header and (not new.has_names or is_plain_column))
-        width = self.column_width if new.has_columns else _CLASS_WIDTH
-        for header, size in ((self.names, px(width)), (self.verticalHeader(), px(ROW_HEIGHT))):
-            if header.defaultSectionSize() != size:
-                header.setDefaultSectionSize(size)
+        self._size_cells()
+        if new.labels != old.labels:
+            self.updateGeometries()
         self.go_to(cursor)
+
+    def show_new_contents(self) -> None:
+        self._is_measured = False
+        self.viewport().update()
+
+    def show_cursor(self, tone: str, is_prominent: bool | None) -> None:
+        if (tone, is_prominent) != (self.tone, self.is_prominent):
+            self.tone, self.is_prominent = tone, is_prominent
+            self.viewport().update()
+
+    def fit_columns(self, fittings: int) -> bool:
+        """Says whether they changed. To hold still they only widen, until it is another table."""
+        own, old = self.cells.format, self._column_width
+        subject = own.shape, own.kind, own.labels, self._theme.em, fittings
+        if self._measured_for.changes_to(subject):
+            self._column_width, self._is_measured = 0, False
+        if not self._is_measured:
+            corner = max(self.rowAt(0), 0), max(self.columnAt(0), 0)
+            needed = needed_width(self.cells, self._theme, *corner)
+            self._column_width, self._is_measured = max(self._column_width, needed), True
+            self._size_cells()
+        return self._column_width != old
 
     def go_to(self, cell: Cell) -> None:
         rows, columns = self.cells.format.shape
         cell = min(cell[0], rows - 1), min(cell[1], columns - 1)
         if (index := self.cells.index(*cell)) != self.currentIndex():
-            self._select(index)
+            was_following, self._is_following = self._is_following, True
+            try:
+                self._select(index)
+            finally:
+                self._is_following = was_following
 
     def content_size(self, most_rows: int, most_columns: int) -> QSize:
         """The size that shows this many rows and columns, or all if there are fewer."""
         rows, columns = self.cells.format.shape
         return QSize(
-            self.verticalHeader().sizeHint().width()
+            (0 if self.row_names.isHidden() else self.row_names.sizeHint().width())
             + min(columns, most_columns) * self.names.defaultSectionSize()
             + 1,
             (0 if self.names.isHidden() else self.names.sizeHint().height())
@@ -126,8 +171,9 @@ class CellView(QTableView):
                     for cells in looks:
                         cells[edge] = cells[edge]._replace(content="", badge="")
             paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
-            is_bold = self.hasFocus() or self.is_prominent
-            outline(painter, self._box(self.current), theme.palette.prediction, 1 + is_bold)
+            is_bold = self.hasFocus() if self.is_prominent is None else self.is_prominent
+            colour = getattr(theme.palette, self.tone)
+            outline(painter, self._box(self.current), colour, 1 + is_bold)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -139,12 +185,25 @@ class CellView(QTableView):
         # Qt aligns the last cell with the far edge, even if the table has since come to fit.
         for header in (self.names, self.verticalHeader()):
             header.setOffset(max(header.offset(), 0))
+        self._place_editors()
+        # Other rows may need other decimals.
+        self.viewport().update()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self._place_editors()
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid():
             self.moved.emit()
+            self._note_choice()
         self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() not in _PASSIVE_FOCUS:
+            self._note_choice()
 
     def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         # Tab leaves the table at its ends, or the keyboard could never get out.
@@ -155,12 +214,12 @@ class CellView(QTableView):
         return super().moveCursor(move, modifiers)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text():
+            self._note_choice()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         elif (move := spreadsheet_move(event)) not in (Move.MoveUp, Move.MoveDown):
             super().keyPressEvent(event)
-        elif self.is_picking:
-            self.picked.emit()
         else:
             self.step(move)
 
@@ -169,13 +228,12 @@ class CellView(QTableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        if self.is_picking and self.indexAt(event.position().toPoint()).isValid():
-            self.picked.emit()
+        if self.indexAt(event.position().toPoint()).isValid():
+            self._note_choice()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
-            hand = Qt.CursorShape.PointingHandCursor
-            self.viewport().setCursor(hand if self.is_picking else self.cursor_at(event))
+            self.viewport().setCursor(self.cursor_at(event))
         super().mouseMoveEvent(event)
 
     def cursor_at(self, event: QMouseEvent) -> Qt.CursorShape:
@@ -206,10 +264,45 @@ class CellView(QTableView):
             column = self.current[1]
             title = tr("Rename {name}", name=self.cells.format.labels.column(column))
             menu.addAction(button_text(title), lambda: self.names.rename(column))
+        if self.cells.has_renamable_rows:
+            row = self.current[0]
+            title = tr("Rename {name}", name=self.cells.format.labels.row(row))
+            menu.addAction(button_text(title), lambda: self.row_names.rename(row))
 
     def step(self, move: Move) -> None:
         if (index := self.moveCursor(move, Qt.KeyboardModifier.NoModifier)).isValid():
             self._select(index)
+
+    def _note_choice(self) -> None:
+        if not self._is_following:
+            self.chosen.emit()
+
+    def _visit(self, cell: Cell) -> None:
+        self._select(index := self.cells.index(*cell))
+        self.scrollTo(index)
+
+    def _place_editors(self) -> None:
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            if isinstance(header, Header):
+                header.place_editor()
+
+    def _size_cells(self) -> None:
+        px = self._theme.px
+        width = self._column_width or px(_USUAL_WIDTH)
+        for header, size in ((self.names, width), (self.row_names, px(ROW_HEIGHT))):
+            if header.defaultSectionSize() != size:
+                header.setDefaultSectionSize(size)
+
+    def _shown_number(self, cell: Cell) -> str:
+        """As it is painted, or would be beside the rows in view."""
+        (row, column), palette = cell, self._theme.palette
+        looks = [
+            look
+            for rows in (range(row, row + 1), self.visible_rows())
+            if rows
+            for (look,) in self.cells.looks(rows, range(column, column + 1), palette)
+        ]
+        return column_texts(looks, self.names.defaultSectionSize(), self._theme)[0]
 
     def _select(self, index: QModelIndex) -> None:
         self.selectionModel().setCurrentIndex(

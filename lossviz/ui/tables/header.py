@@ -1,28 +1,46 @@
-"""Row numbers and class names, the latter renamed in place."""
+"""The names of rows and columns, renamed in place."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from heapq import nlargest
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QLineEdit
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import CellModel
-from lossviz.ui.widgets.grid import HEADER_HEIGHT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.widgets.change import LastSeen
+from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
+
+_MOST_NAME_WIDTH = 8
 
 
 class Header(QHeaderView):
-    def __init__(self, orientation: Qt.Orientation, model: CellModel, theme: Theme) -> None:
+    # With the section, which must be in view by the time its editor opens.
+    renaming = Signal(int)
+
+    def __init__(
+        self, orientation: Qt.Orientation, model: CellModel, theme: Theme, table: QWidget
+    ) -> None:
         super().__init__(orientation)
-        self._model = model
-        self._theme = theme
+        self._model, self._theme, self._table = model, theme, table
+        self._is_of_rows = orientation == Qt.Orientation.Vertical
+        self._editor: _NameEditor | None = None
+        self._measured, self._name_width = LastSeen[tuple[tuple[str, ...], int]](), 0
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(1)
+        self.sectionDoubleClicked.connect(self.rename)
 
     def sizeHint(self) -> QSize:
-        digits = len(str(self._model.format.shape[0]))
-        return QSize(self._theme.px(0.7 + 0.58 * digits), self._theme.px(HEADER_HEIGHT))
+        px, own = self._theme.px, self._model.format
+        if self._measured.changes_to((own.labels.row_names, self._theme.em)):
+            longest = nlargest(20, own.labels.row_names, key=len)
+            widths = map(self._theme.metrics(SMALL_TEXT).horizontalAdvance, longest)
+            self._name_width = min(max(widths, default=0) + px(0.6), px(_MOST_NAME_WIDTH))
+        number_width = px(0.7 + 0.58 * len(str(own.shape[0])))
+        return QSize(max(number_width, self._name_width), px(HEADER_HEIGHT))
 
     @guarded
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
@@ -30,35 +48,71 @@ class Header(QHeaderView):
         painter.fillRect(rect, theme.palette.card)
         painter.setFont(theme.font(SMALL_TEXT))
         painter.setPen(theme.palette.muted)
-        rect = rect.adjusted(0, 0, -theme.px(0.35), 0)
+        rect = rect.adjusted(0, 0, -theme.px(PADDING), 0)
         text = self._model.headerData(section, self.orientation())
         painter.drawText(rect, RIGHT, fitted(text, rect.width(), painter.fontMetrics()))
 
     def rename(self, section: int) -> None:
-        if not self._model.is_renamable:
+        if not self._model.can_rename(self.orientation()) or not 0 <= section < self.count():
             return
-        editor = _NameEditor(self._model, section, self)
-        editor.setGeometry(
-            self.sectionViewportPosition(section), 0, self.sectionSize(section), self.height()
-        )
+        self.renaming.emit(section)
+        labels = self._model.format.labels
+        if self._is_of_rows:
+            # Over the table, since a header of bare numbers has no room for a name.
+            editor = _NameEditor(labels.given_row_name(section), section, self._table)
+        else:
+            editor = _NameEditor(labels.given_name(section), section, self.viewport())
+        editor.setAccessibleName(tr("Row name") if self._is_of_rows else tr("Class name"))
+        editor.ended.connect(self._finish)
+        self._finish(0)
+        self._editor = editor
+        self.place_editor()
         editor.show()
         editor.setFocus()
 
+    def place_editor(self) -> None:
+        if not (editor := self._editor):
+            return
+        start, size = self.sectionViewportPosition(editor.section), self.defaultSectionSize()
+        if self._is_of_rows:
+            width = min(self._theme.px(_MOST_NAME_WIDTH), self._table.width())
+            editor.setGeometry(QRect(self.pos() + QPoint(0, start), QSize(width, size)))
+        else:
+            editor.setGeometry(start, 0, size, self.height())
+
+    def _finish(self, step: int) -> None:
+        editor, self._editor = self._editor, None
+        if not editor:
+            return
+        if editor.isModified():
+            self._model.setHeaderData(editor.section, self.orientation(), editor.text())
+        editor.ended.disconnect(self._finish)
+        if editor.hasFocus():
+            self._table.setFocus()
+        editor.hide()
+        editor.deleteLater()
+        if step:
+            self.rename(editor.section + step)
+
 
 class _NameEditor(QLineEdit):
-    def __init__(self, model: CellModel, section: int, header: Header) -> None:
-        super().__init__(model.format.labels.given_name(section), header.viewport())
-        self._model = model
-        self._section = section
-        self._table = header.parentWidget()
-        self.setAccessibleName(tr("Class name"))
+    # With the way to the next name to edit: 1, −1, or 0 for none.
+    ended = Signal(int)
+
+    def __init__(self, name: str, section: int, parent: QWidget) -> None:
+        super().__init__(name, parent)
+        self.section = section
         self.selectAll()
-        self.editingFinished.connect(self._finish)
+
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        self.ended.emit(1 if is_next else -1)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
-            self._finish()
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.ended.emit(0)
         else:
             super().keyPressEvent(event)
         event.accept()
@@ -66,13 +120,4 @@ class _NameEditor(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._finish()
-
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self._model.setHeaderData(self._section, Qt.Orientation.Horizontal, self.text())
-        if self.hasFocus() and self._table:
-            self._table.setFocus()
-        self.hide()
-        self.deleteLater()
+            self.ended.emit(0)

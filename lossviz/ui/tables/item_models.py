@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from lossviz.analysis.evaluation.validation import cell_fault
-from lossviz.losses.kinds import REAL, Kind
+from lossviz.losses.kinds import CLASS, REAL, Kind
 from lossviz.scene.entry import with_typed
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
-from lossviz.text.numbers import exact, fixed, with_signs
+from lossviz.text.numbers import brief, exact, plain_punctuation, with_signs
 from lossviz.ui.style.palette import Palette
 from lossviz.ui.widgets.controls import tip_text
 from lossviz.ui.widgets.grid import NO_PARENT, CellLook, Index, Role
@@ -60,17 +60,24 @@ class CellModel(QAbstractTableModel):
     """Views paint from `looks`; `data` serves editors, tooltips and screen readers."""
 
     renamed = Signal(int, str)
+    row_renamed = Signal(int, str)
 
     def __init__(self) -> None:
         super().__init__()
         self.format = TableFormat((0, 0), Labels(0, False))
-        self.is_renamable = True
+        self.is_renamable, self.has_renamable_rows = True, False
+        # A number's text depends on its column as it is on screen, which only the view knows.
+        self.shown_number: Callable[[Cell], str] = lambda cell: brief(float(self.content(cell)))
 
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
         raise NotImplementedError
 
     def content(self, cell: Cell) -> float | str:
         raise NotImplementedError
+
+    def columns_of(self, rows: range, columns: range) -> list[list[float | str]]:
+        """The contents of a block, column by column."""
+        return [[self.content((row, column)) for row in rows] for column in columns]
 
     def texts(self, rows: range, columns: range) -> list[list[str]]:
         """What to edit or copy, at full precision."""
@@ -88,6 +95,11 @@ class CellModel(QAbstractTableModel):
             self.endResetModel()
         elif new.labels != old.labels:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, new.shape[1] - 1)
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, new.shape[0] - 1)
+
+    def can_rename(self, orientation: Qt.Orientation) -> bool:
+        is_row = orientation == Qt.Orientation.Vertical
+        return self.has_renamable_rows if is_row else self.is_renamable
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.format.shape[0]
@@ -101,28 +113,34 @@ class CellModel(QAbstractTableModel):
             return None
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
             content = self.content(cell)
-            return content if isinstance(content, str) else fixed(content)
+            if isinstance(content, str):
+                return content
+            # A program that reads the table must be able to parse its numbers.
+            text = self.shown_number(cell)
+            return plain_punctuation(text) if role == Role.DisplayRole else text
         if role == Role.EditRole:
             return self.texts(range(row, row + 1), range(column, column + 1))[0][0]
         return tip_text(self.tip(cell)) if role == Role.ToolTipRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         shape, labels = self.format.shape, self.format.labels
-        if orientation == Qt.Orientation.Vertical:
-            return str(section + 1) if role == Role.DisplayRole else None
-        if role == Role.ToolTipRole and self.is_renamable:
-            return tip_text(tr("{name}. Double-click to rename it.", name=labels.indexed(section)))
+        is_row = orientation == Qt.Orientation.Vertical
+        if role == Role.ToolTipRole and self.can_rename(orientation):
+            name = labels.row(section) if is_row else labels.indexed(section)
+            return tip_text(tr("{name}. Double-click to rename it.", name=name))
         if role != Role.DisplayRole:
             return None
+        if is_row:
+            return labels.given_row_name(section) or str(section + 1)
         is_named = self.format.has_names and (shape[1] > 1 or labels.names)
         return labels.column(section) if is_named else ""
 
     def setHeaderData(
         self, section: int, orientation: Qt.Orientation, value: Any, role: int = Role.EditRole
     ) -> bool:
-        if orientation == Qt.Orientation.Horizontal:
-            self.renamed.emit(section, str(value))
-        return orientation == Qt.Orientation.Horizontal
+        renamed = self.row_renamed if orientation == Qt.Orientation.Vertical else self.renamed
+        renamed.emit(section, str(value))
+        return self.can_rename(orientation)
 
 
 class TableModel(CellModel):
@@ -164,10 +182,16 @@ class TableModel(CellModel):
         )
 
     def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
-        marks = self.format.marks
+        marks, has_arrow = self.format.marks, self.format.kind is CLASS
         return [
             [
-                CellLook(self.content(cell), None, marks.get(cell, ""), bool(self._fault(cell)))
+                CellLook(
+                    self.content(cell),
+                    None,
+                    marks.get(cell, ""),
+                    bool(self._fault(cell)),
+                    has_arrow,
+                )
                 for cell in ((row, column) for column in columns)
             ]
             for row in rows

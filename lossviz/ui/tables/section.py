@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from lossviz.ui.state.panel import Panel
@@ -19,15 +19,21 @@ from lossviz.ui.widgets.controls import (
     row,
 )
 
+# A table shrinks to this many rows, and then scrolls.
+LEAST_ROWS = 3
 View = TypeVar("View", bound=CellView, covariant=True)
 
 
 class Section(Panel, Generic[View]):
+    # Its columns took another width, so it wants another size.
+    refitted = Signal()
+
     def __init__(self, state: ViewState, theme: Theme, view: View, tone: str) -> None:
         super().__init__(state, theme)
         self.title = label(look="title", tone=tone)
         self.subtitle = Line("caption")
-        self.view = view
+        self.view, view.tone = view, tone
+        self._is_narrow = False
         self.notes = RowNotes(view, theme, self.row_notes)
         self.heading = row(self.title, (self.subtitle, 1))
         body = row((self.view, 1), self.notes)
@@ -52,9 +58,21 @@ class Section(Panel, Generic[View]):
     def notes_width(self) -> int:
         return 0
 
+    def subtitles(self) -> list[str]:
+        """All that it may have while the tables keep their form."""
+        return [self.subtitle.text()]
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        """A narrow section has its subtitle below its title. `restyle` must follow."""
+        self._is_narrow = is_narrow
+
     def restyle(self) -> None:
         self.pad(0, 0, 0.1)
-        self.heading.setSpacing(self.theme.px(0.4))
+        directions = QBoxLayout.Direction
+        self.heading.setDirection(
+            directions.TopToBottom if self._is_narrow else directions.LeftToRight
+        )
+        self.heading.setSpacing(0 if self._is_narrow else self.theme.px(0.4))
         # In a panel host the tables may be magnified, which the window's style sheet is not.
         size = f"font-size: {self.theme.px(1.05)}px" if self.is_hosted else ""
         if size != self.title.styleSheet():
@@ -73,10 +91,15 @@ class Section(Panel, Generic[View]):
         self.show_cells()
         self.notes.setMinimumWidth(self.notes_width())
         self.notes.update()
+        if not self.document.gesture and self.view.fit_columns(self.state.fittings):
+            self.refitted.emit()
 
     def wanted_size(self, most_rows: int, most_columns: int) -> QSize:
         size = self.view.content_size(most_rows, most_columns)
         title = self.theme.metrics(1.05, bold=True).horizontalAdvance(self.title.text())
+        if self._is_narrow:
+            advance = self.subtitle.fontMetrics().horizontalAdvance
+            title = max(title, *map(advance, self.subtitles()))
         bar = self.theme.px(0.7) * (self.view.cells.format.shape[0] > most_rows)
         width = max(size.width() + bar + self.notes_width(), title) + 4
         return QSize(width, size.height() + self._bars_height())
@@ -87,7 +110,8 @@ class Section(Panel, Generic[View]):
             max((each.sizeHint().height() for each in self._shown_in(bar)), default=0)
             for bar in (self.heading, self.footing)
         )
-        return sum(heights) + self.theme.px(0.2) + 2
+        subtitle = self.subtitle.sizeHint().height() * self._is_narrow
+        return sum(heights) + subtitle + self.theme.px(0.2) + 2
 
     def _shown_in(self, bar: QBoxLayout) -> list[QWidget]:
         items = (item for item in map(bar.itemAt, range(bar.count())) if item)
@@ -96,7 +120,7 @@ class Section(Panel, Generic[View]):
     def fit(self, width: int, most_rows: int, is_whole: bool) -> None:
         """Take no more room than the cells need. A section that `is_whole` gets all of that."""
         rows, columns = self.view.cells.format.shape
-        least_rows = most_rows if is_whole else 3
+        least_rows = most_rows if is_whole else LEAST_ROWS
         bar, most = self.theme.px(0.6) + 1, self.view.content_size(most_rows, columns)
         across = most.width() + bar * (rows > least_rows)
         is_too_wide = across + self.notes_width() > width

@@ -3,20 +3,28 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from lossviz.files.tables.reading import is_one_cell
+from lossviz.losses.kinds import CLASS
 from lossviz.scene.table import Table
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.cell_view import CellView
+from lossviz.ui.tables.class_list import ClassList
 from lossviz.ui.tables.editor import CellDelegate, Move
 from lossviz.ui.tables.item_models import TableEditor, TableFormat, TableModel
 from lossviz.ui.tables.scrub import Scrub
+from lossviz.ui.widgets.grid import ARROW_WIDTH, PADDING
+
+_DROP_DOWN_KEYS = (
+    QKeyCombination(Qt.KeyboardModifier.AltModifier, Qt.Key.Key_Down),
+    QKeyCombination(Qt.Key.Key_F4),
+)
 
 
 class TableView(CellView):
@@ -44,7 +52,7 @@ class TableView(CellView):
     def show_table(self, table: Table, new: TableFormat, cursor: Cell | None = None) -> None:
         if table is not self.cells.table:
             self.cells.table = table
-            self.viewport().update()
+            self.show_new_contents()
         self._delegate.takes_words = not new.has_names and not self._theme.presenting
         self.show_format(new, cursor)
 
@@ -71,14 +79,18 @@ class TableView(CellView):
             self.paste()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._fill(tr("Clear"), "")
+        elif self.cells.format.kind is CLASS and event.keyCombination() in _DROP_DOWN_KEYS:
+            self._drop_down()
         else:
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton
-        can_scrub = is_left and not self.is_picking and self._scrubs_at(event)
+        can_scrub = is_left and self._scrubs_at(event)
         super().mousePressEvent(event)
-        if can_scrub:
+        if is_left and self._is_on_arrow(event):
+            self._drop_down()
+        elif can_scrub:
             document, moved = self._state.document, [self.current] * self.is_plotted
             begin = partial(document.begin_gesture, cells=moved)
             self._scrub = Scrub(self.cells, self.current, event.position().toPoint(), begin)
@@ -97,6 +109,23 @@ class TableView(CellView):
     def cursor_at(self, event: QMouseEvent) -> Qt.CursorShape:
         return Qt.CursorShape.SizeHorCursor if self._scrubs_at(event) else super().cursor_at(event)
 
+    def _is_on_arrow(self, event: QMouseEvent) -> bool:
+        position = event.position().toPoint()
+        index = self.indexAt(position)
+        return (
+            self.cells.format.kind is CLASS
+            and index.isValid()
+            and self.visualRect(index).right() - position.x()
+            < self._theme.px(ARROW_WIDTH + PADDING)
+        )
+
+    def _drop_down(self) -> None:
+        cell, box = self.current, self.visualRect(self.currentIndex())
+        classes = ClassList(self, self.cells.format.labels)
+        classes.chosen.connect(lambda index: self.cells.setData(self.cells.index(*cell), index))
+        box.moveTopLeft(self.viewport().mapToGlobal(box.topLeft()))
+        classes.open_at(box, self.cells.table.value(cell))
+
     def _scrubs_at(self, event: QMouseEvent) -> bool:
         """The selected cell scrubs, and with Alt any cell; elsewhere a drag selects a block."""
         index = self.indexAt(event.position().toPoint())
@@ -104,6 +133,7 @@ class TableView(CellView):
         return (
             index.isValid()
             and math.isfinite(self.cells.table.value((index.row(), index.column())))
+            and not self._is_on_arrow(event)
             and (with_alt or index == self.currentIndex())
         )
 

@@ -254,7 +254,9 @@ class Segments(QFrame):
                 segment.setCheckable(True)
                 self._group.addButton(segment, index)
                 self._box.addWidget(segment)
-                segment.show()
+            # Only now: showing one can resize a panel, whose refresh comes here again.
+            for new in self._group.buttons():
+                new.show()
         if current in titles:
             self._group.button(list(titles).index(current)).setChecked(True)
 

@@ -11,7 +11,7 @@ from lossviz.files.report import Request
 from lossviz.text import language
 from lossviz.text.message import tr
 from lossviz.ui.explore.code import copy_latex, copy_pytorch
-from lossviz.ui.explore.scene_tables import add_column, add_row
+from lossviz.ui.explore.size_bar import add_column, add_row
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.settings import recent_files
@@ -52,6 +52,7 @@ Item = Action | Submenu | None
 def menus(do: Commands) -> dict[str, list[Item]]:
     return {
         tr("&File"): [
+            Action("new", tr("&New…"), do.ask_for_new, [Key.New]),
             Action("open", tr("&Open…"), do.choose_and_open, [Key.Open]),
             Submenu(tr("Open &recent"), partial(_recent, do)),
             Action("restore", tr("Restore &unsaved work…"), do.restore),

@@ -16,6 +16,7 @@ from lossviz.scene.scene import Scene
 from lossviz.text import VERSION
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
+from lossviz.ui.dialogs.new_tables import NewTablesDialog
 from lossviz.ui.dialogs.simple import choose_file, present, tell
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.tasks import run_task
@@ -70,6 +71,18 @@ class Commands:
             self.files.open(request.path)
         else:
             Importer(self.window, self.pages.own, self.pages.theme).open(request, skips_preview)
+
+    def ask_for_new(self) -> None:
+        document = self.pages.own.document
+        document.commit()
+
+        def load(scene: Scene) -> None:
+            self.pages.turn_to("explore")
+            document.load(tr("New tables"), scene)
+
+        dialog = NewTablesDialog(self.window, document.scene)
+        dialog.made.connect(load)
+        present(dialog)
 
     def choose_and_open(self) -> None:
         patterns = "*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz"
@@ -135,7 +148,7 @@ class Commands:
         tips = [
             tr("Type in any cell. Tab, Enter and the arrow keys move on."),
             tr("Select a number, then drag it sideways to change it. Shift makes it finer."),
-            tr("Double-click a column’s name to rename it. Right-click a cell for more."),
+            tr("Double-click a row’s or column’s name to rename it. Right-click a cell for more."),
             tr("Drag the blue point on any plot, or click where it should go. Scroll to zoom."),
             tr("On a plot, the arrow keys move the point, and Space picks the next one."),
             tr("Paste a printed tensor or spreadsheet cells, or drop a file on the window."),

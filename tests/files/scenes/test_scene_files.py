@@ -8,8 +8,12 @@ import pytest
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.built_in.examples import examples
+from lossviz.files.scenes.draft_file import DraftFile
 from lossviz.files.scenes.recovery_file import read_recovery, write_recovery
 from lossviz.files.scenes.scene_file import open_file, save_file
+from lossviz.lessons.draft import EMPTY
+from lossviz.scene.lesson import Step
+from lossviz.scene.pages import Model, Models
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from tests.cases import REFERENCE, scene_of
@@ -26,6 +30,8 @@ def odd_scene(seed):
     table = scene.predictions.with_cells({(1, 1): 'a "b",\n猫'})
     scene = scene.with_tables({"predictions": table, "variance": Table(np.ones((1, 1)))})
     options = {**scene.options, "norm": np.inf, "alpha": None, "swap": True, "delta": "oops"}
+    sides = [Model("mse", None, table, name) for name in ("a_cat … a_pig", "")]
+    scene = replace(scene, row_names=("", '猫 "1"')).with_pages(models=Models(tuple(sides), table))
     return replace(scene, options=options, class_names=("=1+1", "<b>x</b>"), axes=((3, 2), (0, 0)))
 
 
@@ -41,7 +47,7 @@ def test_what_is_saved_opens_whole(tmp_path, seed, save, read):
 def test_the_file_is_plain_json_with_a_row_a_line(tmp_path):
     save_file(SCENE, tmp_path / "a")
     text = (tmp_path / "a").read_text()
-    assert json.loads(text)["version"] == 1
+    assert json.loads(text)["version"] == 2
     assert "[0.8065,0.592,0.1936]," in text.split()
 
 
@@ -56,7 +62,8 @@ def test_the_frozen_sample_of_format_1_opens():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2, "more": 1', "newer lossviz"),
+        ('"version": 2', '"version": 3, "more": 1', r"newer lossviz \(format 3\)"),
+        ('"loss"', '"row_names": [1], "loss"', "damaged"),
         ('"cross_entropy"', '"other"', "no loss 'other'"),
         ('"targets"', '"other"', "lacks the table"),
         ("0.8065,", "", "different length"),
@@ -114,3 +121,26 @@ def test_the_frozen_lesson_of_format_1_opens():
         ("models",),
         "log_softmax",
     )
+
+
+def test_the_frozen_samples_of_format_2_open():
+    scene = open_file(FROZEN.with_stem("format-2"))
+    assert scene.row_names == ("Monday", "", "星期三")
+    assert [side.name for side in scene.pages.models.sides] == ["forest", "<b>boost</b>"]
+    assert Evaluation(scene).value == pytest.approx(0.9759, abs=5e-5)
+    first, second = open_file(FROZEN.with_stem("format-2-lesson")).steps
+    assert (first.scene, second.change.loss) == (scene, "multi_margin")
+
+
+def test_a_recovery_copy_without_the_names_of_format_2_opens(tmp_path):
+    tables = {key: {"array": key, "texts": []} for key in SCENE.tables}
+    record = json.dumps({"loss": SCENE.loss, "tables": tables, "class_names": SCENE.class_names})
+    arrays = {key: table.values for key, table in SCENE.tables.items()}
+    np.savez(tmp_path / "a.npz", scene=np.frombuffer(record.encode(), np.uint8), **arrays)
+    assert read_recovery(tmp_path / "a.npz") == replace(SCENE, axes=(), options={})
+
+
+def test_the_draft_keeps_the_names_of_rows(tmp_path):
+    step = Step("", ("tables",), replace(SCENE, row_names=("a", "b")), id="1")
+    DraftFile(tmp_path / "a").merge(EMPTY, replace(EMPTY, steps=(step,)))
+    assert DraftFile(tmp_path / "a").read().steps[0].scene.row_names == ("a", "b")

@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QApplication
 
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.arguments import example_scene
-from tests.driver import Key
+from tests.driver import Driver, Key
+
+FIRST_STEPS = [Driver.show_plots, Driver.show_working]
 
 
 def test_advice_has_a_fix_that_can_be_undone(app):

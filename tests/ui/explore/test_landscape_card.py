@@ -9,7 +9,10 @@ from lossviz.scene.table import Table
 from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.plots import painting
 from lossviz.ui.storage.pictures import film
+from tests.driver import Driver
 from tests.ui.legibility import painted_texts
+
+FIRST_STEPS = [Driver.show_plots]
 
 
 def card_of(app):

@@ -10,6 +10,9 @@ from lossviz.analysis.landscape.simplex import point_of
 from lossviz.analysis.training.neuron import can_train
 from lossviz.losses.catalogue import LOSSES, can_compare
 from lossviz.scene.arguments import example_scene
+from tests.driver import Driver
+
+FIRST_STEPS = [Driver.show_plots]
 
 
 def test_a_student_and_its_teacher_drag_on_the_triangle(launch):

@@ -6,10 +6,13 @@ from PySide6.QtWidgets import QApplication
 
 import lossviz
 from lossviz.analysis.landscape.simplex import point_of
+from lossviz.text.numbers import typeset
 from lossviz.ui.plots import painting
 from tests.cases import assert_close
-from tests.driver import PLAIN, Key
+from tests.driver import PLAIN, Driver, Key
 from tests.ui.legibility import painted_texts
+
+FIRST_STEPS = [Driver.show_plots]
 
 
 def pixels_of(plot):
@@ -23,7 +26,7 @@ def test_dragging_the_point_sets_both_cells_in_one_step(app):
     spans, colours = plot.spans, plot.colours
     assert plot.hint
     app.drag_point("landscape", (-2, 3))
-    assert app.cells("predictions")[0] == ["-2.0000", "3.0000", "0.1936"]
+    assert app.cells("predictions")[0] == ["−2.0000", "3.0000", "0.1936"]
     assert (plot.spans, plot.colours, plot.hint) == (spans, colours, "")
     pixel = plot.grab().toImage().pixelColor(plot.position_of((-2, 3)).toPoint())
     assert pixel == app.window.theme.palette.prediction
@@ -36,7 +39,7 @@ def test_a_click_places_the_point(app):
     plot = app["landscape"]
     app.grab(plot, plot.position_of((3, -1)))
     app.let_go(plot, plot.position_of((3, -1)))
-    assert app.cells("predictions")[0][:2] == ["3.0000", "-1.0000"]
+    assert app.cells("predictions")[0][:2] == ["3.0000", "−1.0000"]
 
 
 def test_the_map_shows_the_true_loss_after_an_edit(app):
@@ -102,16 +105,16 @@ def test_one_cell_is_plotted_against_its_target(launch):
     assert not np.nan_to_num(plot.map.arrow_slopes[:, 1]).any()
     assert np.isfinite(plot.map.best).mean() > 0.9
     app.drag_point("landscape", (0.25, 0.5))
-    assert (app.cells("predictions"), app.cells("targets")) == ([["0.2500"]], [["0.5000"]])
+    assert (app.cells("predictions"), app.cells("targets")) == ([["0.25"]], [["0.5"]])
 
 
 @pytest.mark.parametrize("name", ["loss_curve", "gradient_curve"])
 def test_each_curve_has_a_point_to_drag(app, name):
     app.click_cell("gradient", 1, 2)
     app.drag_point(name, (-1.5, app[name].point[1]))
-    assert app.cells("predictions")[1][2] == "-1.5000"
+    assert app.cells("predictions")[1][2] == "−1.5000"
     assert f"{app['loss_curve'].point[1]:.4f}" == app.loss
-    assert f"{app['gradient_curve'].point[1]:.4f}" == app.cells("gradient")[1][2]
+    assert typeset(app["gradient_curve"].point[1]) == app.cells("gradient")[1][2]
 
 
 def test_floor_and_kink_are_marked(launch):

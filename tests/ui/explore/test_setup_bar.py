@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 from lossviz.ui.explore.code import copy_latex
 from lossviz.ui.storage.pictures import save_picture
+from tests.driver import Driver
 from tests.ui.legibility import painted_texts
+
+FIRST_STEPS = [Driver.show_plots]
 
 
 @pytest.mark.parametrize("is_dark", [False, True])

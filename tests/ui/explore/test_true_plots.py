@@ -9,8 +9,11 @@ from PySide6.QtGui import QColor
 from lossviz.analysis.landscape.framing import cell_spans, default_axes
 from lossviz.ui.plots import painting
 from tests.cases import evaluation_of
+from tests.driver import Driver
 from tests.ui.legibility import painted_texts
 from tests.ui.lessons.test_lessons import present
+
+FIRST_STEPS = [Driver.show_plots]
 
 SIZE = (1920, 1080)
 

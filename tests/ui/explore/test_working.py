@@ -14,7 +14,10 @@ from lossviz.scene import structure
 from lossviz.scene.arguments import example_scene
 from lossviz.scene.table import Table
 from lossviz.ui.explore.working_panel import WorkingPanel
+from tests.driver import Driver
 from tests.ui.legibility import faults, painted_texts
+
+FIRST_STEPS = [Driver.show_working]
 
 SIZE = (1920, 1080)
 RANDOM = np.random.default_rng(0)

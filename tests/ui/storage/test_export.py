@@ -7,6 +7,9 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from lossviz.ui.storage.export_dialog import export
+from tests.driver import Driver
+
+FIRST_STEPS = [Driver.show_plots]
 
 
 def test_a_panel_goes_to_the_clipboard_at_4k(app):

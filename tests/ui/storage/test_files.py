@@ -48,13 +48,13 @@ def test_one_comma_a_line_is_a_question(launch):
     app.paste("predictions", 0, 0, "1,5\n2,5")
     assert [view.model().columnCount() for view in app.dialog().findChildren(QTableView)] == [2, 1]
     app.answer("It is a decimal comma")
-    assert app.cells("predictions") == [["1.5000"], ["2.5000"], ["3.0000"]]
+    assert app.cells("predictions") == [["1.5"], ["2.5"], ["3.0"]]
 
 
 def test_an_empty_cell_in_a_pasted_column_keeps_its_place(launch):
     app = launch("mse")
     app.paste("predictions", 0, 0, "7\r\n\r\n9\r\n")
-    assert app.cells("predictions") == [["7.0000"], [""], ["9.0000"]]
+    assert app.cells("predictions") == [["7"], [""], ["9"]]
 
 
 def test_names_are_pasted_as_classes(app):

@@ -71,7 +71,7 @@ def test_shared_targets_take_names_and_mark_a_class_that_does_not_exist(app):
     app.enter("model_targets", 0, 0, names[2])
     assert models_of(app.document.scene).targets.values.ravel().tolist() == [2, -100, 7]
     (looks,) = zip(*app["model_targets"].cells.looks(range(3), range(1), None), strict=True)
-    assert [look[-1] for look in looks] == [False, False, True]
+    assert [look.is_faulty for look in looks] == [False, False, True]
 
 
 def test_the_menus_paste_goes_to_the_pages_main_table(app, qapp):
@@ -80,4 +80,4 @@ def test_the_menus_paste_goes_to_the_pages_main_table(app, qapp):
         app.window.pages.current.setFocus()
         qapp.clipboard().setText("42")
         app.trigger("paste")
-        assert "42.0000" in app.cells(table)[0]
+        assert 42 in map(float, app.cells(table)[0])

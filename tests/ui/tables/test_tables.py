@@ -20,7 +20,7 @@ def colour_in(app, table, row, column):
 def test_it_opens_on_the_cross_entropy_example(app):
     assert app.loss == "0.9759"
     assert app.cells("targets") == [["cat (0)"], ["pig (2)"], ["dog (1)"]]
-    assert app.cells("gradient")[0] == ["-0.1914", "0.1145", "0.0769"]
+    assert app.cells("gradient")[0] == ["−0.1914", "0.1145", "0.0769"]
     verdicts = [app["targets_notes"].notes(row)[0][0] for row in range(3)]
     assert verdicts == ["✓ predicts cat", "✓ predicts pig", "✗ predicts cat"]
 
@@ -85,7 +85,7 @@ def test_scrubbing_is_one_undo_step(app):
 def test_scrubbing_stays_in_the_domain(launch):
     app = launch("model-1")
     app.scrub("predictions", 0, 0, 900)
-    assert app.cells("predictions")[0] == ["0.9990", "0.0004", "0.0006"]
+    assert app.cells("predictions")[0] == ["0.999", "0.0004", "0.0006"]
     assert app["predictions_notes"].notes(0)[0][0] == "Σ 1"
 
 
@@ -113,12 +113,12 @@ def test_a_class_is_renamed_in_its_header_and_stays_text(app):
 
 def test_targets_switch_between_class_and_one_hot(app):
     app.click("targets_form", "One-hot")
-    assert app.cells("targets")[1] == ["0.0000", "0.0000", "1.0000"]
+    assert app.cells("targets")[1] == ["0", "0", "1"]
     assert app.loss == "0.9759"
     app.enter("targets", 0, 1, "0.5")
     app.click("targets_form", "Class")
     assert "Row 1 is not a single 1" in app.status
-    assert app.cells("targets")[0][1] == "0.5000"
+    assert app.cells("targets")[0][1] == "0.5"
 
 
 def test_the_gradient_is_coloured_by_sign_and_size(app):
@@ -168,7 +168,7 @@ def test_the_missing_cells_of_a_shorter_table_are_marked_and_can_be_filled(launc
 def test_models_take_text(app):
     model = app["predictions"].model()
     assert model.setData(model.index(0, 0), "−1/2")
-    assert app.cells("predictions")[0][0] == "-0.5000"
+    assert app.cells("predictions")[0][0] == "−0.5000"
 
 
 def test_a_negative_scroll_offset_paints_only_real_cells(app):

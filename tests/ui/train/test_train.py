@@ -30,11 +30,11 @@ def test_points_are_added_dragged_and_removed(app):
     app.trigger("train")
     plot = app["fit_plot"]
     app.drag(plot, plot.position_of((0, 0.9)), plot.position_of((-1, 0.8)))
-    assert app.cells("points") == [["1.0000", "0.0000"], ["-1.0000", "1.0000"]]
+    assert app.cells("points") == [["1", "0"], ["−1", "1"]]
     QTest.mouseClick(
         plot.viewport(), Qt.MouseButton.RightButton, PLAIN, plot.position_of((1, 0)).toPoint()
     )
-    assert app.cells("points") == [["-1.0000", "1.0000"]]
+    assert app.cells("points") == [["−1", "1"]]
     app.enter("points", 0, 0, "oops")
     assert "Data, row 1" in app["race_status"].text()
     assert not app["standings"].columns

@@ -80,7 +80,7 @@ def test_edited_tables_stay_until_an_example_is_asked_for(launch):
     app = launch("l1")
     app.enter("predictions", 0, 0, "5")
     app.choose("loss", "bce")
-    assert app.cells("predictions")[0] == ["5.0000"]
+    assert app.cells("predictions")[0] == ["5"]
     app.click("use_example")
     assert app.loss == "0.5784"
 

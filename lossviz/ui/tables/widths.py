@@ -1,0 +1,36 @@
+"""How wide the columns of a table need to be."""
+
+import math
+
+from lossviz.losses.kinds import CLASS
+from lossviz.text.numbers import decimals_needed, in_column
+from lossviz.ui.style.theme import Theme
+from lossviz.ui.tables.item_models import CellModel
+from lossviz.ui.widgets.grid import ARROW_WIDTH, BADGE_WIDTH, PADDING, SMALL_TEXT
+
+# In ems. A column cannot widen during a drag, so it keeps room for the −0.1234 that a drag writes,
+# as long as all the columns together stay within `_SPARE`.
+_LEAST, _ROOMY, _MOST, _SPARE = 2.8, 5.3, 7.5, 17.6
+_ROWS_READ, _COLUMNS_READ = 12, 8
+
+
+def needed_width(model: CellModel, theme: Theme, top: int, left: int) -> int:
+    """From the cells near this corner, so that the table's size does not matter."""
+    own, px = model.format, theme.px
+    rows = range(own.shape[0])[: top + _ROWS_READ][-_ROWS_READ:]
+    columns = range(own.shape[1])[: left + _COLUMNS_READ][-_COLUMNS_READ:]
+    texts = [_longest(contents) for contents in model.columns_of(rows, columns)]
+    names = map(own.labels.column, columns if own.has_names and own.shape[1] > 1 else ())
+    arrow = px(ARROW_WIDTH) * (own.kind is CLASS)
+    beside = px(BADGE_WIDTH) * bool(own.marks) + arrow + px(PADDING)
+    widths = [theme.metrics().horizontalAdvance(text) + beside for text in texts]
+    widths += map(theme.metrics(SMALL_TEXT).horizontalAdvance, [*names, own.labels.given_name(0)])
+    is_all_read = (len(rows), len(columns)) == own.shape
+    least = max(min(_SPARE / own.shape[1] if is_all_read else math.inf, _ROOMY), _LEAST)
+    return min(max(max(widths) + px(PADDING) + 2, px(least)), px(_MOST) + arrow)
+
+
+def _longest(contents: list[float | str]) -> str:
+    decimals = decimals_needed(each for each in contents if not isinstance(each, str))
+    texts = (each if isinstance(each, str) else in_column(each, decimals) for each in contents)
+    return max(texts, key=len, default="")
