@@ -101,6 +101,17 @@ def test_pyqtgraphs_private_array_is_used_in_one_file():
     assert files_that_use("PrimitiveArray") == {"ui/plots/painting.py"}
 
 
+def test_no_exception_can_leave_the_handler_of_an_event():
+    handlers = [
+        (file, node)
+        for file, node in NODES
+        if isinstance(node, ast.FunctionDef) and node.name.endswith("Event")
+    ]
+    assert len(handlers) > 50
+    bare = [(f, node.name) for f, node in handlers if not node.decorator_list]
+    assert bare == []
+
+
 def test_no_two_public_classes_share_a_name():
     names = Counter(node.name for _, node in NODES if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []

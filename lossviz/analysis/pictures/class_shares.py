@@ -43,7 +43,7 @@ _LEAST_SHARE = kinds.PROBABILITY.limits[0]
 def draw(subject: Subject, as_distributions: bool = False) -> Figure:
     row = _Row(subject, as_distributions)
     panes = [row.bars(), row.split() if row.true_class is None else row.cost()]
-    if subject.scene.kind(PREDICTIONS).domain != kinds.PROBABILITY.domain:
+    if not as_distributions and subject.scene.kind(PREDICTIONS).domain != kinds.PROBABILITY.domain:
         panes.insert(0, row.inputs())
     panes[1:] = [pane._replace(title=f"→ {pane.title}") for pane in panes[1:]]
     note = None
@@ -57,7 +57,9 @@ def draw(subject: Subject, as_distributions: bool = False) -> Figure:
     remark = None
     if (own := temperatures(subject.scene)[1]) != 1:
         remark = Message("The cost is T² = {value} times the KL.", value=rough(own * own))
-    return Figure(panes, row.block.rows, len(row.columns), remark, note)
+    return Figure(
+        panes, row.block.rows, len(row.columns), remark, note, aspect=1 + as_distributions
+    )
 
 
 class _Row:
@@ -84,7 +86,10 @@ class _Row:
         self.is_ignored = self._has_class and not self._true.any()
         is_hard = self._has_class and self._true.max() == 1 and not as_distributions
         self.true_class = int(self._true.argmax()) if is_hard else None
-        most = subject.across((3.3 if is_hard else 5) * grid_columns(3, 1, subject.room), 8)
+        most = subject.across(
+            (3.3 if is_hard else 5) * (1 if as_distributions else grid_columns(3, 1, subject.room)),
+            8,
+        )
         most = max(most - (len(outputs) > most), 3)
         self.columns = subject.leading_columns(self._shares + 2 * self._true, most)
         labels = self._scene.labels
@@ -154,14 +159,16 @@ class _Row:
                 marks.append(Tag(text, (x, share), (0, -1), colour_of(key)))
         if len(self._shares) > len(self.columns):
             ticks.append((len(ticks) + 0.5, tr("rest")))
+        legend: list[tuple[str, Colour]] = []
         if self._has_class:
             marks += self._class_marker(span[1])
-        elif is_paired:
-            for place, key in enumerate((PREDICTIONS, self._other)):
-                name, side = str(self._scene.roles[key].title), 1 - 2 * place
-                marks.append(Tag(name, (place * len(ticks), span[1]), (side, 1), colour_of(key)))
+        elif self._other == TARGETS:
+            legend = [(f"● {tr('predicted')}", "prediction"), (f"○ {tr('true')}", "target")]
+        else:
+            legend = [(f"● {tr('student')}", "prediction"), (f"○ {tr('teacher')}", "target")]
         up = Scale(span, ticks=[(0, "0"), (0.5, "0.5"), (1, "1")] if span[1] < 2 else None)
-        return Pane(Scale((0, len(ticks)), ticks=ticks), up, marks, self._chain_title())
+        across = Scale((0, len(ticks)), ticks=ticks)
+        return Pane(across, up, marks, self._chain_title(), legend=legend)
 
     def _chain_title(self) -> str:
         activation = self._scene.activation_function
@@ -170,7 +177,7 @@ class _Row:
         if self._link is SOFTMAX or activation.per_row:
             if (temperature := self._scene.temperature) != 1:
                 return tr("softmax at T = {value}", value=rough(temperature))
-            return tr("softmax: probabilities p")
+            return tr("softmax p")
         return tr("probabilities p")
 
     def _class_marker(self, top: float) -> list[Mark]:
@@ -212,7 +219,7 @@ class _Row:
         return Pane(Scale(across), Scale(up), marks, title, [Stroke(graph(xs, -np.log(xs)))])
 
     def split(self) -> Pane:
-        """Cross-entropy as entropy and KL divergence, one on the other."""
+        """Cross-entropy as entropy and KL divergence, end to end."""
         parts = split_of(self._logs, self._true)
         if has_distribution(self._scene):
             parts = split(self._subject.evaluation, self._row)
@@ -223,30 +230,25 @@ class _Row:
         if parts.is_reversed:
             name = Message("entropy of the student {value}")
         total = entropy + divergence
-        span = self._subject.frames.span("split", [0, 2, entropy, total], (0, 0.12))
+        span = self._subject.frames.span("split", [0, 2, entropy, total], (0, 0.08))
         # Where the loss is the divergence alone, the entropy is only there to compare with.
         part = self.block.part
         is_charged = part.loss.entropy_shares(part.tables) is not None
-        layers: list[tuple[float, float, Colour, Message, bool]] = [
-            (0, entropy, "target", name.filled(value=rough(entropy)), is_charged),
-            (
-                entropy,
-                total,
-                "text",
-                Message("KL divergence {value}", value=rough(divergence)),
-                True,
+        end = min(total, span[1])
+        marks: list[Mark] = [
+            Area(rectangle(0, -0.3, entropy, 0.3), "target", 0.6 if is_charged else 0.15),
+            Area(rectangle(entropy, -0.3, end, 0.3), "text", 0.6),
+            Tag(str(name.filled(value=rough(entropy))), (0, 0.3), (1, -1), "target", is_charged, 0),
+            Tag(
+                tr("KL divergence {value}", value=rough(divergence)),
+                ((entropy + end) / 2, -0.3),
+                (0, 1),
+                is_bold=True,
+                distance=0,
             ),
         ]
-        marks: list[Mark] = []
-        for low, high, colour, text, is_solid in layers:
-            high = min(high, span[1])
-            marks += [
-                Area(rectangle(0.04, low, 0.2, high), colour, 0.6 if is_solid else 0.12),
-                Tag(str(text), (0.2, (low + high) / 2), (1, 0), colour, is_solid, distance=0.2),
-            ]
-        whole = tr("cross-entropy {value}", value=rough(total))
-        marks.append(Tag(whole, (0.2, total), (1, -1), "muted", distance=0.2))
-        return Pane(Scale((0, 1), ticks=[]), Scale(span), marks, self.block.title(self._row))
+        across = Scale(span, tr("cross-entropy {value}", value=rough(total)))
+        return Pane(across, Scale((-1.4, 1.4), ticks=[]), marks, self.block.title(self._row))
 
 
 def _set_input(key: str, cell: Cell, scene: Scene, _: float, height: float) -> Scene:

@@ -85,7 +85,7 @@ def counts(subject: Subject) -> Figure:
             for k, chance in zip(ks.tolist(), _chance(ks, rate).tolist(), strict=True)
         ]
         at, height = (rate, 0.88 * up[1]), float(_chance(count, rate))
-        to_value = (lambda x: round(math.log(max(x, 0.05)), 2)) if is_log else float
+        to_value = (lambda x: round(math.log(max(x, 0.001)), 2)) if is_log else float
         marks: list[Mark] = [
             *[Area(np.vstack(bars), "prediction", 0.4)] * bool(bars),
             Stroke(points((rate, 0), at), "prediction", 0.5, "dashed"),

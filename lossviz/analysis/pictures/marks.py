@@ -102,6 +102,8 @@ class Pane(NamedTuple):
     backdrop: Sequence[Mark] = ()
     # Whether a unit is as long across as it is up. The spans are widened to make it so.
     is_true_to_scale: bool = False
+    # What its colours stand for, beside the title.
+    legend: Sequence[tuple[str, Colour]] = ()
 
 
 class Figure(NamedTuple):

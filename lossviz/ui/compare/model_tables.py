@@ -224,17 +224,17 @@ class ModelTables(Panel):
             self._line_up()
 
     def _choose_widths(self) -> None:
-        """Short of room on a projector, the rows' losses are left to the bars."""
+        """Short of room, columns narrow, and on a projector the losses are left to the bars."""
         sections = self._targets, self._predictions
-        self._predictions.shows_losses = True
-        for section in sections:
-            section.draw()
-        needed = sum(
-            each.wanted_size(1, each.view.cells.format.shape[1]).width() for each in sections
-        )
-        if self.theme.presenting and needed > self.width():
-            self._predictions.shows_losses = False
-            self._predictions.draw()
+        for is_tight, shows_losses in ((False, True), (True, True), (True, False)):
+            self._predictions.shows_losses = shows_losses or not self.theme.presenting
+            needed = 0
+            for each in sections:
+                each.view.is_tight = is_tight
+                each.draw()
+                needed += each.wanted_size(1, each.view.cells.format.shape[1]).width()
+            if needed <= self.width():
+                return
 
     def _line_up(self) -> None:
         targets, predictions, gap = self._targets, self._predictions, self._tables.spacing()

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
@@ -29,8 +28,6 @@ from lossviz.ui.widgets.guard import guarded
 
 
 class LandscapeCard(PlotCard):
-    view_chosen = Signal(str)
-
     def __init__(self, state: ViewState, theme: Theme, view: str = "map") -> None:
         super().__init__(state, theme, tr("Landscape"))
         self.title.say(tr("Which way is downhill?"), tone="")
@@ -109,7 +106,6 @@ class LandscapeCard(PlotCard):
     def _choose_view(self, view: str) -> None:
         self.view = view
         self.refresh()
-        self.view_chosen.emit(view)
 
     def _show_cells(self, evaluation: Evaluation) -> None:
         plot, axes, trail = self.plot, self.state.axes, self.state.trail

@@ -60,10 +60,13 @@ class ExplorePage(Page):
         beside = "bars" if view == "triangle" else "curves"
         is_wide = self.window().width() > 1.55 * self.window().height()
         stacked = [("setup", "tables", view), ("setup", "tables", "gradient", beside)]
+        starts_on_picture = self._tabs.choice == "picture" and (
+            view == "landscape" or self._landscape.isHidden()
+        )
         picture = [("setup", "tables", "picture")]
         plots = [("setup", "tables", view, beside)] if is_wide else stacked
         return [
-            *(picture + plots if self._tabs.choice == "picture" else plots + picture),
+            *(picture + plots if starts_on_picture else plots + picture),
             ("value", "tables", "options", "working"),
             ("value", "tables", "gradient", "chain_rule"),
         ]

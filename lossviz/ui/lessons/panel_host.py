@@ -89,6 +89,7 @@ class PanelHost(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.toggle_enlarged(self.childAt(event.position().toPoint()))
 

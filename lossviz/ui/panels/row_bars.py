@@ -54,10 +54,12 @@ class RowBars(PaintedPanel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._choose_rows()
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self._left) / (self.width() - self._left)
         self._go_to(math.floor(share * len(self.rows)))
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
         if event.key() not in steps:

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from lossviz.analysis.pictures.marks import Handle, Pane, Tiles, looks_the_same
+from lossviz.analysis.pictures.marks import Colour, Handle, Pane, Tiles, looks_the_same
 from lossviz.losses.numerics import Array
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
@@ -18,6 +18,7 @@ from lossviz.ui.plots.plot import Plot
 from lossviz.ui.style.palette import blend
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, fitted
+from lossviz.ui.widgets.guard import guarded
 
 _TITLE_HEIGHT = 1.5
 
@@ -40,7 +41,7 @@ class PicturePane(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        self.pane = None
+        self._frame_pane()
 
     def show_pane(self, pane: Pane, key: str, cell: Cell, steep: float) -> None:
         """With the selected cell, and the gradient that arrows are measured against."""
@@ -74,10 +75,12 @@ class PicturePane(Plot):
         nearest = min(range(len(misses)), key=misses.__getitem__, default=None)
         return nearest if nearest is not None and misses[nearest] < 0.7 * self.theme.em else None
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.handle_at(event.position())
+        is_switch = place is not None and self.grips[place].shape == "switch"
         super().mousePressEvent(event)
-        is_left = event.button() == Qt.MouseButton.LeftButton
-        if is_left and self.held is not None and self.grips[self.held].shape == "switch":
+        if is_switch and event.button() == Qt.MouseButton.LeftButton:
             self.dragged.emit(0, 0)
 
     def _place(self, position: QPointF) -> None:
@@ -93,10 +96,9 @@ class PicturePane(Plot):
         if (pane := self.pane) is None:
             return
         px, scales = self.theme.px, (pane.x, pane.y)
-        top = px(_TITLE_HEIGHT if pane.title else 0.5)
-        self.plotItem.layout.setContentsMargins(
-            2, top, px(0.8), 2 if pane.x.ticks != [] else px(0.6)
-        )
+        top = px(_TITLE_HEIGHT * len(self._heading(pane)) or 0.5)
+        bottom, left = (2 if scale.ticks != [] else px(0.6) for scale in scales)
+        self.plotItem.layout.setContentsMargins(left, top, px(0.8), bottom)
         for axis, scale in zip(self.axes, scales, strict=True):
             axis.setVisible(scale.ticks != [])
         self.fixed_ticks, self._titles = [s.ticks for s in scales], [s.title for s in scales]
@@ -107,6 +109,29 @@ class PicturePane(Plot):
             spans = spans.mean(axis=1)[:, None] + halves[:, None] * (-1, 1)
         self.set_spans(*map(tuple, spans))
         self._reframe()
+
+    def _heading(self, pane: Pane) -> list[Sequence[tuple[str, Colour]]]:
+        """Its lines. The legend is beside the title if there is room."""
+        title: list[tuple[str, Colour]] = [(pane.title, "text")]
+        if not pane.legend:
+            return [title] * bool(pane.title)
+        needed = sum(map(self._word_width, [*title, *pane.legend])) + self.theme.px(2)
+        return [[*title, *pane.legend]] if needed <= self.width() else [title, pane.legend]
+
+    def _word_width(self, word: tuple[str, Colour]) -> int:
+        return self.theme.metrics().horizontalAdvance(word[0]) + self.theme.px(0.7)
+
+    def _draw_heading(self, painter: QPainter, pane: Pane) -> None:
+        theme, room, height = self.theme, self.width(), self.theme.px(_TITLE_HEIGHT)
+        painter.setFont(theme.font())
+        for place, words in enumerate(self._heading(pane)):
+            widths = [min(self._word_width(word), room) for word in words]
+            left = min((self.box.x() + room - sum(widths)) / 2, room - sum(widths))
+            for (text, colour), width in zip(words, widths, strict=True):
+                painter.setPen(getattr(theme.palette, colour))
+                box = QRectF(left, place * height, width, height)
+                painter.drawText(box, CENTRE, fitted(text, width, theme.metrics()))
+                left += width
 
     def _show_tiles(self) -> None:
         if self.tiles and self._image is None:
@@ -131,13 +156,7 @@ class PicturePane(Plot):
     def _draw_marks(self, painter: QPainter) -> None:
         theme, whole = self.theme, self.plotItem.rect()
         if self.pane:
-            painter.setFont(theme.font())
-            painter.setPen(theme.palette.text)
-            left = self.box.x()
-            box = QRectF(left, 0, whole.width() - left, theme.px(_TITLE_HEIGHT))
-            painter.drawText(
-                box, CENTRE, fitted(self.pane.title, int(box.width()), theme.metrics())
-            )
+            self._draw_heading(painter, self.pane)
             painter.translate(self.box.pos())
             MarkPainter(self, self._pointing).paint(painter, self.pane.marks, self.pane.backdrop)
             painter.translate(-self.box.pos())
@@ -146,4 +165,4 @@ class PicturePane(Plot):
 
 
 def _framing(pane: Pane) -> tuple[object, ...]:
-    return pane.x, pane.y, bool(pane.title), pane.is_true_to_scale
+    return pane.x, pane.y, bool(pane.title), pane.legend, pane.is_true_to_scale

@@ -12,6 +12,7 @@ from lossviz.losses.numerics import Array, quietly
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.canvas import Canvas
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.guard import guarded
 
 POINT_RADIUS = 0.55
 ARROW_KEYS: dict[int, tuple[int, int]] = {
@@ -82,6 +83,7 @@ class Plot(Canvas):
         )
         return x, y
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         way, handles = ARROW_KEYS.get(event.key()), self.handles()
         if event.key() == Qt.Key.Key_Space and handles:
@@ -97,6 +99,7 @@ class Plot(Canvas):
         else:
             event.ignore()
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         if event.button() != Qt.MouseButton.LeftButton:
@@ -110,9 +113,11 @@ class Plot(Canvas):
         elif self.box.sceneBoundingRect().contains(position):
             self._place(position)
 
+    @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         if self._grip is not None:
@@ -125,6 +130,7 @@ class Plot(Canvas):
             is_inside = self.box.sceneBoundingRect().contains(position)
             self.hovered.emit(self._rounded(position) if is_inside else None)
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
@@ -135,12 +141,15 @@ class Plot(Canvas):
         if was_dragging:
             self.released.emit()
 
+    @guarded
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.viewport().update()
 
+    @guarded
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.viewport().update()
 
+    @guarded
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
 

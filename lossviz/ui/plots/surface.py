@@ -77,6 +77,7 @@ class SurfacePlot(QWidget):
                 captions.avoid(at, POINT_RADIUS * theme.em)
             name_minimum(captions, theme, picture.map, picture.pixels)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, self._press = self._source.point, event.position()
         reach = 3 * POINT_RADIUS * self._theme.em
@@ -86,6 +87,7 @@ class SurfacePlot(QWidget):
         if self._is_dragging:
             self.grabbed.emit()
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._is_dragging and (picture := self._picture()):
             self.dragged.emit(*self._source.rounded(picture.point_at(event.position())))
@@ -93,15 +95,18 @@ class SurfacePlot(QWidget):
             offset, self._press = event.position() - self._press, event.position()
             self._rotate(offset.x() / 150, offset.y() / 150)
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_dragging, self._press, self._is_dragging = self._is_dragging, None, False
         if was_dragging:
             self.released.emit()
 
+    @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom = min(max(self.zoom * 1.001 ** event.angleDelta().y(), 0.5), 4)
         self.follow()
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if way := ARROW_KEYS.get(event.key()):
             self._rotate(way[0] / 10, -way[1] / 10)

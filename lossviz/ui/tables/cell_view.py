@@ -50,11 +50,13 @@ class CellView(QTableView):
         self.keeps_header = self._is_following = False
         # Whether the cursor is bold; None leaves that to the focus.
         self.is_prominent: bool | None = None
+        # Whether its columns keep no room for longer numbers.
+        self.is_tight = False
         # The name of the cursor's colour in the palette.
         self.tone = "prediction"
         self._column_width = 0
         self._is_measured = False
-        self._measured_for = LastSeen[tuple[tuple[int, int], Kind, Labels, int, int]]()
+        self._measured_for = LastSeen[tuple[tuple[int, int], Kind, Labels, int, int, bool]]()
         self.setObjectName(name)
         model.setParent(self)
         model.shown_number = self._shown_number
@@ -99,12 +101,12 @@ class CellView(QTableView):
     def fit_columns(self, fittings: int) -> bool:
         """Says whether they changed. To hold still they only widen, until it is another table."""
         own, old = self.cells.format, self._column_width
-        subject = own.shape, own.kind, own.labels, self._theme.em, fittings
+        subject = own.shape, own.kind, own.labels, self._theme.em, fittings, self.is_tight
         if self._measured_for.changes_to(subject):
             self._column_width, self._is_measured = 0, False
         if not self._is_measured:
             corner = max(self.rowAt(0), 0), max(self.columnAt(0), 0)
-            needed = needed_width(self.cells, self._theme, *corner)
+            needed = needed_width(self.cells, self._theme, *corner, self.is_tight)
             self._column_width, self._is_measured = max(self._column_width, needed), True
             self._size_cells()
         return self._column_width != old
@@ -200,6 +202,7 @@ class CellView(QTableView):
             self._note_choice()
         self.viewport().update()
 
+    @guarded
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() not in _PASSIVE_FOCUS:
@@ -213,6 +216,7 @@ class CellView(QTableView):
             return QModelIndex()
         return super().moveCursor(move, modifiers)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text():
             self._note_choice()
@@ -226,11 +230,13 @@ class CellView(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Typing never searches: that would ask Python for every cell of a large table."""
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if self.indexAt(event.position().toPoint()).isValid():
             self._note_choice()
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
             self.viewport().setCursor(self.cursor_at(event))
@@ -239,6 +245,7 @@ class CellView(QTableView):
     def cursor_at(self, event: QMouseEvent) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor
 
+    @guarded
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.show_menu(event.globalPos())
 

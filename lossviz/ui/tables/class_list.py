@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QListView, QWidget
 from lossviz.text.labels import Labels
 from lossviz.text.message import tr
 from lossviz.ui.widgets.controls import column, named
+from lossviz.ui.widgets.guard import guarded
 
 _MOST_ROWS = 12
 
@@ -43,6 +44,7 @@ class ClassList(QFrame):
         self._list.setCurrentIndex(self._names.index(int(present) if 0 <= present < rows else 0))
         self._list.setFocus()
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._choose()

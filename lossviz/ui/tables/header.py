@@ -108,6 +108,7 @@ class _NameEditor(QLineEdit):
         self.ended.emit(1 if is_next else -1)
         return True
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
@@ -117,6 +118,7 @@ class _NameEditor(QLineEdit):
             super().keyPressEvent(event)
         event.accept()
 
+    @guarded
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:

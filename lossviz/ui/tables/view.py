@@ -20,6 +20,7 @@ from lossviz.ui.tables.editor import CellDelegate, Move
 from lossviz.ui.tables.item_models import TableEditor, TableFormat, TableModel
 from lossviz.ui.tables.scrub import Scrub
 from lossviz.ui.widgets.grid import ARROW_WIDTH, PADDING
+from lossviz.ui.widgets.guard import guarded
 
 _DROP_DOWN_KEYS = (
     QKeyCombination(Qt.KeyboardModifier.AltModifier, Qt.Key.Key_Down),
@@ -72,6 +73,7 @@ class TableView(CellView):
     def offer_edits(self, menu: QMenu) -> None:
         menu.addAction(tr("Paste"), self.paste)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cut):
             self.cut()
@@ -84,6 +86,7 @@ class TableView(CellView):
         else:
             super().keyPressEvent(event)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton
         can_scrub = is_left and self._scrubs_at(event)
@@ -95,11 +98,13 @@ class TableView(CellView):
             begin = partial(document.begin_gesture, cells=moved)
             self._scrub = Scrub(self.cells, self.current, event.position().toPoint(), begin)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not (self._scrub and self._scrub.follow(event)):
             self._scrub = None
             super().mouseMoveEvent(event)
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._scrub and self._scrub.has_begun:
             self._state.document.end_gesture()

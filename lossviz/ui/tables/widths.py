@@ -14,12 +14,12 @@ _LEAST, _ROOMY, _MOST, _SPARE = 2.8, 5.3, 7.5, 17.6
 _ROWS_READ, _COLUMNS_READ = 12, 8
 
 
-def needed_width(model: CellModel, theme: Theme, top: int, left: int) -> int:
+def needed_width(model: CellModel, theme: Theme, top: int, left: int, is_tight: bool) -> int:
     """From the cells near this corner, so that the table's size does not matter."""
     own, px = model.format, theme.px
     rows = range(own.shape[0])[: top + _ROWS_READ][-_ROWS_READ:]
     columns = range(own.shape[1])[: left + _COLUMNS_READ][-_COLUMNS_READ:]
-    texts = [_longest(contents) for contents in model.columns_of(rows, columns)]
+    texts = {text for column in model.columns_of(rows, columns) for text in _widest(column)}
     names = map(own.labels.column, columns if own.has_names and own.shape[1] > 1 else ())
     arrow = px(ARROW_WIDTH) * (own.kind is CLASS)
     beside = px(BADGE_WIDTH) * bool(own.marks) + arrow + px(PADDING)
@@ -27,10 +27,13 @@ def needed_width(model: CellModel, theme: Theme, top: int, left: int) -> int:
     widths += map(theme.metrics(SMALL_TEXT).horizontalAdvance, [*names, own.labels.given_name(0)])
     is_all_read = (len(rows), len(columns)) == own.shape
     least = max(min(_SPARE / own.shape[1] if is_all_read else math.inf, _ROOMY), _LEAST)
+    least = _LEAST if is_tight else least
     return min(max(max(widths) + px(PADDING) + 2, px(least)), px(_MOST) + arrow)
 
 
-def _longest(contents: list[float | str]) -> str:
-    decimals = decimals_needed(each for each in contents if not isinstance(each, str))
-    texts = (each if isinstance(each, str) else in_column(each, decimals) for each in contents)
-    return max(texts, key=len, default="")
+def _widest(contents: list[float | str]) -> list[str]:
+    """Digits are all as wide as each other, but letters are not."""
+    numbers = [each for each in contents if not isinstance(each, str)]
+    decimals = decimals_needed(numbers)
+    longest = max((in_column(each, decimals) for each in numbers), key=len, default="")
+    return [longest, *(each for each in contents if isinstance(each, str))]

@@ -23,6 +23,7 @@ from lossviz.ui.train.race_panel import LETTERS, RacePanel, setting, training_ed
 from lossviz.ui.train.standings import run_title
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, column, label, row
+from lossviz.ui.widgets.guard import guarded
 
 _MOST_ROUND_POINTS, _MOST_POINTS = 100, 3000
 
@@ -43,12 +44,14 @@ class FitPlot(Plot):
     def handles(self) -> Sequence[Array]:
         return list(self.points[:_MOST_POINTS])
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         place = self.handle_at(event.position())
         if event.button() == Qt.MouseButton.RightButton and place is not None:
             self.removed.emit(place)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.held is not None:
             self.removed.emit(self.held)

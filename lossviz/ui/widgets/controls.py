@@ -204,6 +204,7 @@ class Selector(QComboBox):
         with QSignalBlocker(self):
             self.setCurrentIndex(self.findData(value))
 
+    @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a selector must not change it
 

@@ -1,4 +1,4 @@
-"""Keeps an exception from reaching Qt in the middle of painting or laying out."""
+"""Keeps an exception from reaching Qt from the handler of an event."""
 
 import sys
 from collections.abc import Callable

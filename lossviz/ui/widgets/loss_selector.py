@@ -12,6 +12,7 @@ from lossviz.losses.search import found
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Selector, column, named, tip_text
+from lossviz.ui.widgets.guard import guarded
 
 _NAME = Qt.ItemDataRole.UserRole
 _GROUP_OF = {loss: group for group, losses in GROUPS.items() for loss in losses}
@@ -58,6 +59,7 @@ class LossSelector(Selector):
         self._popup.hide()
         super().hidePopup()
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isalnum():
             self.showPopup()

@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
             self._restyle()
         super().setVisible(visible)
 
+    @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         self._commit_typing()
         if self.pages.has_draft and (failure := self.pages.draft.keep()):
@@ -79,9 +80,11 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.closed.emit()
 
+    @guarded
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
+    @guarded
     def dropEvent(self, event: QDropEvent) -> None:
         self.open(Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile())))
 
@@ -89,6 +92,7 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.theme.fit(event.size())
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         field = self.focusWidget()
         if event.key() != Qt.Key.Key_Escape:

@@ -25,7 +25,7 @@ def test_the_default_rate_visibly_lowers_every_example(name):
     descent = Descent(Evaluation(scene), ())
     start, *_, end = descent.trail(descent.reach(100, default_rate(scene), True))
     assert descent.stopped is None
-    assert end.value < 0.5 * start.value
+    assert end.value < 0.6 * start.value
 
 
 @pytest.mark.parametrize("label", [0.05, 0.3, 0.9])

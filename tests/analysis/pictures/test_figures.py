@@ -30,7 +30,7 @@ def marks_of(figure, kind):
 def words(scene, **how):
     figure = drawn(scene, **how)
     texts = {mark.text for mark in marks_of(figure, Tag | Square | Handle)}
-    return texts | {pane.title for pane in figure.panes}
+    return texts | {title for pane in figure.panes for title in (pane.title, pane.x.title)}
 
 
 def test_every_kind_of_picture_has_a_view_and_a_loss():

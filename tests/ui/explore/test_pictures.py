@@ -119,6 +119,30 @@ def test_a_click_on_a_label_changes_it(launch, loss, tables, row):
     assert_one_undo_step(app, start)
 
 
+@pytest.mark.parametrize(
+    ("key", "shape", "goal", "box"),
+    [
+        ("predictions", "dot", (0.5, -0.3), [0.5, -0.3, 2, 2]),
+        ("predictions", "dot", (2.5, 0), [1.88, 0, 2, 2]),
+        ("predictions", "grip", (2, 1.5), [1, 0.5, 3, 2.5]),
+        ("targets", "grip", (2, 2.5), [0.5, 1, 3.5, 4]),
+    ],
+)
+def test_a_box_is_dragged_by_a_corner_or_its_middle(launch, key, shape, goal, box):
+    app = launch("iou", [[0, 0, 2, 2]], [[1, 1, 4, 4]], size=SIZE)
+    start = app.document.scene
+    drag_to(app, key, goal, shape=shape)
+    assert_close(app.document.scene.tables[key].values[0], box, atol=0.03)
+    assert_one_undo_step(app, start)
+
+
+@pytest.mark.parametrize("key", ["predictions", "teacher"])
+def test_a_bar_at_a_temperature_moves_the_undivided_logit(launch, key):
+    app = launch("distillation", [[0, 0, 0]], [[0, 0, 0]], size=SIZE)
+    drag_to(app, key, (None, 0.5), pane=1)
+    assert app.document.scene.tables[key].value((0, 0)) == pytest.approx(2 * np.log(2), abs=0.02)
+
+
 def test_a_stroke_paints_or_erases_every_tile_that_it_crosses(launch):
     app = launch("dice", np.full((3, 5), 0.2), np.eye(3, 5), size=SIZE)
     start, (first, second) = app.document.scene, (app[f"picture{i}"] for i in (0, 1))

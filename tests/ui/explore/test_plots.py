@@ -5,7 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import lossviz
-from lossviz.analysis.landscape.simplex import point_of
+from lossviz.analysis.landscape.simplex import point_of, split
 from lossviz.text.numbers import typeset
 from lossviz.ui.plots import painting
 from tests.cases import assert_close
@@ -167,6 +167,7 @@ def test_extreme_numbers_are_drawn_without_a_fault(launch, qtbot, example, text)
 
 
 def test_a_whole_descent_is_one_undo_step(app, qtbot):
+    app.show_working()
     app.choose_from_menu("landscape_options", "Show the step and the learning rate")
     app.click("descent_step")
     assert app.cells("predictions")[0][0] == f"{0.8065 + 0.3 * 0.19141:.4f}"
@@ -205,8 +206,7 @@ def test_both_points_of_the_triangle_drag(app):
         [0.5, 0.3, 0.2], abs=0.011
     )
     app.drag_point("triangle", goal)
-    assert app["bars"].isVisible()
-    assert app["bars"].parts.divergence < 1e-3
+    assert split(app.document.evaluation, 0).divergence < 1e-3
 
 
 def test_arrow_keys_move_a_plots_point(app):

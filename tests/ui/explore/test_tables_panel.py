@@ -130,15 +130,15 @@ def test_options_at_their_defaults_fold_and_others_stay(app):
     def shown():
         return [n for n in ("label_smoothing", "weight", "ignore_index") if app[n].isVisible()]
 
-    assert shown() == ["label_smoothing"]
+    assert (shown(), app["temperature_slider"].isVisible()) == ([], True)
     app.click("more_options")
     assert len(shown()) == 3
     app.fill("weight", "1, two")
     app.click("more_options")
-    assert shown() == ["label_smoothing", "weight"]
+    assert shown() == ["weight"]
     app.click_cell("predictions", 0, 0)
     app.trigger("undo")
-    assert shown() == ["label_smoothing"]
+    assert shown() == []
 
 
 def test_a_slider_stays_as_it_is_dragged_to_its_default(launch):

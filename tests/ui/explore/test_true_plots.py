@@ -114,10 +114,10 @@ def test_a_slope_that_is_not_the_gradient_has_another_name(launch, is_presenting
     app.state.select((0, 0))
     if is_presenting:
         present(app, SIZE)
-        app.window.pages.current.turn(0)
+        app.window.pages.current.turn(1)
     texts = " ".join(painted_texts(app.window))
     assert "fixed-sum slope 0.4762" in texts
-    assert "gradient, this cell alone: 0.0000" in texts
+    assert "gradient, this cell alone: 0 " in texts
     assert "fixed-sum downhill" in texts
     assert "−∇L" not in texts
 
@@ -184,7 +184,7 @@ def test_an_axis_keeps_nothing_of_a_smaller_layout(launch):
     app.click("lesson_back")
     app.window.theme.set_presenting(True)
     app.click("lesson_next")
-    plot = app["loss_curve"]
+    plot = app["picture0"]
     shown = plot.grab().toImage()
     plot.restyle()
     assert plot.grab().toImage() == shown

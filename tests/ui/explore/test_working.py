@@ -30,7 +30,7 @@ def worked_out(expression):
 
 def grown(name, rows, columns):
     """The loss's example, with more rows and columns of unequal numbers."""
-    scene = example_scene(name, LOSSES[name].example)
+    scene = replace(example_scene(name, LOSSES[name].example), row_names=())
     while scene.predictions.shape[0] < rows:
         scene = structure.add_row(scene)
     while scene.predictions.shape[1] < columns:
@@ -144,7 +144,7 @@ def test_rows_go_by_their_names(launch):
 def drawer(launch):
     app = launch(size=SIZE)
     panel = app.window.findChild(WorkingPanel)
-    panel.set_foldable(True)
+    app.click("hide_working")
     app.settle()
     return app, panel
 
@@ -192,15 +192,6 @@ def test_the_chain_rules_products_add_up(launch):
     assert grid.headers[-1] == "the rest"
     products = [cell.content for cell in grid.cells[2]]
     assert sum(products) == pytest.approx(app.document.evaluation.gradient()[0, 14])
-
-
-def test_the_bars_of_many_classes_add_up_to_one(launch):
-    app = launch("cross_entropy", RANDOM.normal(size=(1, 40)), [3], size=SIZE)
-    app.click("show_bars")
-    texts = painted_texts(app["bars"])
-    shares = [float(text) for text in texts if re.fullmatch(r"\d\.\d\d", text)]
-    assert [sum(shares[0::2]), sum(shares[1::2])] == pytest.approx([1, 1], abs=0.03)
-    assert f"{41 - len(shares) // 2} others" in texts
 
 
 def test_a_chart_of_some_rows_or_points_says_so(launch):

@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
@@ -88,6 +88,7 @@ def test_captions_follow_edits_which_survive_stepping_back(app):
 def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
     present(app, (1280, 720))
     app.press(Key.Key_PageDown)
+    app.press(Key.Key_PageDown)
     app.press(Key.Key_H)
     for revealed in range(7):
         assert app.loss == "?"
@@ -105,7 +106,7 @@ def test_presenter_keys(app):
     app.press(Key.Key_B)
     assert app.window.grab().toImage().pixelColor(600, 400).name() == "#000000"
     app.press(Key.Key_PageDown)
-    assert app["landscape"].isVisible()
+    assert app["picture0"].isVisible()
     app.press(Key.Key_P)
     assert app["pointer"].isVisible()
     app.press(Key.Key_K)
@@ -148,10 +149,11 @@ def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
 
 
 def test_arrows_on_a_plot_edit_only_outside_a_presentation(app):
+    app.show_plots()
     present(app, (1280, 720))
     app["landscape"].setFocus()
     app.press(Key.Key_Right)
-    assert (app.loss, app["working"].isVisible()) == ("0.9759", True)
+    assert (app.loss, app["picture0"].isVisible()) == ("0.9759", True)
     app.press(Key.Key_Escape)
     app.window.activateWindow()
     app["landscape"].setFocus()
@@ -177,7 +179,8 @@ def test_arrows_stay_with_a_cell_that_is_typed_in(app):
 def test_a_field_gives_the_arrows_back_after_enter(app):
     present(app, (1280, 720))
     app.press(Key.Key_Right)
-    field = next(each for each in app.window.findChildren(QLineEdit) if each.isVisible())
+    app.press(Key.Key_Right)
+    field = app["label_smoothing"]
     field.setFocus()
     field.selectAll()
     app.type("01")

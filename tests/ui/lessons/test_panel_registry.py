@@ -31,4 +31,4 @@ def test_enlarging_a_bar_enlarges_a_panel_that_can_grow(app):
     app.window.pages.play(Lesson("Own", (step,)))
     host = app.window.pages.current.host
     host.toggle_enlarged(app["loss_value"])
-    assert host.enlarged.accessibleName() == "Along the selected cell"
+    assert host.enlarged.accessibleName() == "Curves"

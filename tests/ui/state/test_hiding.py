@@ -63,6 +63,7 @@ def tour(app, is_hidden):
     seen = {}
     app.rest()
     app.state.hide_results(is_hidden)
+    app.show_working()
     for tab in ("Working", "Chain rule", "Code"):
         app.click("working_tabs", tab)
         seen[tab] = perceived(app)

@@ -18,6 +18,7 @@ from lossviz.ui.storage.recovery import Recovery, abandoned
 from lossviz.ui.storage.settings import recent_files
 from lossviz.ui.window import application
 from tests.driver import CTRL, LEFT, PLAIN, Key
+from tests.ui.legibility import painted_texts
 
 
 def test_a_whole_array_replaces_its_table(app):
@@ -87,7 +88,9 @@ def test_from_a_dropped_file_to_its_worst_row(app, logits_csv):
     QTest.mouseClick(app["row_losses"], LEFT, PLAIN, QPoint(3, 20))
     app.settle()
     assert app.state.selected == (211, 1)
-    assert "212" in app["working"].blocks[0].row_labels
+    app.show_working()
+    app.show_plots()
+    assert any("212" in text for text in painted_texts(app["working"]))
     assert 211 in app["predictions"].visible_rows()
     assert app["landscape"].axes[1].title == "logit of cat, row 212"
     assert recent_files() == [logits_csv]

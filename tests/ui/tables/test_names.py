@@ -36,7 +36,8 @@ def test_rows_are_named_in_turn_and_the_names_show_everywhere(app):
     for table in ("predictions", "targets", "gradient"):
         assert {"Monday", "2", "<b>{x}</b>"} <= set(painted_texts(app[table]))
     app.click_cell("predictions", 0, 0)
-    assert app["landscape"].axes[0].title.endswith("logit of cat, Monday")
+    app.show_plots()
+    assert app["landscape"].axes[0].title == "logit of cat, Monday"
     app.enter("predictions", 2, 1, "oops")
     assert "Predictions, <b>{x}</b>, dog (1): " in app.status
 

@@ -25,7 +25,9 @@ def test_it_opens_on_the_cross_entropy_example(app):
     assert verdicts == ["✓ predicts cat", "✓ predicts pig", "✗ predicts cat"]
 
 
-def test_typing_moves_everything(app):
+def test_typing_moves_everything(launch):
+    app = launch(size=(1920, 1080))
+    app.show_working()
     views = ["gradient", "landscape", "loss_curve", "gradient_curve", "working"]
     app.click_cell("predictions", 0, 2)
     before = [app[name].grab().toImage() for name in views]
@@ -108,6 +110,7 @@ def test_a_class_is_renamed_in_its_header_and_stays_text(app):
     app.type("<b>猫</b>")
     app.press(Key.Key_Return)
     assert app.cells("targets")[0] == ["<b>猫</b> (0)"]
+    app.show_plots()
     assert app["landscape"].axes[0].title == "logit of <b>猫</b>, row 1"
 
 

@@ -36,7 +36,7 @@ def test_a_notice_stays_on_its_page(app):
 def test_another_kind_of_loss_opens_its_example_and_offers_the_old_numbers(app):
     logits = app.document.scene.predictions
     app.choose("loss", "l1")
-    assert app.document.scene.predictions.shape == (3, 1)
+    assert app.document.scene.predictions.shape == (4, 1)
     assert app["offer"].text() == "Keep my numbers"
     app.click("offer")
     assert (app.document.scene.loss, app.document.scene.predictions) == ("l1", logits)

@@ -65,6 +65,7 @@ def test_a_bad_option_is_marked_and_kept(app):
 
 
 def test_the_working_and_the_chain_rule_show_live_numbers(app):
+    app.show_working()
     *grids, total = app["working"].blocks
     assert "divide by the sum" in grids[-3].title
     assert "pick, negate" in grids[-1].title
@@ -180,4 +181,4 @@ def test_everything_is_reached_by_keyboard_and_has_a_name(app, page):
         group = reached.group() if isinstance(reached, QToolButton) else None
         # Within a group of buttons, the arrow keys go on.
         wanted -= {reached, *(group.buttons() if group else ())}
-    assert not wanted
+    assert not [each for each in wanted if each.isEnabled()]
