@@ -22,7 +22,7 @@ FRAMES = 60
 
 
 def edits(app):
-    """Type over a cell that is no axis, so that the landscape changes, and press Enter."""
+    """Type over a cell and press Enter, which goes to the next row and its landscape."""
     table, kind = app.document.scene.predictions, app.document.scene.kind("predictions")
     cells = product(range(min(table.shape[0], 3)), range(min(table.shape[1], 3)))
     cell = next((cell for cell in cells if cell not in app.state.axes), (0, 0))
@@ -48,11 +48,13 @@ def drags(app, name="landscape"):
 def picture_drags(app, key):
     """Only the moves that change a number count."""
     pane, at = picture_handle(app, key)
-    start = pane.position_of(at)
+    start, reach = pane.position_of(at), pane.width() / 2 if pane.tiles else 45
     app.grab(pane, start)
     for frame in range(FRAMES):
         before = app.document.scene
-        time = seconds(app.move, pane, start + 45 * QPointF(np.sin(frame / 3), np.cos(frame / 3)))
+        time = seconds(
+            app.move, pane, start + reach * QPointF(np.sin(frame / 3), np.cos(frame / 3))
+        )
         if app.document.scene is not before:
             yield time
     app.let_go(pane, start)

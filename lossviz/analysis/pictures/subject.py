@@ -153,6 +153,9 @@ class ShownRows:
             return with_outputs(scene, key, [cell], [to_value(position[axis])], link)
 
         pull, is_first = self.pull(key, cell), key == PREDICTIONS
+        scene = self.evaluation.scene
+        if not is_first and scene.tables[key].value(cell) == scene.kind(key).limits[pull > 0]:
+            pull = 0.0  # no drag could follow the arrow
         shape = shape or ("dot" if is_first else "ring")
         pulled = (0.0, pull) if axis else (pull, 0.0)
         is_learned = is_first or not (key == TARGETS or self.part.loss.picks_a_class)

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
@@ -36,6 +36,7 @@ class PictureCard(Panel):
         self._title.say(tr("What does the loss charge for?"), tone="")
         self._key, self._note = Line("caption"), Line("caption", "picture_note")
         self._shown = label(tone="muted", name="picture_rows")
+        self._shown.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._turners = [
             button(text, tip, partial(self._turn, way), name=f"picture_{name}")
             for text, tip, way, name in (
@@ -138,7 +139,10 @@ class PictureCard(Panel):
         )
         if len(shown) == 1:
             text = tr("Row {row:,} of {rows:,}", row=shown.stop, rows=rows)
-        self._shown.setText(text if len(shown) < rows else "")
+        text = text if len(shown) < rows else ""
+        # A label of fixed size can change without laying the page out again.
+        self._shown.setFixedSize(self.theme.metrics().size(0, text) + QSize(2, 0))
+        self._shown.setText(text)
         remark = figure.remark or ""
         if figure.columns < columns:
             remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)

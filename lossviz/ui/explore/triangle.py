@@ -85,7 +85,7 @@ class TrianglePlot(SampledMap):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolyline(outline)
 
-    def _draw_marks(self, painter: QPainter) -> None:
+    def draw_live(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
         if self.point is None or self.target is None:
             painting.veil(painter, theme, self.frame)

@@ -1,11 +1,11 @@
-"""A pyqtgraph plot whose contents are painted in pixels, in a few layers."""
+"""A pyqtgraph plot whose contents are painted in pixels."""
 
 from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QGraphicsItem
 
 from lossviz.analysis.landscape.framing import LARGEST
@@ -14,6 +14,7 @@ from lossviz.text.ticks import Ticks, exponent_ticks, linear_ticks
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.axis import TICK_TEXT, Axis
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import named
 from lossviz.ui.widgets.guard import guarded
 
@@ -21,16 +22,16 @@ from lossviz.ui.widgets.guard import guarded
 _FAR = 20_000
 
 
-class Layer(pg.GraphicsObject):
-    """Covers `area` and paints through a function."""
+class _StillItem(pg.GraphicsObject):
+    """Covers the plot's frame and paints through a function."""
 
-    def __init__(self, area: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
+    def __init__(self, box: pg.ViewBox, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._draw = draw
         self._bounds = QRectF()
-        self.setParentItem(area)
+        self.setParentItem(box)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        area.geometryChanged.connect(self._fill_area)
+        box.geometryChanged.connect(self._fill_box)
 
     def boundingRect(self) -> QRectF:
         return self._bounds
@@ -40,13 +41,20 @@ class Layer(pg.GraphicsObject):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw(painter)
 
-    def _fill_area(self) -> None:
+    def _fill_box(self) -> None:
         self.prepareGeometryChange()
         self._bounds = self.parentItem().rect()
 
 
 class Canvas(pg.PlotWidget):
+    """Its pyqtgraph items are kept as one still picture, and `draw_live` paints over that.
+
+    Left to itself, each QGraphicsView paints and flushes apart from the rest of the window.
+    """
+
     def __init__(self, name: str, title: str, theme: Theme) -> None:
+        self._still, self._stale = QPixmap(), QRect()
+        self._axis_mode = LastSeen[QGraphicsItem.CacheMode]()
         axes = {side: Axis(side, theme) for side in ("bottom", "left")}
         super().__init__(enableMenu=False, axisItems=axes)
         named(self, name, title)
@@ -56,7 +64,6 @@ class Canvas(pg.PlotWidget):
         self._titles = ["", ""]
         # For each axis, names in place of round numbers.
         self.fixed_ticks: list[Ticks | None] = [None, None]
-        self._layers: list[Layer] = []
         # The top left corner, and the pixels for each unit: negative upward, as pixels count down.
         self._corner, self.scale = np.zeros(2), np.ones(2)
         self.box = self.plotItem.getViewBox()
@@ -69,23 +76,68 @@ class Canvas(pg.PlotWidget):
         for side in ("top", "right"):  # or they follow every change of range, though hidden
             self.plotItem.getAxis(side).unlinkFromView()
         self.axes = list(axes.values())
-        self.cached_items: list[QGraphicsItem] = []
-        for axis in self.axes:
-            self.cache(axis)
+        # With a colour bar's.
+        self.all_axes = list(self.axes)
         self.box.sigResized.connect(self._drop_caches)
+        self.box.geometryChanged.connect(self.redraw_all)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # of the background, which is one colour
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(1, 1)
+        # An exported file gets lines and text, and not the pixels of the still picture.
+        self.is_exporting = False
 
-    def add_layer(self, draw: Callable[[QPainter], None], cached: bool = False) -> Layer:
-        self._layers.append(Layer(self.box, draw))
-        if cached:
-            self.cache(self._layers[-1])
-        return self._layers[-1]
+    def add_still(self, draw: Callable[[QPainter], None]) -> None:
+        """What `draw` paints in the frame stays until `redraw_still`."""
+        _StillItem(self.box, draw)
 
-    def cache(self, item: QGraphicsItem) -> None:
-        """From now on it is painted again only when it is updated."""
-        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.cached_items.append(item)
+    def draw_live(self, painter: QPainter) -> None:
+        """Paint what changes often. The origin is the frame's corner."""
+
+    def live_area(self) -> QRect:
+        return self.box.geometry().toAlignedRect()
+
+    def redraw_live(self) -> None:
+        self.viewport().update(self.live_area())
+
+    def redraw_still(self) -> None:
+        self.redraw(self.box.geometry().toAlignedRect())
+
+    def redraw_all(self) -> None:
+        self.redraw(self.viewport().rect())
+
+    def redraw(self, area: QRect) -> None:
+        self._stale |= area
+        self.viewport().update(area)
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        modes = QGraphicsItem.CacheMode
+        mode = modes.NoCache if self.is_exporting else modes.DeviceCoordinateCache
+        if self._axis_mode.changes_to(mode):
+            for axis in self.all_axes:
+                axis.setCacheMode(mode)
+        if self.is_exporting:
+            super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            if not self.is_exporting:
+                painter.drawPixmap(0, 0, self._current_still())
+            painter.setClipRect(self.live_area())
+            painter.translate(self.box.pos())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw_live(painter)
+
+    def _current_still(self) -> QPixmap:
+        whole, ratio = self.viewport().rect(), self.devicePixelRatioF()
+        if (self._still.size(), self._still.devicePixelRatio()) != (whole.size() * ratio, ratio):
+            self._still, self._stale = QPixmap(whole.size() * ratio), whole
+            self._still.setDevicePixelRatio(ratio)
+        if not self._stale.isEmpty():
+            area, self._stale = self._stale & whole, QRect()
+            with QPainter(self._still) as painter:
+                painter.setRenderHints(self.renderHints())
+                self.render(painter, QRectF(area), area)
+        return self._still
 
     @property
     def spans(self) -> tuple[Interval, Interval]:
@@ -97,12 +149,17 @@ class Canvas(pg.PlotWidget):
         return self.box.rect()
 
     def set_spans(self, x: Interval, y: Interval) -> None:
-        self.box.setRange(xRange=x, yRange=y, padding=0)
+        if (tuple(x), tuple(y)) != self.spans:
+            self.box.setRange(xRange=x, yRange=y, padding=0)
 
     def set_titles(self, x: str, y: str) -> None:
         if [x, y] != self._titles:
             self._titles = [x, y]
-            self._reframe()
+            for axis, title, length in zip(
+                self.axes, (x, y), self.frame.size().toTuple(), strict=True
+            ):
+                axis.show_scale(axis.ticks, title, length)
+            self.redraw_all()
 
     def restyle(self) -> None:
         theme = self.theme
@@ -145,10 +202,9 @@ class Canvas(pg.PlotWidget):
 
     def _drop_caches(self) -> None:
         """Qt keeps part of the old picture of an item that overhung the view, even if updated."""
-        for item in self.cached_items:
-            mode = item.cacheMode()
-            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-            item.setCacheMode(mode)
+        for axis in self.all_axes:
+            axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        self._axis_mode.forget()
 
     def _reframe(self) -> None:
         theme, frame, (x_span, y_span) = self.theme, self.frame, self.spans
@@ -168,8 +224,7 @@ class Canvas(pg.PlotWidget):
             y_ticks = _elided(names, metrics, 9 * theme.em)
         self.axes[0].show_scale(x_ticks, self._titles[0], frame.width())
         self.axes[1].show_scale(y_ticks, self._titles[1], frame.height())
-        for layer in self._layers:
-            layer.update()
+        self.redraw_all()
 
 
 def _elided(ticks: Ticks, metrics: QFontMetrics, room: float) -> Ticks:

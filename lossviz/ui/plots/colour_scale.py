@@ -69,7 +69,8 @@ class ColourBar(pg.ColorBarItem):
         for side in ("left", "top", "bottom"):
             self.hideAxis(side)
         self.setImageItem(image, insert_in=plot.plotItem)
-        plot.cache(self.axis)
+        plot.all_axes.append(self.axis)
+        self.geometryChanged.connect(plot.redraw_all)
         plot.box.sigResized.connect(self._label)
 
     def restyle(self) -> None:
@@ -92,3 +93,4 @@ class ColourBar(pg.ColorBarItem):
         height = self._plot.frame.height()
         ticks = self._scale.ticks(height / (2.8 * self._plot.theme.em))
         self.axis.show_scale(ticks, self._title, height)
+        self._plot.redraw_all()

@@ -1,6 +1,7 @@
 """One curve along a cell, with its point, kinks, floors and pinned ghost."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,16 +36,15 @@ class CurvePlot(Plot):
         self.slope: float | None = None
         self.slope_name = Message("slope {value}")
         self.remark = ""
-        self._layer = self.add_layer(self._draw)
+        self.add_still(partial(self.draw_grid, marks_zero=is_gradient))
 
     def show_trace(self, trace: Trace | None) -> None:
         """None veils the plot."""
         self.trace, self.point = trace or self.trace, trace.point if trace else None
-        self._layer.update()
+        self.redraw_live()
 
-    def _draw(self, painter: QPainter) -> None:
+    def draw_live(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
-        self.draw_grid(painter, marks_zero=self._is_gradient)
         if self.point is None or self.trace is None:
             painting.veil(painter, theme, self.frame)
             return
@@ -87,7 +87,7 @@ class CurvePlot(Plot):
 
     def _draw_trace(self, painter: QPainter, trace: Trace, colour: QColor) -> None:
         theme = self.theme
-        painting.curve(painter, self.pixels(trace.points), colour, theme.line)
+        painting.curve(painter, self.pixels(trace.points), colour, theme.line, may_zigzag=False)
         for x, limits in trace.breaks:
             ends = self.pixels(np.array([(x, limit) for limit in limits]))
             if self._is_jump(limits):

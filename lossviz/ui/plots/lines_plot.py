@@ -28,7 +28,7 @@ class Series(NamedTuple):
 
 
 class LinesPlot(Plot):
-    """`lines` are cached, so that moving the `probe` costs little."""
+    """`lines` are still, so that moving the `probe` costs little."""
 
     def __init__(self, name: str, title: str, theme: Theme) -> None:
         super().__init__(name, title, theme)
@@ -39,9 +39,7 @@ class LinesPlot(Plot):
         self.readings: Sequence[float] = ()
         self._cells: CurveCells | None = None
         self._items: list[pg.PlotCurveItem] = []
-        self.add_layer(self._draw_grid, cached=True)
-        self._probe = self.add_layer(self._draw_probe)
-        self._probe.setZValue(1)
+        self.add_still(self._draw_grid)
 
     def handles(self) -> Sequence[Array]:
         return [] if self.probe is None else [np.array([self.probe, np.mean(self.spans[1])])]
@@ -52,27 +50,26 @@ class LinesPlot(Plot):
             self._items.append(item := pg.PlotCurveItem(antialias=True, connect="finite"))
             item.setSegmentedLineMode("on")
             item.setParentItem(self.box)
-            self.cache(item)
         for item in self._items[len(lines) :]:
             item.setData([], [])
         for item, line in zip(self._items, lines, strict=False):
             points, width = self.pixels(line.points), self.theme.line
             pen = QPen(line.colour, 1 if painting.zigzag(points)[1] else width)
             item.setData(*painting.thinned(points).T, pen=pen)
+        self.redraw_still()
 
     def show_probe(self, x: float | None, readings: Sequence[float]) -> None:
         self.probe, self.readings = x, readings
-        self._probe.update()
+        self.redraw_live()
 
     def _reframe(self) -> None:
         super()._reframe()
         self.show_lines(self.lines)
 
     def _draw_grid(self, painter: QPainter) -> None:
-        painter.fillRect(self.frame, self.theme.palette.card)
         self.draw_grid(painter, marks_zero=not self.is_log)
 
-    def _draw_probe(self, painter: QPainter) -> None:
+    def draw_live(self, painter: QPainter) -> None:
         if self.probe is None:
             return
         self.draw_cut(painter, 1, (self.probe, 0))

@@ -31,7 +31,6 @@ class MapPlot(Plot):
         self.colours = ColourScale()
         self._image = pg.ImageItem(axisOrder="row-major", levels=(0, 1))
         self._image.setParentItem(self.box)
-        self.cache(self._image)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.bar = ColourBar(self, self._image)
         # The gradient at the point.
@@ -44,8 +43,7 @@ class MapPlot(Plot):
         self.trails: Sequence[Series] = ()
         self.hint = ""
         self.height_title = tr("loss")
-        self._ground = self.add_layer(self._draw_ground, cached=True)
-        self._marks = self.add_layer(self._draw_marks)
+        self.add_still(self._draw_ground)
 
     def restyle(self) -> None:
         super().restyle()
@@ -60,13 +58,13 @@ class MapPlot(Plot):
         self.bar.show_scale(colours, self.height_title)
         self._image.setImage(colours.shares(new.heights).clip(0, 1), autoLevels=False)
         self._place_image()
-        self._ground.update()
+        self.redraw_still()
         self.redrawn.emit()
 
     def show_point(self, point: Array | None, trails: Sequence[Series] = ()) -> None:
         """None veils the map."""
         self.point, self.trails = point, trails
-        self._marks.update()
+        self.redraw_live()
         self.redrawn.emit()
 
     def _reframe(self) -> None:
@@ -112,7 +110,7 @@ class MapPlot(Plot):
         longest = min(11 * self.theme.em, 0.45 * min(self.frame.width(), self.frame.height()))
         return direction * longest / (1 + 1 / size)
 
-    def _draw_marks(self, painter: QPainter) -> None:
+    def draw_live(self, painter: QPainter) -> None:
         if self.point is None:
             painting.veil(painter, self.theme, self.frame)
             return

@@ -103,9 +103,10 @@ class MarkPainter:
         width = max(stroke.weight * self._theme.line, 1)
         style = _STYLES.get(stroke.style, Qt.PenStyle.SolidLine)
         if len(points) == 2:
-            painting.rule(painter, points[0], points[1], colour, width, style)
+            start, end = points.tolist()
+            painting.rule(painter, start, end, colour, width, style)
         elif stroke.style == "solid":
-            painting.curve(painter, points, colour, width)
+            painting.curve(painter, points, colour, width, may_zigzag=False)
         else:
             # Qt would work out every dash of a part that is far off the screen.
             points = points.clip(-self._em, np.add(self._frame.size().toTuple(), self._em))
@@ -159,17 +160,18 @@ class MarkPainter:
         if not steepness > 2e-3:
             return 0, 0
         # A pane that is not true to scale has pulls along one axis only.
-        way = np.array([x, -y]) / math.hypot(x, y)
-        length = self._em * (0.45 + 3.6 * steepness / (1 + steepness))
-        tail = np.array(self._pixel(handle.at)) + np.multiply(handle.aside, self._em)
-        if handle.aside == (0, 0):
-            tail += way * _RADII[handle.shape] * self._em
-        palette = self._theme.palette
-        colour = blend(palette.card, palette.gradient, 1 if handle.is_learned else 0.5)
-        painting.bold_arrow(painter, tail, way * length, colour, self._theme.line)
+        way = QPointF(x, -y) / math.hypot(x, y)
+        arrow = way * self._em * (0.45 + 3.6 * steepness / (1 + steepness))
+        is_on_rim = handle.aside == (0, 0)
+        offset = way * _RADII[handle.shape] if is_on_rim else QPointF(*handle.aside)
+        tail, palette = QPointF(*self._pixel(handle.at)) + offset * self._em, self._theme.palette
+        colour = palette.gradient
+        if not handle.is_learned:
+            colour = blend(palette.card, colour, 0.5)
+        painting.bold_arrow(painter, tail.toTuple(), arrow.toTuple(), colour, self._theme.line)
         for share in (0.4, 0.85):
-            captions.avoid(tail + share * length * way, 0.2 * self._em)
-        return tuple(way * length * (handle.aside == (0, 0)))
+            captions.avoid((tail + arrow * share).toTuple(), 0.2 * self._em)
+        return arrow.toTuple() if is_on_rim else (0, 0)
 
     def _handle(self, painter: QPainter, captions: painting.Captions, handle: Handle) -> None:
         palette, colour, centre = (

@@ -16,27 +16,30 @@ from lossviz.ui.style.theme import Theme
 Point = Sequence[float] | Array
 # A line that turns back more often than this is a zigzag.
 _MOST_REVERSALS = 40
+# Fewer hairlines than this take less time to draw than to simplify.
+_MOST_UNSIMPLIFIED = 1500
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter)
 # Kept, since making thousands of QPointF takes longer than painting them.
 _CORNERS = PrimitiveArray(QPointF, 2)
 
 
+@quietly
 def segments(painter: QPainter, ends: Array, colour: QColor, width: float) -> None:
-    """Draw (n, 4) segments. Thin ones are several hairlines, which Qt draws far faster."""
-    ends = ends[np.isfinite(ends).all(axis=1)]
-    if not len(ends):
-        return
-    if 1 < width <= 2.2:
-        passes = math.ceil(2 * width - 1.2)
-        along = ends[:, 2:] - ends[:, :2]
-        across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None].clip(1e-9)
-        offsets = np.linspace(1 - width, width - 1, passes)[:, None, None] / 2
-        ends, width = (ends + offsets * np.tile(across, 2)).reshape(-1, 4), 1
+    """Draw (n, 4) segments. With flat caps Qt is nine times as fast as with round ones."""
     lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(ends))
-    lines.ndarray()[:] = ends
-    cap = Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap
-    painter.setPen(QPen(colour, max(width, 1), c=cap))
+    along = ends[:, 2:] - ends[:, :2]
+    lengths = np.hypot(*along.T)
+    is_drawn = (lengths > 0) & (lengths < np.inf)
+    lines.resize(count := int(is_drawn.sum()))
+    if not count:
+        return
+    placed = lines.ndarray()
+    placed[:] = ends[is_drawn]
+    if width > 1:  # they overlap a little, or the joints would show
+        overlap = along[is_drawn] * (0.4 / lengths[is_drawn, None])
+        placed[:, :2] -= overlap
+        placed[:, 2:] += overlap
+    painter.setPen(QPen(colour, max(width, 1), c=Qt.PenCapStyle.FlatCap))
     painter.drawLines(*lines.drawargs())
 
 
@@ -53,14 +56,18 @@ def quads(painter: QPainter, corners: Array, colours: Sequence[int], outlined: b
         painter.drawConvexPolygon(points[4 * place : 4 * place + 4])
 
 
-def curve(painter: QPainter, points: Array, colour: QColor, width: float) -> None:
+def curve(
+    painter: QPainter, points: Array, colour: QColor, width: float, may_zigzag: bool = True
+) -> None:
     """A line through (n, 2) points, broken at NaN."""
-    # Thick strokes are slow, so the stretch where a restless run zigzags is drawn thinner.
-    start, stop = zigzag(points) if width > 2 else (0, 0)
+    # Where a restless run zigzags, a thick line would be a blot.
+    start, stop = zigzag(points) if width > 2 and may_zigzag else (0, 0)
     parts = [(points[: start + 1], width), (points[start : stop + 1], 2), (points[stop:], width)]
     for stretch, thickness in parts if stop else [(points, width)]:
-        kept = thinned(stretch) if thickness > 2 else _simplified(stretch)
-        segments(painter, np.hstack([kept[:-1], kept[1:]]), colour, thickness)
+        kept = thinned(stretch) if thickness > 2 else stretch
+        if thickness <= 2 and len(stretch) > _MOST_UNSIMPLIFIED:
+            kept = _simplified(stretch)
+        segments(painter, np.concatenate([kept[:-1], kept[1:]], axis=1), colour, thickness)
 
 
 def zigzag(points: Array) -> tuple[int, int]:
@@ -92,14 +99,16 @@ def _simplified(points: Array) -> Array:
     """Drop the points that bend the line by less than about a tenth of a pixel."""
     if len(points) < 3:
         return points
-    steps = np.diff(points, axis=0)
-    lengths = np.hypot(*steps.T)
-    turns = np.abs((np.diff(np.arctan2(*steps.T)) + np.pi) % (2 * np.pi) - np.pi)
+    across, down = (points[1:] - points[:-1]).T
+    lengths, angles = np.hypot(across, down), np.arctan2(across, down)
+    turns = np.abs((angles[1:] - angles[:-1] + np.pi) % (2 * np.pi) - np.pi)
     around = (lengths[:-1] + lengths[1:]) / 2
     # A chord strays by about length × turn / 8. Corners stay, and no chord grows long.
     need = np.where(turns < 0.03, np.sqrt(turns * around) + around / 60, 1)
-    spent = np.floor(np.cumsum(np.where(need < 1, need, 1)) + 1e-6)
-    return points[np.concatenate([[True], np.diff(spent, prepend=0) > 0, [True]])]
+    spent = np.floor(np.fmin(need, 1).cumsum() + 1e-6)
+    is_kept = np.ones(len(points), bool)
+    is_kept[1], is_kept[2:-1] = spent[0] > 0, spent[1:] > spent[:-1]
+    return points[is_kept]
 
 
 def rule(
@@ -127,14 +136,15 @@ def arrow_field(
 
 
 def bold_arrow(
-    painter: QPainter, start: Array, vector: Array, colour: QColor, width: float
+    painter: QPainter, start: Point, vector: Point, colour: QColor, width: float
 ) -> None:
-    head = vector * min(4.2 * width / np.hypot(*vector), 0.7)
-    side, tip = head[::-1] * (0.5, -0.5), start + vector
-    rule(painter, start, tip - 0.8 * head, colour, width)
+    tail, along = QPointF(*start), QPointF(*vector)
+    head = along * min(4.2 * width / (math.hypot(*vector) or 1), 0.7)
+    side, tip = QPointF(head.y() / 2, -head.x() / 2), tail + along
+    rule(painter, start, (tip - head * 0.8).toTuple(), colour, width)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
-    painter.drawPolygon([QPointF(*p) for p in (tip, tip - head + side, tip - head - side)])
+    painter.drawConvexPolygon([tip, tip - head + side, tip - head - side])
 
 
 def dot(

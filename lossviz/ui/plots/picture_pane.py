@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from lossviz.analysis.pictures.marks import Colour, Handle, Pane, Tiles, looks_the_same
@@ -12,7 +12,6 @@ from lossviz.losses.numerics import Array
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.plots import painting
-from lossviz.ui.plots.canvas import Layer
 from lossviz.ui.plots.mark_painter import MarkPainter, Pointing
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.style.palette import blend
@@ -33,10 +32,7 @@ class PicturePane(Plot):
         self.is_veiled = False
         self._pointing = Pointing("", (0, 0), 1.0)
         self._image: pg.ImageItem | None = None
-        self._backdrop = self.add_layer(self._draw_backdrop, cached=True)
-        # Over the axes too, so that a handle at the edge is whole.
-        self._marks = Layer(self.plotItem, self._draw_marks)
-        self._marks.setZValue(1)
+        self.add_still(self._draw_backdrop)
         self.box.sigResized.connect(self._frame_pane)
 
     def restyle(self) -> None:
@@ -52,17 +48,20 @@ class PicturePane(Plot):
         pointing = Pointing(key, cell, steep) if is_here else Pointing("", (0, 0), steep)
         if old is None or _framing(old) != _framing(pane):
             self._frame_pane()
+        elif (old.x.title, old.y.title) != (pane.x.title, pane.y.title):
+            self.set_titles(pane.x.title, pane.y.title)
+        elif old.title != pane.title:
+            self.redraw(QRect(0, 0, self.width(), int(self.box.y()) - 1))
         if old is None or not looks_the_same(old.backdrop, pane.backdrop):
-            self._backdrop.setVisible(bool(pane.backdrop))
-            self._backdrop.update()
+            self.redraw_still()
         if self.is_veiled or pointing != self._pointing or not looks_the_same(old, pane):
             self.is_veiled, self._pointing = False, pointing
             self._show_tiles()
-            self._marks.update()
+            self.redraw_live()
 
     def veil(self) -> None:
         self.is_veiled, self.grips = True, []
-        self._marks.update()
+        self.redraw_live()
 
     def handles(self) -> Sequence[Array]:
         """One that is out of the frame waits at its edge."""
@@ -90,7 +89,6 @@ class PicturePane(Plot):
     def _reframe(self) -> None:
         super()._reframe()
         self._show_tiles()
-        self._marks.update()
 
     def _frame_pane(self) -> None:
         if (pane := self.pane) is None:
@@ -121,6 +119,11 @@ class PicturePane(Plot):
     def _word_width(self, word: tuple[str, Colour]) -> int:
         return self.theme.metrics().horizontalAdvance(word[0]) + self.theme.px(0.7)
 
+    @guarded
+    def drawForeground(self, painter: QPainter, _: QRectF | QRect) -> None:
+        if self.pane:
+            self._draw_heading(painter, self.pane)
+
     def _draw_heading(self, painter: QPainter, pane: Pane) -> None:
         theme, room, height = self.theme, self.width(), self.theme.px(_TITLE_HEIGHT)
         painter.setFont(theme.font())
@@ -139,6 +142,7 @@ class PicturePane(Plot):
             self._image.setParentItem(self.box)
         if self._image is None:
             return
+        self.redraw_still()
         self._image.setVisible(self.tiles is not None)
         if tiles := self.tiles:
             card, (rows, columns) = self.theme.palette.card, tiles.values.shape
@@ -149,20 +153,20 @@ class PicturePane(Plot):
             self._image.setRect(*first, *(last - first))
 
     def _draw_backdrop(self, painter: QPainter) -> None:
-        painter.fillRect(self.frame, self.theme.palette.card)
         if self.pane:
             MarkPainter(self, self._pointing).paint(painter, self.pane.backdrop)
 
-    def _draw_marks(self, painter: QPainter) -> None:
-        theme, whole = self.theme, self.plotItem.rect()
+    def live_area(self) -> QRect:
+        """Over the axes too, so that a handle at the edge is whole."""
+        return self.viewport().rect()
+
+    def draw_live(self, painter: QPainter) -> None:
         if self.pane:
-            self._draw_heading(painter, self.pane)
-            painter.translate(self.box.pos())
             MarkPainter(self, self._pointing).paint(painter, self.pane.marks, self.pane.backdrop)
-            painter.translate(-self.box.pos())
         if self.is_veiled:
-            painting.veil(painter, theme, whole)
+            painting.veil(painter, self.theme, self.plotItem.rect().translated(-self.box.pos()))
 
 
 def _framing(pane: Pane) -> tuple[object, ...]:
-    return pane.x, pane.y, bool(pane.title), pane.legend, pane.is_true_to_scale
+    scales = [(each.span, each.ticks, bool(each.title)) for each in (pane.x, pane.y)]
+    return scales, bool(pane.title), pane.legend, pane.is_true_to_scale

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lossviz.files.disk import writing_to
 from lossviz.text.errors import InputError
@@ -122,14 +122,11 @@ def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
     for job in widget.window().findChildren(ProgressiveJob):
         job.finish()
-    # A cached layer would go into the file as pixels of the screen's size.
-    items = [item for plot in widget.findChildren(Plot) for item in plot.cached_items]
-    theme.is_exporting = True
-    for item in items:
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    painters: list[Theme | Plot] = [theme, *widget.findChildren(Plot)]
+    for each in painters:
+        each.is_exporting = True
     try:
         widget.render(painter, QPoint())
     finally:
-        theme.is_exporting = False
-        for item in items:
-            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        for each in painters:
+            each.is_exporting = False

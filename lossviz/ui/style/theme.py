@@ -1,6 +1,7 @@
 """How a window looks now: its palette, and the text size from which every length follows."""
 
 import math
+from functools import lru_cache
 
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPalette
@@ -9,6 +10,14 @@ from PySide6.QtWidgets import QApplication
 from lossviz.ui.style.palette import DARK, LIGHT, PROJECTOR, Palette
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5)
+
+
+class _Metrics(QFontMetrics):
+    """Each frame measures much the same words, and Qt shapes them anew every time."""
+
+    def __init__(self, font: QFont) -> None:
+        super().__init__(font)
+        vars(self)["horizontalAdvance"] = lru_cache(2048)(QFontMetrics(font).horizontalAdvance)
 
 
 class Theme(QObject):
@@ -58,7 +67,7 @@ class Theme(QObject):
     def metrics(self, size: float = 1, bold: bool = False) -> QFontMetrics:
         key = (self.text_px(size), bold)
         if key not in self._metrics:
-            self._metrics[key] = QFontMetrics(self.font(size, bold))
+            self._metrics[key] = _Metrics(self.font(size, bold))
         return self._metrics[key]
 
     def forget_fonts(self) -> None:

@@ -47,7 +47,7 @@ class RowNotes(QWidget):
             viewport = view.viewport().geometry()
             painter.setClipRect(0, viewport.top(), self.width(), viewport.height())
             painter.setFont(theme.font(0.92))
-            metrics = painter.fontMetrics()
+            metrics = theme.metrics(0.92)
             for row in view.visible_rows():
                 x, y = theme.px(0.5), viewport.top() + view.rowViewportPosition(row)
                 for text, colour in self.notes(row):

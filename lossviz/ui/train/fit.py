@@ -38,8 +38,8 @@ class FitPlot(Plot):
         self.box.setMouseEnabled(x=True, y=True)
         self.points = np.empty((0, 2))
         self.lines: list[Series] = []
-        self.curves = self.add_layer(self._draw_lines)
-        self.ground = self.add_layer(self._draw_points, cached=True)
+        self.add_still(self.draw_grid)
+        self.add_still(self._draw_points)
 
     def handles(self) -> Sequence[Array]:
         return list(self.points[:_MOST_POINTS])
@@ -62,14 +62,13 @@ class FitPlot(Plot):
         theme, palette = self.theme, self.theme.palette
         centres = self.pixels(self.points[:_MOST_POINTS])
         if len(centres) > _MOST_ROUND_POINTS:
-            specks = np.hstack([centres, centres + np.array([0.1, 0])])
+            specks = np.tile(centres, 2) + np.array([-0.13, 0, 0.13, 0]) * theme.em
             painting.segments(painter, specks, palette.target, 0.3 * theme.em)
             return
         for centre in centres[np.isfinite(centres).all(axis=1)]:
             painting.dot(painter, centre, 0.4 * theme.em, palette.target, palette.card)
 
-    def _draw_lines(self, painter: QPainter) -> None:
-        self.draw_grid(painter)
+    def draw_live(self, painter: QPainter) -> None:
         captions, (low, high) = self.captions(painter), self.spans[1]
         if len(self.points) <= _MOST_ROUND_POINTS:
             for centre in self.pixels(self.points):
@@ -116,7 +115,7 @@ class FitCard(RacePanel):
         self._note.say(note)
         if self._points.changes_to(points):
             plot.points = points.grown(1, 2).values[:, :2]
-            plot.ground.update()
+            plot.redraw_still()
         if not self.document.is_dragging:
             self._had_labels = bool(training_set and training_set.has_labels)
         placed = plot.points[np.isfinite(plot.points).all(axis=1)]
@@ -131,7 +130,7 @@ class FitCard(RacePanel):
             outputs = training_set.outputs(each.neuron, weight * xs + bias) if training_set else xs
             name = f"{letter} {run_title(each.run, runs)}" if self.names_runs else letter
             plot.lines.append(Series(np.stack([xs, outputs], axis=1), colour, name))
-        plot.curves.update()
+        plot.redraw_live()
 
     def _dragged(self, x: float, y: float) -> None:
         """Labels stay labels: a point snaps to 0 or 1."""

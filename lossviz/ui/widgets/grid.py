@@ -100,6 +100,8 @@ def outline(
 def fitted(content: float | str, room: int, metrics: QFontMetrics, decimals: int = 4) -> str:
     """A number loses decimals to fit and is never cut off, which would read as another number."""
     if isinstance(content, str):
+        if metrics.horizontalAdvance(content) < room:
+            return content
         return metrics.elidedText(content, Qt.TextElideMode.ElideRight, room)
     text, digits = in_column(content, decimals), 7
     while digits and len(text) > 4 and metrics.horizontalAdvance(text) > room:
