@@ -62,7 +62,7 @@ from lossviz.ui.window import application
 from lossviz.ui.plots import painting
 
 def break_painting(window):
-    painting.curve = lambda *_: 1 / 0
+    painting.curve = lambda *_, **__: 1 / 0
     window.state.refit()
     timer = QTimer(window, interval=50)
     status, loss = (window.findChild(QLabel, name) for name in ("status", "loss_value"))

@@ -1,5 +1,6 @@
 """The whole window at 1920 × 1080, from an input event to the end of the paint it causes."""
 
+import gc
 from functools import partial
 from itertools import product
 
@@ -48,7 +49,7 @@ def drags(app, name="landscape"):
 def picture_drags(app, key):
     """Only the moves that change a number count."""
     pane, at = picture_handle(app, key)
-    start, reach = pane.position_of(at), pane.width() / 2 if pane.tiles else 45
+    start, reach = pane.position_of(at), pane.width() / (2 if pane.tiles else 8)
     app.grab(pane, start)
     for frame in range(FRAMES):
         before = app.document.scene
@@ -173,6 +174,7 @@ def refit(app):
 def timed(gesture, make_scene):
     app = Driver(make_scene(), (1920, 1080))
     app.rest()
+    gc.collect()  # the windows of earlier cases
     times = list(gesture(app))
     assert app.document.evaluation, app.status
     app.close()

@@ -1,7 +1,6 @@
 """Masks to paint, and their overlap."""
 
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -52,11 +51,13 @@ def _possible(values: Array, pulls: Array) -> Array:
 def _painted(block: ShownRows, key: str, values: Array, scene: Scene, path: Array) -> Scene:
     """A stroke that starts on a full tile erases."""
     # A fast mouse skips tiles.
-    passed = np.vstack([path[:1], *(np.linspace(a, b, 2 * _MOST_TILES) for a, b in pairwise(path))])
+    passed = np.vstack([path[:1], *np.linspace(path[:-1], path[1:], 2 * _MOST_TILES)])
     tiles = np.floor(passed[:, ::-1] * (-1, 1)).astype(int)
     tiles = tiles[((tiles >= 0) & (tiles < values.shape)).all(axis=1)]
     if not len(tiles):
         return scene
     paint = _PAINTS[key][bool(values[tuple(tiles[0])] < 0.5)]
-    cells = [(block.rows[row], block.columns[column]) for row, column in np.unique(tiles, axis=0)]
+    is_crossed = np.zeros(values.shape, bool)
+    is_crossed[tuple(tiles.T)] = True
+    cells = [(block.rows[row], block.columns[column]) for row, column in np.argwhere(is_crossed)]
     return with_outputs(scene, key, cells, [paint] * len(cells))

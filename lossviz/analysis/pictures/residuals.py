@@ -20,7 +20,7 @@ from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, unweigh
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.notes import SILENT
 from lossviz.losses.numerics import Array, Interval
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 
 # In slots: where the gap stands, and how far the costliest prediction's bar reaches from it.
 _STEM, _REACH = 0.3, 0.42
@@ -43,10 +43,9 @@ def draw(subject: Subject) -> Figure:
     plain, actual = (each.terms(tables, SILENT)[0][:, 0] for each in (unweighted(loss), loss))
 
     marks: list[Mark] = []
-    backdrop: list[Mark] = []
     reach, starts = 0.0, np.arange(len(outputs) + 1.0)
     if not evaluation.loss.costs_an_area:
-        backdrop, reach = _profiles(block, span)
+        marks, reach = _profiles(block, span)
     else:
         starts = subject.frames.kept("slots", lambda: _slots(subject, gaps, span))
     for slot, cell in enumerate(block):
@@ -66,7 +65,7 @@ def draw(subject: Subject) -> Figure:
         ]
         if (threshold := subject.option) is not None:
             band = rectangle(slot + 0.04, y - threshold, slot + 0.96, y + threshold)
-            backdrop.insert(0, Area(band, "advice", 0.1))
+            marks.insert(0, Area(band, "advice", 0.1))
         if cell == subject.selected:
             marks += _names(subject, x, p, y)
 
@@ -76,8 +75,9 @@ def draw(subject: Subject) -> Figure:
         low = span[0] + 0.1 * (span[1] - span[0])
         marks.append(Square(x, (low, low + side), tr("side {value}", value=rough(side))))
         ticks.append((x + 0.2, tr("the average square")))
-    pane = Pane(Scale((0, starts[-1]), ticks=ticks), Scale(span), marks, backdrop=backdrop)
-    return Figure([pane], block.rows, len(block.columns))
+    pane = Pane(Scale((0, starts[-1]), ticks=ticks), Scale(span), marks)
+    remark = Message("Grey shows the cost at every height.") if reach else None
+    return Figure([pane], block.rows, len(block.columns), remark)
 
 
 def _reach_for_squares(subject: Subject, values: Array, sides: Array) -> Array:

@@ -43,11 +43,12 @@ def draw(subject: Subject) -> Figure:
     names = {1.0: tr("label 1"), 0.0: tr("label 0")}
     if not plainer:
         names = {1.0: tr("label 1: −ln p"), 0.0: tr("label 0: −ln(1 − p)")}
+    marks: list[Mark] = []
     for label in dict.fromkeys([1.0, 0.0, *labels.tolist()]):
         name = names.get(label) or tr("label {value}", value=rough(label))
-        backdrop += _curve(plain_loss, label, name, "text", (0.3 if plainer else 0.8) * up[1])
+        curve = _curve(plain_loss, label, name, "text", (0.3 if plainer else 0.8) * up[1])
+        (backdrop if label in names else marks).extend(curve)
 
-    marks: list[Mark] = []
     for place, cell in enumerate(block):
         at, cost = (shares[place], plain[place]), weighed(plain[place], actual[place])
         marks.append(block.handle(PREDICTIONS, cell, at, 0, link=link))

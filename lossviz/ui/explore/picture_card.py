@@ -139,10 +139,10 @@ class PictureCard(Panel):
         )
         if len(shown) == 1:
             text = tr("Row {row:,} of {rows:,}", row=shown.stop, rows=rows)
-        text = text if len(shown) < rows else ""
-        # A label of fixed size can change without laying the page out again.
-        self._shown.setFixedSize(self.theme.metrics().size(0, text) + QSize(2, 0))
         self._shown.setText(text)
+        self._shown.setVisible(len(shown) < rows)
+        # A label of fixed size can change without laying the page out again.
+        self._shown.setFixedSize(self._shown.sizeHint())
         remark = figure.remark or ""
         if figure.columns < columns:
             remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)

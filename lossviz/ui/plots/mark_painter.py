@@ -108,9 +108,9 @@ class MarkPainter:
         elif stroke.style == "solid":
             painting.curve(painter, points, colour, width, may_zigzag=False)
         else:
-            # Qt would work out every dash of a part that is far off the screen.
+            # A part that is far off the screen would have thousands of dashes.
             points = points.clip(-self._em, np.add(self._frame.size().toTuple(), self._em))
-            painter.strokePath(arrayToQPath(*points.T, "finite"), QPen(colour, width, style))
+            painting.dashed(painter, points, colour, width, is_dotted=stroke.style == "dotted")
 
     def _square(self, painter: QPainter, square: Square) -> Point:
         """Says where its words go."""

@@ -70,6 +70,20 @@ def curve(
         segments(painter, np.concatenate([kept[:-1], kept[1:]], axis=1), colour, thickness)
 
 
+def dashed(
+    painter: QPainter, points: Array, colour: QColor, width: float, is_dotted: bool = False
+) -> None:
+    """Each dash is straight, which is far faster than Qt's own dashes along a curve."""
+    points = points[np.isfinite(points).all(axis=1)]
+    if len(points) < 2:
+        return
+    travelled = np.append(0, np.hypot(*(points[1:] - points[:-1]).T).cumsum())
+    dash = width * (1 if is_dotted else 4)
+    starts = np.arange(0, travelled[-1], dash + 2 * width)
+    ends = [np.interp(at, travelled, axis) for at in (starts, starts + dash) for axis in points.T]
+    segments(painter, np.transpose(ends), colour, width)
+
+
 def zigzag(points: Array) -> tuple[int, int]:
     """The first and last point at which a line visibly turns back, if it often does."""
     reversals: list[int] = []

@@ -138,7 +138,7 @@ class PicturePane(Plot):
 
     def _show_tiles(self) -> None:
         if self.tiles and self._image is None:
-            self._image = pg.ImageItem(axisOrder="row-major", levels=(0, 1))
+            self._image = pg.ImageItem(axisOrder="row-major")
             self._image.setParentItem(self.box)
         if self._image is None:
             return
@@ -147,8 +147,9 @@ class PicturePane(Plot):
         if tiles := self.tiles:
             card, (rows, columns) = self.theme.palette.card, tiles.values.shape
             full = blend(card, getattr(self.theme.palette, tiles.colour), 0.7)
-            table = pg.ColorMap(None, [card, full]).getLookupTable(nPts=256)
-            self._image.setImage(tiles.values.clip(0, 1), autoLevels=False, lut=table)
+            low, high = (np.array([c.red(), c.green(), c.blue()]) for c in (card, full))
+            colours = low + tiles.values.clip(0, 1)[..., None] * (high - low)
+            self._image.setImage(colours.astype(np.uint8), autoLevels=False)
             first, last = self.pixels(np.array([(0, 0), (columns, -rows)]))
             self._image.setRect(*first, *(last - first))
 

@@ -10,7 +10,7 @@ from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import CellModel
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, Index, fitted
 from lossviz.ui.widgets.guard import guarded
 
 _MOST_NAME_WIDTH = 8
@@ -50,7 +50,10 @@ class Header(QHeaderView):
         painter.setPen(theme.palette.muted)
         rect = rect.adjusted(0, 0, -theme.px(PADDING), 0)
         text = self._model.headerData(section, self.orientation())
-        painter.drawText(rect, RIGHT, fitted(text, rect.width(), painter.fontMetrics()))
+        painter.drawText(rect, RIGHT, fitted(text, rect.width(), theme.metrics(SMALL_TEXT)))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """It does not show the current cell, so it need not be painted again."""
 
     def rename(self, section: int) -> None:
         if not self._model.can_rename(self.orientation()) or not 0 <= section < self.count():

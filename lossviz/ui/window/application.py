@@ -1,5 +1,6 @@
 """Starting Qt, and opening a window or drawing one into a file."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -76,6 +77,7 @@ def run(
         window.state.set_offer(Offer(tr("New here? Start lesson 1"), start, "primary"))
     if not (lesson or present):  # a class is waiting
         QTimer.singleShot(0, window, lambda: offer_recovery(window))
+    gc.freeze()  # or a full collection would walk every module, in the middle of some drag
     application.exec()
 
 

@@ -117,7 +117,7 @@ def test_a_slope_that_is_not_the_gradient_has_another_name(launch, is_presenting
         app.window.pages.current.turn(1)
     texts = " ".join(painted_texts(app.window))
     assert "fixed-sum slope 0.4762" in texts
-    assert "gradient, this cell alone: 0 " in texts
+    assert "gradient, this cell alone: 0 " in f"{texts} "
     assert "fixed-sum downhill" in texts
     assert "−∇L" not in texts
 
