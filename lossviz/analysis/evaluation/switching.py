@@ -6,7 +6,8 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
-from lossviz.losses.kinds import TARGETS, Width
+from lossviz.losses.activations import activation_for
+from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
 from lossviz.scene.arguments import example_scene
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.scene import Scene
@@ -23,18 +24,40 @@ def switch_loss(scene: Scene, name: str) -> Scene:
     return switched
 
 
+def switch_example(scene: Scene, name: str) -> Scene:
+    """`switch_loss`, where an untouched example also gets the activation that suits its numbers."""
+    switched = switch_loss(scene, name)
+    given, wanted = scene.kind(PREDICTIONS), switched.loss_type.roles[0].kind
+    is_looking = _is_untouched(scene) and scene.loss_type.picture is switched.loss_type.picture
+    if is_looking and ((link := activation_for(wanted, given)).name or wanted.noun is given.noun):
+        linked = replace(switched, activation=link.name)
+        return linked if _fits(linked) else switched
+    return switched
+
+
 def example_instead(scene: Scene, name: str) -> Scene | None:
     """The loss's own example, if `scene` is an untouched one that would not show it well."""
+    if not _is_untouched(scene):
+        return None
+    switched = switch_example(scene, name)
+    # Probabilities would pass for logits, and scores for distances.
+    means_the_same = switched.kind(PREDICTIONS).noun is scene.kind(PREDICTIONS).noun
+    if switched.loss_type.picture is scene.loss_type.picture and means_the_same and _fits(switched):
+        return None
+    example, shared = own_example(switched), scene.shared_options
+    kept = {key: shared[key] for key in _changed_options(scene) if key in shared}
+    return replace(example, options={**example.options, **kept})
+
+
+def _changed_options(scene: Scene) -> dict[str, object]:
     opened = (scene.origin or scene).options
-    changed = {key: value for key, value in scene.options.items() if value != opened.get(key)}
-    # Weights are numbers of the user's too, and belong to these tables.
-    if not scene.is_untouched_example or not changed.keys() <= scene.shared_options.keys():
-        return None
-    switched = switch_loss(scene, name)
-    if switched.loss_type.picture is scene.loss_type.picture and _fits(switched):
-        return None
-    example = own_example(switched)
-    return replace(example, options={**example.options, **changed})
+    return {key: value for key, value in scene.options.items() if value != opened.get(key)}
+
+
+def _is_untouched(scene: Scene) -> bool:
+    """Weights are numbers of the user's too, and belong to these tables."""
+    has_weights = any(isinstance(each, Table) for each in _changed_options(scene).values())
+    return scene.is_untouched_example and not has_weights
 
 
 def own_example(scene: Scene) -> Scene:

@@ -1,6 +1,7 @@
 """Which cells and ranges make the first picture a telling one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +51,9 @@ def cell_spans(
         rivals = [rival for part, column in rows for rival in _rivals(part, column)]
         values = [*visited.flat, *rivals]
         # Axes of one kind share a range, so that arrows point the way they look.
-        return [span_around(problem.kind, values, is_relative=bool(rivals))] * len(cells)
+        (low, high), cooling = problem.kind.span, min(evaluation.scene.temperature, 1)
+        kind = replace(problem.kind, span=(cooling * low, cooling * high))
+        return [span_around(kind, values, is_relative=bool(rivals))] * len(cells)
     goals = [evaluation.loss.goals(part.tables)[0, column] for part, column in rows]
     points = np.nan_to_num([goals, *visited], posinf=0, neginf=0).clip(-LARGEST, LARGEST)
     gap, size = np.abs(points - points[0]).max(), np.abs(points).max()

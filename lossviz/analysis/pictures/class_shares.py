@@ -247,7 +247,7 @@ class _Row:
                 distance=0,
             ),
         ]
-        across = Scale(span, tr("cross-entropy {value}", value=rough(total)))
+        across = Scale(span, tr("together: cross-entropy {value}", value=rough(total)))
         return Pane(across, Scale((-1.4, 1.4), ticks=[]), marks, self.block.title(self._row))
 
 

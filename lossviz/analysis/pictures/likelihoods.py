@@ -17,6 +17,7 @@ from lossviz.analysis.pictures.marks import (
     rectangle,
 )
 from lossviz.analysis.pictures.subject import ShownRows, Subject, costs, rough, tidy
+from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.notes import SILENT
 from lossviz.losses.numerics import Array, masked
@@ -138,5 +139,7 @@ def _pane(
 
 def _figure(block: ShownRows, panes: list[Pane]) -> Figure:
     is_full = getattr(block.part.loss, "full", True)
-    remark = None if is_full else Message("This loss leaves out a constant.")
-    return Figure(panes, block.rows, len(block.columns), remark, aspect=2.2)
+    remark = Message("This loss leaves out a constant.")
+    if block.part.loss.active_roles[1].kind is kinds.COUNT:
+        remark = Message("This loss leaves out ln y! of the target.")
+    return Figure(panes, block.rows, len(block.columns), None if is_full else remark, aspect=2.2)

@@ -9,7 +9,7 @@ from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, with_ou
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array, masked
 from lossviz.scene.scene import Scene
-from lossviz.text.message import Message
+from lossviz.text.message import Message, tr
 
 _MOST_TILES = 12
 # What the brush erases to, and paints. A prediction is never quite sure.
@@ -39,8 +39,16 @@ def draw(subject: Subject) -> Figure:
         Pane(x, y, [mask], str(title.filled(sum=rough(mask.values.sum()))), is_true_to_scale=True)
         for mask, title in zip(masks, titles, strict=True)
     ]
+    note, evaluation = None, subject.evaluation
+    if evaluation.loss.by_column:
+        own = evaluation.loss.finish(evaluation.sums, 1)[block.columns.start : block.columns.stop]
+        ticks = [(place + 0.5, rough(round(cost, 2))) for place, cost in enumerate(own)]
+        panes[2] = panes[2]._replace(x=Scale(x.span, tr("each column’s loss"), ticks))
+    else:
+        working = evaluation.loss.finish_text([rough(float(each)) for each in evaluation.sums], 1)
+        note = Message("It is the share that does not overlap: {value}.", value=working)
     hint = Message("Paint where an arrow points up, and erase where it points down.")
-    return Figure(panes, block.rows, columns, hint=hint, aspect=columns / rows)
+    return Figure(panes, block.rows, columns, None, note, hint, aspect=columns / rows)
 
 
 def _possible(values: Array, pulls: Array) -> Array:

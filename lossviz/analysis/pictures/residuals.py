@@ -51,8 +51,11 @@ def draw(subject: Subject) -> Figure:
     for slot, cell in enumerate(block):
         x, p, y = starts[slot] + _STEM, outputs[slot], targets[slot]
         gap, cost = rough(abs(p - y)), weighed(plain[slot], actual[slot])
+        square = f"{gap}² = {cost}"
+        if 0 < abs(p - y) < 1e-4 * (span[1] - span[0]) and abs(actual[slot]) < 1e-4:
+            square = cost = "≈ 0"  # where a descent ends
         if evaluation.loss.costs_an_area:
-            marks.append(Square(x, (p, y), f"{gap}² = {cost}"))
+            marks.append(Square(x, (p, y), square))
         else:
             end = x + reach * actual[slot], p
             marks.append(Stroke(points((x, p), end), "muted", 2.2))
@@ -76,7 +79,7 @@ def draw(subject: Subject) -> Figure:
         marks.append(Square(x, (low, low + side), tr("side {value}", value=rough(side))))
         ticks.append((x + 0.2, tr("the average square")))
     pane = Pane(Scale((0, starts[-1]), ticks=ticks), Scale(span), marks)
-    remark = Message("Grey shows the cost at every height.") if reach else None
+    remark = Message("The grey is as wide as the cost there.") if reach else None
     return Figure([pane], block.rows, len(block.columns), remark)
 
 

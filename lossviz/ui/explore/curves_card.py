@@ -80,7 +80,7 @@ class CurvesCard(PlotCard):
         """Where the other classes make room for this one, the slope is not the table's gradient."""
         title, name, remark = tr("gradient"), Message("slope {value}"), ""
         if rescales:
-            title, name = tr("fixed-sum slope"), Message("fixed-sum slope {value}")
+            title, name = tr("slope"), Message("fixed-sum slope {value}")
             alone = evaluation.gradient(np.s_[cell[0] : cell[0] + 1], self.state.selected_key)[
                 0, cell[1]
             ]

@@ -63,7 +63,7 @@ class ExplorePage(Page):
         starts_on_picture = self._tabs.choice == "picture" and (
             view == "landscape" or self._landscape.isHidden()
         )
-        picture = [("setup", "tables", "picture")]
+        picture = [("setup", "tables", "options", "picture")]
         plots = [("setup", "tables", view, beside)] if is_wide else stacked
         return [
             *(picture + plots if starts_on_picture else plots + picture),

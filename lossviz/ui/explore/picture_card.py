@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.pictures.figures import figure_of
 from lossviz.analysis.pictures.frames import Frames
-from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Tiles, grid_columns
+from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Pane, Scale, Tiles, grid_columns
 from lossviz.analysis.pictures.subject import Subject
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import quietly
@@ -23,6 +23,8 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, button, column, label, row
+
+_BLANK = Pane(Scale((0, 1), ticks=[]), Scale((0, 1), ticks=[]), [])
 
 
 class PictureCard(Panel):
@@ -58,6 +60,7 @@ class PictureCard(Panel):
         self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str]]()
         self._move: Mover | None = None
         self._is_held = False
+        self._drawn_loss = ""
 
     def restyle(self) -> None:
         self._heading.setSpacing(self.theme.px(0.4))
@@ -86,14 +89,19 @@ class PictureCard(Panel):
         if evaluation is None:
             self._note.say(scene.loss_type.picture_note)
             self._key.say("")
-            if not self.panes:
+            if self._drawn_loss != scene.loss:  # another loss's picture would mislead
                 self._arrange(1, 1)
+                self.panes[0].show_pane(_BLANK, "", (0, 0), 1)
+            for widget in (self._shown, *self._turners):
+                widget.hide()
+            self._remark.setText("")
             for pane in self.panes:
                 pane.veil()
             return
 
         room = self.width() / self.theme.em, self.height() / self.theme.em - 5
         subject = Subject(evaluation, state.selected, room, self._frames)
+        self._drawn_loss = scene.loss
         self.figure = figure = figure_of(subject, self._as_distributions)
         self._note.say(figure.note or evaluation.loss.picture_note)
         self._key.say(

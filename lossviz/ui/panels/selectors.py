@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from lossviz.analysis.evaluation.switching import example_instead, switch_loss
+from lossviz.analysis.evaluation.switching import example_instead, switch_example, switch_loss
 from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.base import Loss
 from lossviz.losses.options import REDUCTION, Choice
@@ -101,7 +101,7 @@ class Selectors(Panel):
             document.load(title, example)
             self.state.set_offer(Offer(tr("Keep my numbers"), keep_numbers, look=""))
         else:
-            self._edit(title, switch)
+            self._edit(title, partial(switch_example, name=name) if self._is_main else switch)
 
     def _choose_reduction(self, reduction: str) -> None:
         key = self._reduction_key

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.landscape.curves import Floor
@@ -43,7 +43,19 @@ class CurvePlot(Plot):
         self.trace, self.point = trace or self.trace, trace.point if trace else None
         self.redraw_live()
 
+    def live_area(self) -> QRect:
+        """With room for a point at the edge."""
+        reach = self.theme.px(0.7)
+        return super().live_area().adjusted(-reach, -reach, reach, reach)
+
     def draw_live(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipRect(self.frame)
+        self._draw_curves(painter)
+        painter.restore()
+        self.draw_point(painter)
+
+    def _draw_curves(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
         if self.point is None or self.trace is None:
             painting.veil(painter, theme, self.frame)
@@ -83,7 +95,6 @@ class CurvePlot(Plot):
                     word = tr("jump") if self._is_jump(limits) else tr("kink")
                     at = self.pixels((x, limits[0])) + np.array([0, -0.4]) * theme.em
                     captions.write(word, at, (0, -1), palette.muted)
-        self.draw_point(painter)
 
     def _draw_trace(self, painter: QPainter, trace: Trace, colour: QColor) -> None:
         theme = self.theme

@@ -52,8 +52,8 @@ class MarkPainter:
             elif isinstance(mark, Tiles):
                 self._tiles(painter, mark)
             elif isinstance(mark, Square):
-                at = self._square(painter, mark)
-                tags.insert(0, (Tag(mark.text, at, is_bold=True), at, (1, 0)))
+                at, side = self._square(painter, mark)
+                tags.insert(0, (Tag(mark.text, at, is_bold=True), at, side))
         painter.restore()
         handles = [mark for mark in marks if isinstance(mark, Handle)]
         arrows = {self._pixel(each.at): self._arrow(painter, captions, each) for each in handles}
@@ -112,8 +112,8 @@ class MarkPainter:
             points = points.clip(-self._em, np.add(self._frame.size().toTuple(), self._em))
             painting.dashed(painter, points, colour, width, is_dotted=stroke.style == "dotted")
 
-    def _square(self, painter: QPainter, square: Square) -> Point:
-        """Says where its words go."""
+    def _square(self, painter: QPainter, square: Square) -> tuple[Point, Point]:
+        """Says where its words go: inside, or else above, clear of the next square."""
         x, top = self._pixel((square.x, max(square.heights)))
         side = self._pixel((square.x, min(square.heights)))[1] - top
         painter.fillRect(
@@ -122,7 +122,9 @@ class MarkPainter:
         is_roomy = (
             side > self._theme.metrics(0.9, True).horizontalAdvance(square.text) + 2 * self._em
         )
-        return x + (0.6 * self._em if is_roomy else max(side, 0.6 * self._em)), top + side / 2
+        if is_roomy:
+            return (x + 0.6 * self._em, top + side / 2), (1, 0)
+        return (x + 0.3 * self._em, top - 0.2 * self._em), (1, -1)
 
     def _tiles(self, painter: QPainter, tiles: Tiles) -> None:
         palette, (rows, columns), size = self._theme.palette, tiles.values.shape, self._across

@@ -19,7 +19,7 @@ _NAMES = {
     Shape.POINT: Message("minimum"),
     Shape.VALLEY: Message("valley of minima"),
     Shape.PLATEAU: Message("flat minimum"),
-    Shape.FALLING: Message("keeps falling"),
+    Shape.FALLING: Message("lower this way"),
 }
 # In ems. The ring still shows around a point that has reached it.
 _RING, _ARROW = 0.85, 1.5

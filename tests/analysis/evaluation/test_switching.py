@@ -5,7 +5,12 @@ import numpy as np
 import pytest
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.analysis.evaluation.switching import example_instead, own_example, switch_loss
+from lossviz.analysis.evaluation.switching import (
+    example_instead,
+    own_example,
+    switch_example,
+    switch_loss,
+)
 from lossviz.files.built_in.examples import examples
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.table import Table
@@ -54,5 +59,20 @@ def test_a_student_can_click_from_any_example_to_any_loss(first):
     for second, third in product(LOSSES, ["mse", "cross_entropy"]):
         scene = start
         for name in (second, third):
-            scene = example_instead(scene, name) or switch_loss(scene, name)
+            scene = example_instead(scene, name) or switch_example(scene, name)
         assert Evaluation(scene).scene.loss == third
+
+
+@pytest.mark.parametrize("name", ["nll", "categorical_cross_entropy"])
+def test_an_examples_logits_get_the_activation_that_the_next_loss_needs(name):
+    scene = examples()["cross-entropy"].scene
+    switched = switch_example(scene, name)
+    assert example_instead(scene, name) is None
+    assert Evaluation(switched).value == pytest.approx(Evaluation(scene).value)
+    assert switch_example(switched, "cross_entropy") == scene
+
+
+def test_an_example_gives_way_where_its_numbers_would_mean_something_else():
+    assert example_instead(examples()["bce"].scene, "focal").loss == "focal"
+    boxes = own_example(replace(examples()["l1"].scene, loss="iou"))
+    assert example_instead(boxes.with_option("generalized", True), "bce_with_logits")

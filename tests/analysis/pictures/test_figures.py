@@ -112,7 +112,7 @@ def test_any_number_that_has_a_loss_has_a_finite_frame(name, number):
         (scene_of("cross_entropy", [[0, 1000]], [0]), {"costs 1000"}),
         (
             scene_of("cross_entropy", [[0, 0]], [[0.8, 0.2]]),
-            {"entropy of the target 0.5", "KL divergence 0.193", "cross-entropy 0.693"},
+            {"entropy of the target 0.5", "KL divergence 0.193", "together: cross-entropy 0.693"},
         ),
         (scene_of("bce", [0.8, 0.1], [0, 0]), {"row 1 costs 1.61", "0.105"}),
         (scene_of("focal", [0], [1]), {"row 1 costs 0.0433", "BCE"}),
@@ -171,3 +171,10 @@ def test_a_frame_stays_until_a_value_leaves_it_and_always_during_a_drag():
 
 def test_panes_fill_the_room_that_there_is():
     assert [grid_columns(3, 1, room) for room in ((60, 20), (40, 40), (15, 60))] == [3, 2, 1]
+
+
+def test_masks_show_how_their_sums_make_the_loss():
+    masks = [[1, 0.5], [0, 0]], [[1, 0], [0, 0]]
+    assert str(drawn(scene_of("dice", *masks)).note).endswith(": 1 − (2 × 1 + 1) / (2.5 + 1).")
+    overlap = drawn(scene_of("dice", *masks, per_class=True)).panes[2]
+    assert [text for _, text in overlap.x.ticks] == ["0", "0.33"]

@@ -112,7 +112,7 @@ def test_a_cell_of_another_table_brings_its_row_and_no_cut(launch):
     ("arguments", "name"),
     [
         (("mse",), "minimum"),
-        (("cross-entropy",), "keeps falling"),
+        (("cross-entropy",), "lower this way"),
         (("hinge", [0, 0], [1, -1]), "flat minimum"),
         (("cross_entropy", [[1, 0]], [[0.7, 0.3]]), "valley of minima"),
         (("bce-soft-label-at-its-minimum",), "best prediction"),

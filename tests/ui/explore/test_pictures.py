@@ -223,3 +223,9 @@ def test_no_words_overlap_or_are_cut_in_any_losss_example(launch, size):
         app.rest()
         found[name] = [each for each in faults(app.window, 0) if each != "scrolled"]
     assert {name: each for name, each in found.items() if each} == {}
+
+
+def test_another_losss_picture_does_not_stay_behind_the_veil(app):
+    app.enter("predictions", 0, 0, "x")
+    app.choose("loss", "hinge")
+    assert not any("softmax" in text for text in painted_texts(app["picture0"].parent()))

@@ -32,6 +32,7 @@ def test_the_examples_menu_gives_every_worked_value(app):
 def test_log_softmax_then_nll_equals_cross_entropy(app):
     gradient = app.cells("gradient")
     app.choose("loss", "nll")
+    app.choose("activation", None)
     assert app.loss != "0.9759"
     app.choose("activation", "log_softmax")
     assert (app.loss, app.cells("gradient")) == ("0.9759", gradient)
