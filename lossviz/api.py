@@ -2,6 +2,7 @@
 
 import math
 import operator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -12,15 +13,17 @@ import numpy as np
 from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.analysis.landscape.sampling import completed
+from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.landscape.slices import Slice
-from lossviz.analysis.training.neuron import Neuron
-from lossviz.analysis.training.runs import Fit, run_together
+from lossviz.analysis.training.network import bad_hidden_layers, checked_network
+from lossviz.analysis.training.objective import Objective, training_problem
+from lossviz.analysis.training.runs import Fit, Schedule, Trainer, check_length
+from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import loss_named
-from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.kinds import CLASS, PREDICTIONS
 from lossviz.losses.numerics import Array, first_cell
 from lossviz.scene.arguments import Shape, as_array, read_arguments
-from lossviz.scene.table import MAX_CELLS
+from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
@@ -115,31 +118,89 @@ def fit(
     inputs: Any,
     targets: Any,
     *,
-    start: Any = (0.0, 0.0),
+    hidden: Any = (),
+    hidden_activation: str = "tanh",
+    start: Any = None,
+    seed: int = 0,
     optimizer: str = "sgd",
     lr: Any = 0.1,
     steps: int = 300,
+    batch_size: int | None = None,
+    weight_decay: Any = 0.0,
     activation: str | None = None,
     **options: Any,
 ) -> Fit:
-    """Fit activation(w·x + b) to the targets by full-batch descent, as `torch.optim` does."""
+    """Train a stack of linear layers on the points, as `torch.nn` and `torch.optim` do."""
     x, y = as_array(inputs, Message("Inputs")), as_array(targets, Message("Targets"))
-    first = as_array(start, Message("Start")).ravel()
-    if x.size != y.size or any(table.size not in (*table.shape, 1) for table in (x, y)):
-        raise InputError(Message("Give one input and one target for each point."))
-    if first.shape != (2,) or not np.isfinite(first).all():
-        raise InputError(Message("start must be two finite numbers, (w, b)."))
-    lr = lr.item() if getattr(lr, "shape", None) == () else lr
-    if not isinstance(lr, Real) or not 0 <= float(lr) < math.inf:
-        raise InputError(Message("lr must be a number, at least 0."))
-    if not hasattr(steps, "__index__") or not 0 <= operator.index(steps) < MAX_CELLS / 2:
-        raise InputError(
-            Message("steps must be a whole number from 0 to {limit:,}.", limit=MAX_CELLS // 2 - 1)
+    if x.shape == (1, y.size) and y.ndim == 1:  # one input for each target, written as a row
+        x = x[0]
+    x = x.reshape(len(np.atleast_1d(x)), -1)
+    if len(x) != len(np.atleast_1d(y)):
+        raise InputError(Message("Give one row of inputs and one target for each point."))
+    if not np.isfinite(x).all():
+        row = first_cell(~np.isfinite(x))[0] + 1
+        raise InputError(Message("Inputs, row {row}: there is no finite number here.", row=row))
+    problem = _training_problem(loss, y, activation, options)
+    try:
+        layers = [
+            operator.index(units) for units in np.atleast_1d(() if hidden is None else hidden)
+        ]
+    except (TypeError, ValueError):
+        raise bad_hidden_layers() from None
+    network = checked_network(x.shape[1], layers, problem.inputs.shape[1], hidden_activation)
+    schedule = Schedule(
+        optimizer,
+        _size("lr", lr),
+        _count("steps", steps, 0),
+        None if batch_size is None else _count("batch_size", batch_size, 1),
+        _size("weight_decay", weight_decay),
+    )
+    check_length(schedule.steps, count := network.parameter_count)
+    if start is None:
+        first = network.initial(_count("seed", seed, 0))
+    elif (first := as_array(start, Message("Start")).ravel()).size != count or not all(
+        np.isfinite(first)
+    ):
+        message = Message(
+            "start must be {count:,} finite numbers: each layer’s weights, then its biases."
         )
-    tables = [x.ravel()] * len(loss_named(loss).roles)
-    values = read_arguments(loss, tables, options | {"activation": activation}).options
-    neuron = Neuron(loss, activation, x.reshape(-1, 1), y.reshape(-1, 1), values)
-    result = completed(run_together(neuron, [(optimizer, float(lr))], first, steps))[0]
+        raise InputError(message.filled(count=count))
+    result = Trainer(Objective(network, problem, x.T.copy()), first, schedule).finished()
     if result.stopped and np.isnan(result.losses[0]):
         raise InputError(result.stopped)
     return result
+
+
+def _training_problem(
+    loss: str, targets: Array, activation: str | None, options: dict[str, Any]
+) -> Problem:
+    loss_type = loss_named(loss)
+    if len(loss_type.roles) != 2:
+        message = Message("{loss} takes three tables, and fit has only outputs and targets.")
+        raise InputError(message.filled(loss=loss))
+    table = targets.reshape(len(np.atleast_1d(targets)), -1)
+    outputs = table.shape[1]
+    if loss_type.roles[1].kind_of(table) is CLASS:
+        counted = table[np.isfinite(table) & (table != options.get("ignore_index"))]
+        outputs = int(counted.max(initial=0)) + 1
+    check_size(len(table) * outputs)
+    # Weights are shaped like the targets as they were given, unless a row is a unit.
+    by_rows = loss_type.per_row or loss_type.picks_a_class or activation_named(activation).per_row
+    blank = np.zeros((len(table), outputs) if by_rows else targets.shape)
+    scene = read_arguments(loss, [blank, blank], options | {"activation": activation})
+    return training_problem(loss, activation, scene.options, table, outputs)
+
+
+def _size(name: str, value: Any) -> float:
+    value = value.item() if getattr(value, "shape", None) == () else value
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(Message("{name} must be a number, at least 0.", name=name))
+    return float(value)
+
+
+def _count(name: str, value: Any, least: int) -> int:
+    with suppress(TypeError):
+        if least <= operator.index(value) < 2**32:
+            return operator.index(value)
+    message = Message("{name} must be a whole number from {least} to {most:,}.")
+    raise InputError(message.filled(name=name, least=least, most=2**32 - 1))

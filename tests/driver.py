@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
-from lossviz.ui.widgets.progressive_job import ProgressiveJob
+from lossviz.ui.widgets.progressive_job import finish_jobs
 from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key
@@ -45,8 +45,7 @@ class Driver:
     def rest(self):
         """Finish the pictures that refine themselves when input pauses."""
         self.settle()
-        for job in self.window.findChildren(ProgressiveJob):
-            job.finish()
+        finish_jobs(self.window)
         self.settle()
 
     @property
@@ -121,7 +120,7 @@ class Driver:
         self.settle()
 
     def choose(self, selector, value):
-        index = self[selector].findData(value or "")
+        index = self[selector].findData("" if value is None else value)
         assert index >= 0
         self[selector].setCurrentIndex(index)
         self.settle()
@@ -135,6 +134,14 @@ class Driver:
     def show_working(self):
         if self["working_drawer"].isVisible():
             self.click("working_drawer", "Show the working")
+
+    def show_train(self, preset=None, with_table=False):
+        self.trigger("train")
+        if preset:
+            self.choose("training_preset", preset)
+        if with_table and not self["points"].isVisible():
+            self.click("show_points")
+        self.rest()
 
     def trigger(self, name):
         self.window.findChild(QAction, f"{name}_action").trigger()

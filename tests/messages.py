@@ -31,7 +31,11 @@ def messages():
     texts = [
         text
         for e in entries
-        for text in (e.get("group"), e["title"], *e.get("class_names", ()), *e.get("row_names", ()))
+        for text in (
+            *map(e.get, ("group", "title", "note")),
+            *e.get("class_names", ()),
+            *e.get("row_names", ()),
+        )
         if text
     ]
     texts += [

@@ -94,6 +94,7 @@ def test_only_an_export_looks_through_the_widgets():
     assert files_that_use("findChildren") == {
         "ui/storage/pictures.py",
         "ui/storage/export_dialog.py",
+        "ui/widgets/progressive_job.py",
     }
 
 

@@ -29,7 +29,9 @@ def is_modified(scene: Scene, saved: Scene | None) -> bool:
 def opens_something(before: Scene, after: Scene) -> bool:
     """Whether a step brought another scene, or a preset for one of the pages."""
     old, new = before.pages, after.pages
-    presets = (each for _, each in (*training_presets().values(), *model_presets().values()))
+    if old is new:
+        return after.origin is not before.origin
+    presets = (each for *_, each in (*training_presets().values(), *model_presets().values()))
     return after.origin is not before.origin or any(
         (each is new.training and each != old.training)
         or (each is new.models and each != old.models)
@@ -67,7 +69,8 @@ def _parts(scene: Scene) -> dict[Place, object]:
     if scene.row_names:
         parts["names", "rows"] = scene.row_names
     if training := scene.pages.training:
-        parts["training", "runs"] = training.runs, training.steps
+        parts["training", "runs"] = training.runs, training.steps, training.held_out
+        parts["training", "names"] = training.column_names, training.class_names
     if (models := scene.pages.models) and models.class_names:
         parts["models", "classes"] = models.class_names
     return parts
@@ -84,7 +87,7 @@ def _examples_behind(scene: Scene) -> Iterator[Scene]:
             scene.loss, scene.tables, class_names=scene.class_names, row_names=scene.row_names
         )
     bare = Scene(scene.loss, {})
-    yield from (bare.with_pages(training=each) for _, each in training_presets().values())
+    yield from (bare.with_pages(training=each) for *_, each in training_presets().values())
     yield from (bare.with_pages(models=each) for _, each in model_presets().values())
 
 

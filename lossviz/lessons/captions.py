@@ -80,10 +80,10 @@ class Facts:
         )
 
     def data_mean(self) -> float:
-        return self._training.points.values[:, 1].mean()
+        return self._training.points.values[:, -1].mean()
 
     def data_median(self) -> float:
-        return float(np.median(self._training.points.values[:, 1]))
+        return float(np.median(self._training.points.values[:, -1]))
 
     def model_loss(self, place: int) -> float:
         return Evaluation(side_scene(self._models, place)).value
@@ -97,7 +97,7 @@ class Facts:
         return np.nan if step is None else step
 
     def bias(self, place: int) -> float:
-        return round(self._results()[place].fit.path[-1, 1], 1)
+        return round(self._results()[place].path[-1, -1], 1)
 
     def rate(self, place: int) -> float:
         return self._training.runs[place].rate

@@ -132,6 +132,10 @@ class Arithmetic(ABC):
         """An equal pair of activation and loss that is safer to compute."""
         return activation, self
 
+    def with_fixed_targets(self, tables: Tables) -> tuple["Arithmetic", Array]:
+        """A loss and targets with the same terms, and with what needs no predictions done."""
+        return self, tables[1]
+
     def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
         """One row, narrowed to the `kept` columns and a last one that stands for the rest."""
         return None

@@ -99,7 +99,7 @@ class Likelihood(Reduced):
     def slope(self, tables: Tables) -> Array:
         p = tables[0]
         slope = self.link.pull_back(p, self.link.apply(p), -self._shares(tables))
-        return np.broadcast_to(slope, p.shape)
+        return slope if slope.shape == p.shape else np.broadcast_to(slope, p.shape)
 
     def other_slope(self, tables: Tables, place: int) -> Array:
         kept = 1 - max(self.label_smoothing, 0)
@@ -122,6 +122,11 @@ class Likelihood(Reduced):
 
     def entropy_shares(self, tables: Tables) -> Array:
         return self._shares(tables)[:, None, :]
+
+    def with_fixed_targets(self, tables: Tables) -> tuple[Arithmetic, Array]:
+        if tables[0].shape[-1] == 1:  # a single share would be read as a class
+            return self, tables[1]
+        return type(self)(), self._shares(tables)
 
     def fold(self, activation: Activation, tables: Tables, kept: list[int]) -> Fold | None:
         link = self.link if activation is IDENTITY else activation

@@ -56,23 +56,24 @@ def name_row(scene: Scene, row: int, name: str) -> Scene:
     return replace(scene, row_names=names, is_untouched_example=False)
 
 
-def type_option(scene: Scene, described: Option, text: str) -> Scene:
+def with_typed_option(
+    options: Mapping[str, object], described: Option, text: str, shape: tuple[int, int]
+) -> dict[str, object]:
     """Set an option from its text field. An empty field restores the default."""
+    value: object = read_number(text)
     if not text.strip():
-        return scene.without_option(described.key)
+        return {key: each for key, each in options.items() if key != described.key}
     if isinstance(described, Text):
-        return scene.with_option(described.key, text)
-    if isinstance(described, Number) and described.may_be_none and text.strip().lower() == "none":
-        return scene.with_option(described.key, None)
-    if isinstance(described, Weights):
-        value: object = _read_weights(text, described.per, scene.predictions.shape)
-    else:
-        value = read_number(text)
-    return scene.with_option(described.key, text.strip() if value is None else value)
+        value = text
+    elif isinstance(described, Number) and described.may_be_none and text.strip().lower() == "none":
+        return {**options, described.key: None}
+    elif isinstance(described, Weights):
+        value = _read_weights(text, described.per, shape)
+    return {**options, described.key: text.strip() if value is None else value}
 
 
 def option_text(value: object) -> str:
-    """The text that `type_option` reads back as `value`."""
+    """The text that `with_typed_option` reads back as `value`."""
     if isinstance(value, Table):
         return "; ".join(", ".join(map(exact, row)) for row in value.values)
     if isinstance(value, int | float):

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 import lossviz
+from tests.benchmarks import training
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 
 GRID = np.linspace(-4, 4, 256)
@@ -24,4 +25,4 @@ def cases():
         found[f"api: landscape, {size}"] = partial(
             repeated, lossviz.landscape, shape, cells=((0, 0), (0, 1)), x=GRID, y=GRID
         )
-    return found
+    return found | training.cases()

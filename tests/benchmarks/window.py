@@ -1,6 +1,7 @@
 """The whole window at 1920 × 1080, from an input event to the end of the paint it causes."""
 
 import gc
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -8,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
+from lossviz.files.built_in.presets import training_presets
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.numerics import one_hot
 from lossviz.scene.arguments import example_scene, read_arguments
@@ -167,7 +169,7 @@ def presented(gesture, app):
 
 
 def refit(app):
-    app.fill("run0_rate", "0.2")
+    app.fill("run_rate", "0.2")
     app.state.refit()
 
 
@@ -208,6 +210,42 @@ def four_way(points=14):
     return example("mse").with_pages(training=training)
 
 
+def networks(runs=1, points=200):
+    """2-8-8-3 on three spirals, with all the points to learn from."""
+    spirals = training_presets()["spirals"].training
+    values = np.resize(spirals.points.values, (points, 3))
+    values[:, :2] += np.random.default_rng().normal(0, 0.02, (points, 2))
+    optimisers = ("adam", "momentum", "rmsprop", "adamw")[:runs]
+    own = tuple(replace(spirals.runs[0], optimizer=name) for name in optimisers)
+    training = replace(spirals, points=Table(values), runs=own, held_out=0)
+    return example("mse").with_pages(training=training)
+
+
+def point_drags(app):
+    plot = app["fit0"]
+    return moves(app, "fit0", plot.position_of(plot.handles()[0]))
+
+
+def rate_drags(app):
+    slider = app["run_rate_slider"]
+    slider.setSliderDown(True)
+    for frame in range(FRAMES):
+        yield seconds(slider.setValue, frame - 110) + seconds(app.settle)
+
+
+def catching_up(gesture, app):
+    """From the last move of a drag at 60 Hz until the run on screen is that move's."""
+    for frame, _ in enumerate(gesture(app), 1):
+        app.idle(8)
+        if frame % 10 == 0:
+            yield seconds(wait_for_race, app)
+
+
+def wait_for_race(app):
+    while app.state.race.is_stale or not app.state.race.is_complete:
+        app.settle()
+
+
 def cases():
     first = partial(example, "cross_entropy")
     found = {
@@ -240,6 +278,24 @@ def cases():
             partial(four_way, 1000),
         ),
     }
+    train = partial(partial, on_page, "train")
+    for name, scene in {
+        "one network": networks,
+        "four networks": partial(networks, 4),
+        "a network on 10,000 points": partial(networks, points=10_000),
+    }.items():
+        found[f"play {name}"] = (partial(steps, playback="race", page="train"), scene)
+        for what, gesture in (("a point", point_drags), ("the rate", rate_drags)):
+            found[f"drag {what}, {name}"] = (train(gesture), scene)
+            if "points" not in name:
+                found[f"catch up with {what}, {name}"] = (
+                    train(partial(catching_up, gesture)),
+                    scene,
+                )
+    found["each stall, a network on 10,000 points"] = (
+        train(partial(refinement, change=refit)),
+        partial(networks, points=10_000),
+    )
     scenes = {name: partial(example, name) for name in LOSSES}
     scenes |= {f"{shape[0]:,} × {shape[1]:,}": partial(large, shape) for shape in SHAPES}
     scenes["softmax → MSE, 32 × 30,522"] = unfoldable

@@ -1,4 +1,5 @@
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from lossviz.losses.kinds import CLASS, SHARE
 from lossviz.losses.options import CELL_WEIGHTS, CLASS_WEIGHTS
 from lossviz.scene import structure
 from lossviz.scene.codings import recode_targets
-from lossviz.scene.entry import name_class, option_text, type_cells, type_option
+from lossviz.scene.entry import name_class, option_text, type_cells, with_typed_option
 from lossviz.scene.patch import Patch
 from lossviz.text.errors import InputError
 from tests.cases import scene_of
@@ -20,6 +21,11 @@ ANIMALS = examples()["cross-entropy"].scene
 @pytest.mark.parametrize("text", ["dog", "Dog", "dog (1)", "class 1", "1", "１"])
 def test_a_class_is_typed_by_name_or_number(text):
     assert type_cells(ANIMALS, "targets", {(0, 0): text}).tables["targets"].values[0, 0] == 1
+
+
+def type_option(scene, described, text):
+    options = with_typed_option(scene.options, described, text, scene.predictions.shape)
+    return replace(scene, options=options)
 
 
 def test_naming_a_class_reads_a_target_that_waited_for_it():

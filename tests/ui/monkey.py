@@ -25,6 +25,8 @@ from lossviz.ui.panels.row_bars import RowBars
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
 from lossviz.ui.tables.cell_view import CellView
+from lossviz.ui.train.network_view import NetworkView
+from lossviz.ui.train.standings import Standings
 from tests.driver import LEFT, PLAIN, SHIFT, Key
 
 TEXTS = [
@@ -58,6 +60,7 @@ PASTES = [
     "[1, 2] [3, 4]",
     "a,b,label\n" + "1.5,2,a\n0,-1,b\n" * 5,
     "[1, ...]",
+    "a,b,c,d\n1e200,2,3,4.5\n0,-1,,1\n7,7,7,7",
 ]
 KEYS = [
     Key.Key_Tab,
@@ -164,7 +167,9 @@ class Monkey:
             self.app.press(self.random.choice(KEYS[:2] * 4 + KEYS))
 
     def drag(self):
-        if widget := self.any(Plot, SurfacePlot, CellView, RowBars, QTreeWidget):
+        if widget := self.any(
+            Plot, SurfacePlot, CellView, RowBars, QTreeWidget, NetworkView, Standings
+        ):
             start = self.spot(widget)
             if isinstance(widget, Plot) and widget.handles() and self.random.random() < 0.6:
                 start = widget.position_of(np.nan_to_num(self.random.choice(widget.handles())))
@@ -184,7 +189,7 @@ class Monkey:
             selector.setCurrentIndex(self.random.randrange(selector.count()))
 
     def press_key(self):
-        if widget := self.any(Plot, CellView, SurfacePlot, RowBars):
+        if widget := self.any(Plot, CellView, SurfacePlot, RowBars, NetworkView):
             widget.setFocus()
         self.app.press(self.random.choice(KEYS))
 

@@ -35,7 +35,7 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
     if loss.takes_boxes():
         return None
     if kind is kinds.CLASS:
-        outcomes = _class_outcomes(part.inputs, targets == np.arange(columns))
+        outcomes = class_outcomes(part.inputs, targets == np.arange(columns))
         return np.where(targets[:, 0] == loss.spare_class(), Outcome.IGNORED, outcomes)
     shares = loss.cell_targets(part.tables)
     if not evaluation.scene.labels.are_classes or columns == 1:
@@ -47,7 +47,7 @@ def row_outcomes(evaluation: Evaluation, rows: slice = slice(None)) -> np.ndarra
         if columns == 1 or ((labels == 1).sum(axis=1) != 1).any():
             outputs = loss.meaning(part.activated()[0])
             return label_outcomes(outputs, shares == 1, 0 if are_signs else 0.5)
-    return _class_outcomes(part.inputs, (shares == shares.max(axis=1)[:, None]) & (shares > 0))
+    return class_outcomes(part.inputs, (shares == shares.max(axis=1)[:, None]) & (shares > 0))
 
 
 def label_outcomes(outputs: Array, is_yes: Mask, threshold: float) -> np.ndarray:
@@ -62,9 +62,11 @@ def tally(outcomes: np.ndarray) -> Tally:
     return Tally(judged, judged - right, tied)
 
 
-def _class_outcomes(scores: Array, is_true: Mask) -> np.ndarray:
-    is_top = scores == scores.max(axis=1)[:, None]
-    return _outcomes((is_true | ~is_top).all(axis=1), (is_true & is_top).any(axis=1))
+def class_outcomes(scores: Array, is_true: Mask) -> np.ndarray:
+    """For classes along the last axis."""
+    is_top = scores == scores.max(axis=-1, keepdims=True)
+    is_hit = (is_true & is_top).any(axis=-1)
+    return _outcomes(is_hit & (is_true | ~is_top).all(axis=-1), is_hit)
 
 
 def _outcomes(is_surely_right: Mask, may_be_right: Mask) -> np.ndarray:

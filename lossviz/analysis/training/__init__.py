@@ -1,1 +1,1 @@
-"""Fitting one neuron, activation(w·x + b)."""
+"""Training a small network: a model, an objective made of a loss, and an optimiser."""

@@ -1,21 +1,24 @@
-"""The optimisers of `torch.optim` with their defaults, for one parameter each."""
+"""The optimisers of `torch.optim` with their defaults, on arrays."""
 
 from collections.abc import Callable
 from math import sqrt
 from typing import NamedTuple
 
+import numpy as np
+
+from lossviz.losses.numerics import Array
 from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
 # Given each gradient in turn, the step to take for a learning rate of 1.
-Stepper = Callable[[float], float]
+Stepper = Callable[[Array], Array]
 MOMENTUM = 0.9
 
 
 def _momentum(looks_ahead: bool) -> Stepper:
-    velocity = 0.0
+    velocity = np.zeros(())
 
-    def step(gradient: float) -> float:
+    def step(gradient: Array) -> Array:
         nonlocal velocity
         velocity = MOMENTUM * velocity + gradient
         return gradient + MOMENTUM * velocity if looks_ahead else velocity
@@ -24,26 +27,27 @@ def _momentum(looks_ahead: bool) -> Stepper:
 
 
 def _scaled(kept: float, added: float, epsilon: float) -> Stepper:
-    squares = 0.0
+    squares = np.zeros(())
 
-    def step(gradient: float) -> float:
+    def step(gradient: Array) -> Array:
         nonlocal squares
         squares = kept * squares + added * gradient * gradient
-        return gradient / (sqrt(squares) + epsilon)
+        return gradient / (np.sqrt(squares) + epsilon)
 
     return step
 
 
 def _adam() -> Stepper:
-    mean = squares = 0.0
+    mean = squares = np.zeros(())
     count = 0
 
-    def step(gradient: float) -> float:
+    def step(gradient: Array) -> Array:
         nonlocal mean, squares, count
         count += 1
-        mean += (gradient - mean) * (1 - 0.9)
+        mean = mean + (gradient - mean) * (1 - 0.9)
         squares = 0.999 * squares + (1 - 0.999) * gradient * gradient
-        return mean / (1 - 0.9**count) / (sqrt(squares) / sqrt(1 - 0.999**count) + 1e-8)
+        root = sqrt(1 - 0.999**count)
+        return mean * (root / (1 - 0.9**count)) / (np.sqrt(squares) + 1e-8 * root)
 
     return step
 
@@ -51,6 +55,8 @@ def _adam() -> Stepper:
 class Optimiser(NamedTuple):
     title: Message
     stepper: Callable[[], Stepper]
+    # Whether weight decay shrinks the parameters apart, and is no part of the gradient.
+    decouples_decay: bool = False
 
 
 OPTIMISERS = {
@@ -60,6 +66,7 @@ OPTIMISERS = {
     "adagrad": Optimiser(Message("Adagrad"), lambda: _scaled(1, 1, 1e-10)),
     "rmsprop": Optimiser(Message("RMSprop"), lambda: _scaled(0.99, 1 - 0.99, 1e-8)),
     "adam": Optimiser(Message("Adam"), _adam),
+    "adamw": Optimiser(Message("AdamW"), _adam, decouples_decay=True),
 }
 
 

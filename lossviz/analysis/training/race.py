@@ -1,182 +1,206 @@
-"""Several runs on the same points, measured in ways that their different losses share."""
+"""Several runs on the same points, from one start and with one order of batches."""
 
-from collections.abc import Generator, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lossviz.analysis.evaluation.verdicts import Outcome, label_outcomes
-from lossviz.analysis.landscape.sampling import in_strips
-from lossviz.analysis.training.neuron import Neuron
-from lossviz.analysis.training.runs import Fit, run_together
-from lossviz.losses import kinds
-from lossviz.losses.activations import activation_for
-from lossviz.losses.catalogue import loss_named
-from lossviz.losses.numerics import Array, Interval, quietly, sigmoid
+from lossviz.analysis.training.learner import Learner, same_learner
+from lossviz.analysis.training.planes import ParameterPlane, path_directions
+from lossviz.analysis.training.points import TrainingSet
+from lossviz.analysis.training.runs import Schedule, Trainer
+from lossviz.losses.numerics import Array, quietly, sigmoid
 from lossviz.scene.pages import Run, Training
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-Objective = tuple[str, str | None]
-
-
-def objective(run: Run) -> Objective:
-    return run.loss, run.activation
-
-
-class TrainingSet:
-    """The points and a neuron for each objective. Raises `InputError` for unusable points."""
-
-    def __init__(self, training: Training, options: Mapping[str, object]) -> None:
-        values = training.points.values
-        if values.shape[1] != 2:
-            raise InputError(Message("The data needs exactly two columns, x and y."))
-        if not np.isfinite(values).all():
-            row = int(np.isfinite(values).all(axis=1).argmin()) + 1
-            raise InputError(
-                Message("Data, row {row}: x and y must both be finite numbers.", row=row)
-            )
-        self.inputs, self.targets = values[:, :1].copy(), values[:, 1:].copy()
-        self.has_labels = bool(np.isin(self.targets, (0, 1)).all())
-        self.neurons: dict[Objective, Neuron] = {}
-        for loss, activation in dict.fromkeys(map(objective, training.runs)):
-            as_signs = self.has_labels and loss_named(loss).roles[1].kind is kinds.SIGN
-            targets = 2 * self.targets - 1 if as_signs else self.targets
-            self.neurons[loss, activation] = Neuron(loss, activation, self.inputs, targets, options)
-
-    def outputs(self, neuron: Neuron, z: Array) -> Array:
-        outputs = neuron.outputs(z)
-        return (outputs + 1) / 2 if self.has_labels and neuron.takes_signs else outputs
-
-    @quietly
-    def spans(self, start: Interval) -> list[Interval]:
-        """Ranges of w and b that hold the start and the least-squares line, with room around."""
-        x, y = (np.clip(column[:, 0], -1e70, 1e70) for column in (self.inputs, self.targets))
-        if self.has_labels:
-            goal, least = np.zeros(2), np.array([4 / max(np.abs(x).mean(), 1e-9), 4])
-        else:
-            weight = np.nan_to_num(((x - x.mean()) * y).mean() / x.var(), posinf=0, neginf=0)
-            goal = np.array([weight, y.mean() - weight * x.mean()])
-            least = np.maximum(np.abs(goal) / 2, 1e-3)
-        first = np.clip(start, -1e70, 1e70)
-        reach = np.maximum(1.25 * np.abs(first - goal), least).clip(max=1e71)
-        return [(float(at - far), float(at + far)) for at, far in zip(goal, reach, strict=True)]
+LETTERS = "ABCD"
+# A run has settled once the last tenth of its steps changed the loss by less than this share of
+# it, and of all that the loss has changed.
+_OF_THE_LOSS, _OF_THE_FALL = 0.01, 0.0005
 
 
 @dataclass(frozen=True, eq=False)
 class RunResult:
+    """As far as a run has come: at least its start."""
+
     run: Run
-    neuron: Neuron
-    fit: Fit
-    # For each step: the mean |output − y|, the share of labels right, and the gradient's length.
-    errors: Array
-    accuracies: Array
-    gradient_sizes: Array
+    learner: Learner
+    schedule: Schedule
+    path: Array
+    # For each step. Quality is the accuracy or the mean error; NaN where nothing is held out.
+    losses: Array
+    qualities: Array
+    held_losses: Array
+    held_qualities: Array
+    stopped: Message | None
 
     def reached(self, step: int) -> int:
-        """`step`, or the last one before the run stopped."""
-        return max(min(step, int(np.isfinite(self.fit.losses).sum()) - 1), 0)
+        """`step`, or the last one before it that there is."""
+        return min(step, len(self.path) - 1)
+
+    def at(self, values: Array, step: int) -> float:
+        return float(values[step]) if step < len(values) else np.nan
+
+    def batch(self, step: int) -> np.ndarray | None:
+        """The rows that the next step learns from; None if that is all of them."""
+        order = self.learner.data.order
+        rows = order[self.schedule.batch(step, len(order))]
+        return rows if len(rows) < len(order) else None
 
     @property
     @quietly
     def trouble(self) -> Message | None:
-        losses = self.fit.losses
-        if not self.fit.stopped and losses[-1] > 100 * abs(losses[0]) + 100:
+        losses = self.losses
+        if misfit := self.learner.misfit:
+            return misfit
+        if not self.stopped and losses[-1] > 100 * abs(losses[0]) + 100:
             return Message("The loss is growing: each step overshoots further. Lower the rate.")
-        return self.fit.stopped
+        return self.stopped
+
+    @quietly
+    def is_moving(self, step: int) -> bool:
+        """Judged by two stretches' means, so that the jitter of batches does not count."""
+        losses = self.losses[: step + 1]
+        length = max(len(losses) // 10, 1)
+        if len(losses) < 10:
+            return True
+        before, now = losses[-2 * length : -length].mean(), losses[-length:].mean()
+        little = max(_OF_THE_LOSS * abs(now), _OF_THE_FALL * abs(losses[0] - now))
+        # A run may rest on a plateau, and then go on.
+        later = np.abs(self.losses[-length:].mean() - now)
+        return bool(abs(now - before) > little or later > 10 * little)
+
+    def against_guessing(self, step: int) -> int:
+        """The loss is below that of guessing (−1), within 2% of it (0), or above it (1)."""
+        guessing = self.learner.guessing_loss
+        if self.learner.objective.points == 1:  # one point is guessed exactly
+            return -1
+        gap, near = self.at(self.losses, step) - guessing, 0.02 * abs(guessing)
+        return 1 if gap > near else 0 if gap > -near else -1
+
+    def recall(self, label: int, step: int) -> float:
+        """The share of one class's training points that it gets right."""
+        learner, order = self.learner, self.learner.data.order
+        if step >= len(self.path):
+            return np.nan
+        is_own = learner.data.targets[order] == label
+        outputs = learner.objective.outputs(self.path[step])[:, is_own]
+        return float(learner.quality(outputs, order[is_own]))
 
     @quietly
     def sigmoid_slope(self, step: int) -> float:
-        """σ′(z), averaged over the points."""
-        z = self.neuron.logits(self.fit.path[step : step + 1])
-        return float((sigmoid(z) * sigmoid(-z)).mean()) if self.neuron.has_sigmoid else np.nan
+        """σ′(z) at the output, averaged over the points."""
+        if not self.learner.has_sigmoid or step >= len(self.path):
+            return np.nan
+        z = self.learner.objective.outputs(self.path[step])
+        return float((sigmoid(z) * sigmoid(-z)).mean())
 
     @quietly
     def factors(self, step: int) -> tuple[float, float] | None:
         """∂L/∂p and σ′(z), where there is one point and a sigmoid."""
-        if len(self.neuron.inputs) > 1 or not self.neuron.has_sigmoid:
+        objective, step = self.learner.objective, self.reached(step)
+        if objective.points > 1 or not (inner := self.sigmoid_slope(step)) > 0:
             return None
-        step = self.reached(step)
-        inner = self.sigmoid_slope(step)
-        if not inner > 0:
-            return None
-        return float(
-            np.divide(self.neuron.slopes(*self.fit.path[step][:, None])[1].item(), inner)
-        ), inner
+        return objective.output_slopes(objective.outputs(self.path[step])).item() / inner, inner
 
     @property
     def first_all_right(self) -> int | None:
-        return int(self.accuracies.argmax()) if (self.accuracies == 1).any() else None
+        is_perfect = (self.qualities == 1) & bool(self.learner.data.classes)
+        return int(is_perfect.argmax()) if is_perfect.any() else None
+
+    @cached_property
+    def path_plane(self) -> ParameterPlane:
+        return ParameterPlane(self.learner.objective, self.path[-1], path_directions(self.path))
 
 
-def race(training_set: TrainingSet, training: Training) -> Iterator[list[RunResult] | None]:
-    """None for each bit of work, and then the results."""
-    results = {}
-    for key, neuron in training_set.neurons.items():
-        places = [place for place, run in enumerate(training.runs) if objective(run) == key]
-        settings = [(training.runs[place].optimizer, training.runs[place].rate) for place in places]
-        fits = yield from run_together(neuron, settings, np.array(training.start), training.steps)
-        for place, fit in zip(places, fits, strict=True):
-            measures = yield from _measures(training_set, neuron, fit.path)
-            results[place] = RunResult(training.runs[place], neuron, fit, *measures)
-            yield None
-    yield [results[place] for place in sorted(results)]
-
-
-def ranks(training_set: TrainingSet, results: list[RunResult], step: int) -> list[int]:
-    """By accuracy where there are labels, and then by error. A run that stopped comes last."""
-    scores = [
-        tuple(
-            np.nan_to_num(
-                [-each.accuracies[step] * training_set.has_labels, each.errors[step]], nan=np.inf
-            )
+class _Runner:
+    def __init__(self, run: Run, learner: Learner, training: Training) -> None:
+        self.run, self.learner, network = run, learner, learner.network
+        start = (
+            np.array(training.start, float) if learner.is_neuron else network.initial(training.seed)
         )
-        for each in results
-    ]
-    return [1 + sum(other < score for other in scores) for score in scores]
+        schedule = Schedule(
+            run.optimizer, run.rate, training.steps, run.batch_size, run.weight_decay
+        )
+        self.trainer = Trainer(learner.objective, start, schedule)
+        self._measures = np.full((3, training.steps + 1), np.nan)
+        self.measured = 0
+        self.advance(1)
+
+    def advance(self, *most: int) -> None:
+        trainer, learner, data = self.trainer, self.learner, self.learner.data
+        outputs = trainer.advance(*most)
+        measures = self._measures[:, self.measured : trainer.done]
+        if len(outputs):
+            measures[0] = learner.quality(outputs, data.order)
+        if len(outputs) and (held := learner.held_out):
+            outputs = held.outputs(trainer.path[self.measured : trainer.done])
+            measures[1:] = held.losses(outputs), learner.quality(outputs, data.held)
+        self.measured = trainer.done
+
+    def result(self) -> RunResult:
+        trainer, count = self.trainer, max(self.measured, 1)
+        path, losses = trainer.path[:count], trainer.losses[:count]
+        quality, held_losses, held_quality = self._measures[:, :count]
+        return RunResult(
+            self.run,
+            self.learner,
+            trainer.schedule,
+            path,
+            losses,
+            quality,
+            held_losses,
+            held_quality,
+            trainer.stopped,
+        )
 
 
-def _measures(
-    training_set: TrainingSet, neuron: Neuron, path: Array
-) -> Generator[None, None, Array]:
-    def measure(parameters: Array) -> Array:
-        outputs = training_set.outputs(neuron, neuron.logits(parameters))
-        misses = np.abs(outputs - training_set.targets)[:, :, 0]
-        right = label_outcomes(outputs, training_set.targets == 1, 0.5) == Outcome.RIGHT
-        sizes = np.hypot(*neuron.gradients(parameters).T)
-        return np.stack([misses.mean(axis=1), right.mean(axis=1), sizes], axis=1)
+class Race:
+    """One thread may call `advance` while another reads `results`. Raises `InputError`."""
 
-    cost = 6 * len(path) * len(neuron.inputs)
-    measures = yield from in_strips(lambda strip: neuron.over(measure, *strip.T).T, path, cost)
-    return np.where(np.isnan(path[:, 0]), np.nan, measures)
+    def __init__(self, training: Training, data: TrainingSet, known: list[Learner]) -> None:
+        """Those of the `known` learners that still apply are used again, with their landscapes."""
+        self.learners = [each for each in known if each.data is data]
+        self._runners: list[_Runner] = []
+        for letter, run in zip(LETTERS, training.runs, strict=False):
+            try:
+                self._runners.append(_Runner(run, self._learner(data, run), training))
+            except InputError as error:
+                if len(training.runs) == 1:
+                    raise
+                message = Message("{place}: {cause}", place=letter, cause=error.message)
+                raise InputError(message, option=error.option, span=error.span) from None
+        self.learners = list(dict.fromkeys(each.learner for each in self._runners))
+        self._steps = training.steps
 
+    @property
+    def is_done(self) -> bool:
+        return all(each.trainer.is_done for each in self._runners)
 
-def racing_spans(
-    training_set: TrainingSet, start: Interval, results: list[RunResult]
-) -> list[Interval]:
-    """The training set's ranges, widened for the runs that end well."""
-    spans = np.array(training_set.spans(start))
-    paths = [each.fit.path for each in results if not each.trouble]
-    if paths:
-        seen, width = np.vstack(paths), np.diff(spans)[:, 0]
-        spans[:, 0] = np.clip(seen.min(axis=0) - 0.08 * width, spans[:, 0] - 2 * width, spans[:, 0])
-        spans[:, 1] = np.clip(seen.max(axis=0) + 0.08 * width, spans[:, 1], spans[:, 1] + 2 * width)
-    return [(low, high) for low, high in spans.tolist()]
+    @property
+    def seconds(self) -> float:
+        """A rough forecast. It is not measured, so that what hangs on it is the same every time."""
+        a_step = (
+            1e-5 * len(each.learner.network.sizes) + 3e-9 * each.learner.objective.effort
+            for each in self._runners
+        )
+        return self._steps * sum(a_step)
 
+    def advance(self) -> None:
+        """A stretch of the run that is furthest behind."""
+        going = (each for each in self._runners if not each.trainer.is_done)
+        min(going, key=lambda each: each.measured).advance()
 
-def with_loss(run: Run, name: str) -> Run:
-    """A loss on probabilities needs a sigmoid, and one on logits or scores wants none."""
-    kind = loss_named(name).roles[0].kind
-    activation = run.activation if kind is kinds.REAL else activation_for(kind).name
-    return replace(run, loss=name, activation=activation)
+    def results(self) -> list[RunResult]:
+        return [each.result() for each in self._runners]
 
+    def finished(self) -> list[RunResult]:
+        while not self.is_done:
+            self.advance()
+        return self.results()
 
-def another_run(runs: tuple[Run, ...]) -> Run:
-    """Like the last, with an optimiser that is not racing yet."""
-    taken = {run.optimizer for run in runs}
-    return replace(
-        runs[-1],
-        optimizer=next(
-            name for name in ("momentum", "adam", "rmsprop", "sgd") if name not in taken
-        ),
-    )
+    def _learner(self, data: TrainingSet, run: Run) -> Learner:
+        if not (same := [each for each in self.learners if each.run == same_learner(run)]):
+            self.learners += (same := [Learner(data, run)])
+        return same[0]

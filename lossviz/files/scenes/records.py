@@ -1,65 +1,29 @@
-"""A scene as the records that are saved. How a table is stored is up to the kind of file."""
+"""A scene or a lesson as the records that are saved."""
 
-import math
-from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated
 
-from msgspec import Meta, Raw, Struct
-from msgspec.structs import asdict
+from msgspec import Meta, Raw, field
 
 from lossviz.analysis.compare.chart import AXES, losses_along
-from lossviz.analysis.training.neuron import can_train
-from lossviz.analysis.training.optimisers import optimiser_named
+from lossviz.files.scenes.migrations import with_neuron
+from lossviz.files.scenes.record_parts import (
+    Fetch,
+    Index,
+    OptionRecords,
+    Record,
+    Store,
+    option_records,
+    options_from,
+    require,
+)
+from lossviz.files.scenes.training_record import TrainingRecord, training_from, training_record
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.scene.lesson import Change, Lesson, Step
-from lossviz.scene.pages import (
-    MOST_RUNS,
-    MOST_STEPS,
-    LossChart,
-    Model,
-    Models,
-    PageSetups,
-    Run,
-    Training,
-)
+from lossviz.scene.pages import LossChart, Model, Models, PageSetups
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-
-Store = Callable[[Table], Raw]
-Fetch = Callable[[Raw], Table]
-Index = Annotated[int, Meta(ge=0)]
-
-
-class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    pass
-
-
-class WeightsRecord(Record, tag="weights"):
-    rows: Raw
-
-
-class NumberRecord(Record, tag="number"):
-    value: Literal["inf", "-inf", "nan"]
-
-
-OptionRecord = bool | int | float | str | WeightsRecord | NumberRecord | None
-
-
-class RunRecord(Record):
-    loss: str
-    activation: Literal["sigmoid"] | None
-    optimizer: str
-    rate: Annotated[float, Meta(ge=0)]
-
-
-class TrainingRecord(Record):
-    points: Raw
-    start: tuple[float, float]
-    steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)]
-    runs: Annotated[list[RunRecord], Meta(min_length=1, max_length=MOST_RUNS)]
 
 
 class ChartRecord(Record):
@@ -85,10 +49,12 @@ class SceneRecord(Record):
     loss: str
     tables: dict[str, Raw]
     activation: str | None = None
-    options: dict[str, OptionRecord] = {}
+    options: OptionRecords = field(default_factory=dict)
     class_names: tuple[str, ...] = ()
     row_names: tuple[str, ...] = ()
     axes: tuple[tuple[Index, Index], ...] = ()
+    train: TrainingRecord | None = None
+    # In its place in formats 1 and 2.
     training: TrainingRecord | None = None
     chart: ChartRecord | None = None
     models: ModelsRecord | None = None
@@ -97,7 +63,7 @@ class SceneRecord(Record):
 class ChangeRecord(Record):
     loss: str
     activation: str | None = None
-    options: dict[str, OptionRecord] = {}
+    options: OptionRecords = field(default_factory=dict)
 
 
 class StepRecord(Record):
@@ -121,7 +87,7 @@ def lesson_record(lesson: Lesson, store: Store) -> LessonRecord:
         scene = to_record(step.scene, store) if step.scene else None
         change = None
         if step.change:
-            options = {k: _option_record(v, store) for k, v in step.change.options.items()}
+            options = option_records(step.change.options, store)
             change = ChangeRecord(step.change.loss, step.change.activation, options)
         steps.append(
             StepRecord(
@@ -140,9 +106,7 @@ def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
         if own := step.change:
             loss_named(own.loss)
             activation_named(own.activation)
-            change = Change(
-                own.loss, own.activation, {k: _option(v, fetch) for k, v in own.options.items()}
-            )
+            change = Change(own.loss, own.activation, options_from(own.options, fetch))
         scene = from_record(step.scene, fetch) if step.scene else None
         steps.append(
             Step(step.caption, step.panels, scene, change, step.cell, step.highlight, step.hidden)
@@ -152,7 +116,7 @@ def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
 
 def to_record(scene: Scene, store: Store) -> SceneRecord:
     tables = {key: store(table) for key, table in scene.tables.items()}
-    options = {key: _option_record(value, store) for key, value in scene.options.items()}
+    options = option_records(scene.options, store)
     record = SceneRecord(
         scene.loss,
         tables,
@@ -163,8 +127,7 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
         scene.axes,
     )
     if own := scene.pages.training:
-        runs = [RunRecord(**vars(run)) for run in own.runs]
-        record.training = TrainingRecord(store(own.points), own.start, own.steps, runs)
+        record.train = training_record(own, store)
     if chart := scene.pages.chart:
         record.chart = ChartRecord(**vars(chart))
     if models := scene.pages.models:
@@ -180,11 +143,11 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
         record.loss,
         {key: fetch(rows) for key, rows in record.tables.items()},
         record.activation,
-        {key: _option(value, fetch) for key, value in record.options.items()},
+        options_from(record.options, fetch),
         record.class_names,
         record.axes,
         PageSetups(
-            _training_from(record.training, fetch) if record.training else None,
+            training_from(record.train, fetch) if record.train else None,
             _chart_from(record.chart) if record.chart else None,
             _models_from(record.models, fetch) if record.models else None,
         ),
@@ -197,21 +160,13 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
     are_two = len(scene.axes) == len(set(scene.axes)) == 2
     if scene.axes and not (are_two and all(map(scene.predictions.has, scene.axes))):
         raise InputError(Message("its axes are not two cells of the predictions."))
-    return scene
-
-
-def _training_from(record: TrainingRecord, fetch: Fetch) -> Training:
-    for run in record.runs:
-        optimiser_named(run.optimizer)
-        _require(can_train(loss_named(run.loss)), run.loss)
-    runs = tuple(Run(**asdict(run)) for run in record.runs)
-    return Training(fetch(record.points), record.start, record.steps, runs)
+    return with_neuron(scene, training_from(record.training, fetch)) if record.training else scene
 
 
 def _chart_from(record: ChartRecord) -> LossChart:
-    _require(record.axis in AXES, record.axis)
+    require(record.axis in AXES, record.axis)
     for name in record.losses:
-        _require(loss_named(name) in losses_along(record.axis), name)
+        require(loss_named(name) in losses_along(record.axis), name)
     low, high = AXES[record.axis].span
     return LossChart(record.axis, record.losses, min(max(record.probe, low), high))
 
@@ -219,25 +174,6 @@ def _chart_from(record: ChartRecord) -> LossChart:
 def _models_from(record: ModelsRecord, fetch: Fetch) -> Models:
     for side in record.sides:
         activation_named(side.activation)
-        _require(can_compare(loss_named(side.loss)), side.loss)
+        require(can_compare(loss_named(side.loss)), side.loss)
     a, b = (Model(m.loss, m.activation, fetch(m.predictions), m.name) for m in record.sides)
     return Models((a, b), fetch(record.targets), record.class_names)
-
-
-def _require(holds: bool, name: str) -> None:
-    if not holds:
-        raise InputError(Message("“{name}” cannot be used on the page that names it.", name=name))
-
-
-def _option_record(value: object, store: Store) -> OptionRecord:
-    if isinstance(value, Table):
-        return WeightsRecord(store(value))
-    if isinstance(value, float) and not math.isfinite(value):
-        return NumberRecord("nan" if math.isnan(value) else "inf" if value > 0 else "-inf")
-    return value if value is None or isinstance(value, bool | int | float) else str(value)
-
-
-def _option(record: OptionRecord, fetch: Fetch) -> object:
-    if isinstance(record, WeightsRecord):
-        return fetch(record.rows)
-    return float(record.value) if isinstance(record, NumberRecord) else record

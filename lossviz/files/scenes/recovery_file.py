@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Raw
 
 from lossviz.files.disk import reading_from, writing_to
-from lossviz.files.scenes.records import Record, SceneRecord, from_record, to_record
+from lossviz.files.scenes.record_parts import Record
+from lossviz.files.scenes.records import SceneRecord, from_record, to_record
 from lossviz.files.tables.binary import array_header
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table

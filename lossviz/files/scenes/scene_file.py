@@ -10,7 +10,9 @@ from msgspec import Raw, Struct
 
 from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
 from lossviz.files.scenes import records
-from lossviz.files.scenes.records import LessonRecord, Record, SceneRecord
+from lossviz.files.scenes.migrations import with_first_neuron
+from lossviz.files.scenes.record_parts import Record
+from lossviz.files.scenes.records import LessonRecord, SceneRecord
 from lossviz.files.tables.refusals import ragged
 from lossviz.scene.lesson import Lesson, check_length
 from lossviz.scene.scene import Scene
@@ -18,8 +20,8 @@ from lossviz.scene.table import MAX_CELLS, Table, check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
-# Format 2 added the names of rows and of models. Without them it is format 1.
-VERSION = 2
+# `docs/files.md` says what each version added.
+VERSION = 3
 _MOST_BYTES = 4_000_000_000
 _CHUNK_CELLS = 100_000
 
@@ -71,7 +73,8 @@ def decoded(data: bytes) -> Scene | Lesson:
         )
     record = msgspec.json.decode(data, type=_File)
     if record.lesson:
-        return records.lesson_from(record.lesson, _fetch)
+        lesson = records.lesson_from(record.lesson, _fetch)
+        return with_first_neuron(lesson) if version < 3 else lesson
     if record.scene is None:
         raise InputError(Message("it holds neither a scene nor a lesson."))
     return records.from_record(record.scene, _fetch).as_origin()

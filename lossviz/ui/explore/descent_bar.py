@@ -11,7 +11,7 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import add_check, button, label, row
 from lossviz.ui.widgets.guard import guarded
-from lossviz.ui.widgets.playback_controls import PlaybackControls, RateControl
+from lossviz.ui.widgets.playback_controls import PlaybackControls, rate_control
 
 
 class DescentBar(Panel):
@@ -33,7 +33,7 @@ class DescentBar(Panel):
         )
         self.setLayout(row(self._put_back, self._playback.play))
         self._rate_title = label(tr("Learning rate"), tone="muted")
-        self._rate_control = RateControl(theme, "descent_rate")
+        self._rate_control = rate_control(theme, "descent_rate")
         self._rate_control.chosen.connect(self._set_rate)
         self.sliders = QWidget()
         self._box = row((self._playback, 3), (row(self._rate_title, self._rate_control), 2))
@@ -73,7 +73,7 @@ class DescentBar(Panel):
         for widget in (self._playback, self._playback.play):
             widget.setEnabled(self.document.evaluation is not None)
         self._put_back.setVisible(self._has_descended())
-        self._rate_control.show_rate(self._rate())
+        self._rate_control.show_value(self._rate())
 
     def _has_descended(self) -> bool:
         """Whether Undo would take back a descent."""
@@ -109,7 +109,7 @@ class DescentBar(Panel):
 
     def _set_rate(self, rate: float) -> None:
         self._chosen_rate = rate
-        self._rate_control.show_rate(rate)
+        self._rate_control.show_value(rate)
         if self._descent:
             self._descent.forget_after(self._playback.step)
 

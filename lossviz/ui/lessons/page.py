@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from lossviz.analysis.training.race import RunResult
 from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.lessons.captions import Facts, filled
@@ -93,8 +95,11 @@ class LessonsPage(HostedPage):
             self._draft.keep_soon()
 
     def _results(self) -> list[RunResult]:
-        self.state.race.sync()
-        return self.state.race.results
+        """Those of a race that is still training would not be its outcome."""
+        (race := self.state.race).sync()
+        if race.is_training:
+            race.changed.connect(self.mark_stale, Qt.ConnectionType.SingleShotConnection)
+        return race.results if race.is_complete and not race.is_stale else []
 
     def _show_step(self) -> None:
         playback = self._playback

@@ -17,11 +17,13 @@ from lossviz.ui.explore.working_steps import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.fit import FitCard
-from lossviz.ui.train.learning import LearningCard
+from lossviz.ui.train.landscapes import LandscapesCard
+from lossviz.ui.train.learning_curves import CurveCard
+from lossviz.ui.train.network_card import NetworkCard
+from lossviz.ui.train.predictions_card import PredictionsCard
 from lossviz.ui.train.race_bar import RaceBar
+from lossviz.ui.train.run_controls import RunControls
 from lossviz.ui.train.standings import Standings
-from lossviz.ui.train.terrains import TerrainsCard
 
 
 class PanelKind(NamedTuple):
@@ -52,12 +54,12 @@ PANELS = {
     ),
     "losses": PanelKind(Message("Losses"), ChartCard),
     "models": PanelKind(Message("Models"), ModelsPanel),
-    "standings": PanelKind(
-        Message("Standings"), partial(Standings, names_runs=True), is_bar=True, needs_frame=True
-    ),
-    "fit": PanelKind(Message("The fit"), partial(FitCard, names_runs=True)),
-    "learning": PanelKind(Message("Learning curve"), partial(LearningCard, with_gradient=False)),
-    "terrains": PanelKind(Message("Landscapes of w and b"), TerrainsCard),
+    "standings": PanelKind(Message("Standings"), Standings, is_bar=True, needs_frame=True),
+    "run": PanelKind(Message("Model and optimiser"), RunControls, is_bar=True),
+    "fit": PanelKind(Message("What it predicts"), PredictionsCard),
+    "network": PanelKind(Message("Network"), NetworkCard),
+    "learning": PanelKind(Message("Learning curve"), CurveCard),
+    "terrains": PanelKind(Message("Landscape of the parameters"), LandscapesCard),
     "playback": PanelKind(Message("Playback"), RaceBar, is_bar=True),
 }
 

@@ -1,17 +1,19 @@
 """The control for one option of a loss, which edits that option in the scene."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from lossviz.losses.options import Choice, Number, Option, Weights
-from lossviz.scene.entry import option_text, type_option
+from lossviz.scene.entry import option_text, with_typed_option
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
+from lossviz.text.errors import InputError
 from lossviz.text.message import tr
-from lossviz.ui.state.document import Document
+from lossviz.ui.state.document import Document, Edit
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import (
     STRETCH,
@@ -23,17 +25,44 @@ from lossviz.ui.widgets.controls import (
     tip_text,
 )
 
+Options = Mapping[str, object]
 ValueOf = Callable[[Scene], object]
 _MOST_WEIGHTS_SHOWN = 500
 
 
+class OptionsOwner:
+    """Whose options the controls edit: the scene's, unless a subclass says otherwise."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @property
+    def error(self) -> InputError | None:
+        return self._document.error
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the predictions, for a list with a weight for each cell."""
+        return self._document.scene.predictions.shape
+
+    def changing(self, change: Callable[[Options], Options]) -> Edit:
+        return lambda scene: replace(scene, options=change(scene.options))
+
+
 class OptionControl(QWidget):
-    def __init__(self, document: Document, name: str, described: Option, value_of: ValueOf) -> None:
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        described: Option,
+        value_of: ValueOf,
+        owner: OptionsOwner,
+    ) -> None:
         super().__init__()
         self.document = document
         self.name = name
         self.described = described
-        self._value_of = value_of
+        self._value_of, self._owner = value_of, owner
         self.setToolTip(tip_text(described.tip))
 
     @property
@@ -44,15 +73,20 @@ class OptionControl(QWidget):
         raise NotImplementedError
 
     def set_value(self, value: object) -> None:
-        self.document.adjust(str(self.described.label), partial(self.with_value, value=value))
-
-    def with_value(self, scene: Scene, value: object) -> Scene:
-        return scene.with_option(self.described.key, value)
+        edit = self._owner.changing(lambda options: {**options, self.described.key: value})
+        self.document.adjust(str(self.described.label), edit)
 
 
 class ChoiceControl(OptionControl):
-    def __init__(self, document: Document, name: str, described: Choice, value_of: ValueOf) -> None:
-        super().__init__(document, name, described, value_of)
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        described: Choice,
+        value_of: ValueOf,
+        owner: OptionsOwner,
+    ) -> None:
+        super().__init__(document, name, described, value_of, owner)
         self._choices = described.choices
         self._segments = Segments(name, described.tip)
         self._segments.chosen.connect(self.set_value)
@@ -63,8 +97,15 @@ class ChoiceControl(OptionControl):
 
 
 class TextControl(OptionControl):
-    def __init__(self, document: Document, name: str, described: Option, value_of: ValueOf) -> None:
-        super().__init__(document, name, described, value_of)
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        described: Option,
+        value_of: ValueOf,
+        owner: OptionsOwner,
+    ) -> None:
+        super().__init__(document, name, described, value_of, owner)
         self.field = number_field(name, described.label)
         self.field.editingFinished.connect(self._typed)
         document.committing.connect(self._typed)
@@ -72,7 +113,7 @@ class TextControl(OptionControl):
         self.setLayout(self.line)
 
     def show_value(self, theme: Theme) -> None:
-        value, error = self.value, self.document.error
+        value, error = self.value, self._owner.error
         if isinstance(value, Table) and value.values.size > _MOST_WEIGHTS_SHOWN:
             self.field.setPlaceholderText(tr("{count:,} weights", count=value.values.size))
             value = None
@@ -88,16 +129,26 @@ class TextControl(OptionControl):
     def _typed(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            change = partial(type_option, described=self.described, text=self.field.text())
-            self.document.edit(str(self.described.label), change)
-            error = self.document.error
+            text, owner = self.field.text(), self._owner
+            change = partial(
+                with_typed_option, described=self.described, text=text, shape=owner.shape
+            )
+            self.document.edit(str(self.described.label), owner.changing(change))
+            error = owner.error
             if error and error.span and error.option == self.described.key:
                 self.field.setSelection(error.span[0], error.span[1] - error.span[0])
 
 
 class NumberControl(TextControl):
-    def __init__(self, document: Document, name: str, described: Number, value_of: ValueOf) -> None:
-        super().__init__(document, name, described, value_of)
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        described: Number,
+        value_of: ValueOf,
+        owner: OptionsOwner,
+    ) -> None:
+        super().__init__(document, name, described, value_of, owner)
         self._step = described.step
         self._slider: QSlider | None = None
         if described.slider is None:
@@ -129,11 +180,16 @@ class NumberControl(TextControl):
 
 
 def option_control(
-    document: Document, name: str, described: Option, value_of: ValueOf
+    document: Document,
+    name: str,
+    described: Option,
+    value_of: ValueOf,
+    owner: OptionsOwner | None = None,
 ) -> OptionControl:
     """`name` is the widget's, and `value_of(scene)` is what `show_value` shows."""
+    owner = owner or OptionsOwner(document)
     if isinstance(described, Choice):
-        return ChoiceControl(document, name, described, value_of)
+        return ChoiceControl(document, name, described, value_of, owner)
     if isinstance(described, Number):
-        return NumberControl(document, name, described, value_of)
-    return TextControl(document, name, described, value_of)
+        return NumberControl(document, name, described, value_of, owner)
+    return TextControl(document, name, described, value_of, owner)

@@ -1,6 +1,7 @@
 """What every page has in common."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout
@@ -27,6 +28,10 @@ class Page(Panel):
 
     def bring_up(self, panel: str) -> None:
         """Turn to the view that has this panel, where it is not always showing."""
+
+    def take_file(self, path: Path) -> bool:
+        """Says whether the page has a use of its own for a file of tables."""
+        return False
 
     def take_focus(self) -> None:
         self.setFocus()

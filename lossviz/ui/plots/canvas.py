@@ -101,7 +101,7 @@ class Canvas(pg.PlotWidget):
         self.viewport().update(self.live_area())
 
     def redraw_still(self) -> None:
-        self.redraw(self.box.geometry().toAlignedRect())
+        self.redraw(self.box.geometry().toAlignedRect().adjusted(-1, -1, 1, 1))
 
     def redraw_all(self) -> None:
         self.redraw(self.viewport().rect())

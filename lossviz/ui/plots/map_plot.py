@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from lossviz.analysis.landscape.framing import steep_slope
 from lossviz.analysis.landscape.maps import ARROWS, Map
 from lossviz.losses.numerics import Array, quietly
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.colour_scale import ColourBar, ColourScale
 from lossviz.ui.plots.lines_plot import Series
@@ -42,6 +42,7 @@ class MapPlot(Plot):
         self.cut: int | None = None
         self.trails: Sequence[Series] = ()
         self.hint = ""
+        self.veil_text: Message | None = None
         self.height_title = tr("loss")
         self.add_still(self._draw_ground)
 
@@ -112,7 +113,7 @@ class MapPlot(Plot):
 
     def draw_live(self, painter: QPainter) -> None:
         if self.point is None:
-            painting.veil(painter, self.theme, self.frame)
+            painting.veil(painter, self.theme, self.frame, self.veil_text)
             return
         theme, palette, captions = self.theme, self.theme.palette, self.captions(painter)
         for points, colour, label in self.trails:

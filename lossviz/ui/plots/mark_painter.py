@@ -110,7 +110,8 @@ class MarkPainter:
         else:
             # A part that is far off the screen would have thousands of dashes.
             points = points.clip(-self._em, np.add(self._frame.size().toTuple(), self._em))
-            painting.dashed(painter, points, colour, width, is_dotted=stroke.style == "dotted")
+            dash = width * (1 if stroke.style == "dotted" else 4)
+            painting.segments(painter, painting.dashes(points, dash, 2 * width), colour, width)
 
     def _square(self, painter: QPainter, square: Square) -> tuple[Point, Point]:
         """Says where its words go: inside, or else above, clear of the next square."""

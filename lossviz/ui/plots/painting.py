@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lossviz.losses.numerics import Array, quietly
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
 
@@ -70,18 +70,15 @@ def curve(
         segments(painter, np.concatenate([kept[:-1], kept[1:]], axis=1), colour, thickness)
 
 
-def dashed(
-    painter: QPainter, points: Array, colour: QColor, width: float, is_dotted: bool = False
-) -> None:
-    """Each dash is straight, which is far faster than Qt's own dashes along a curve."""
+def dashes(points: Array, dash: float, gap: float) -> Array:
+    """(n, 4) segments. Each dash is straight, which is far faster than Qt's own along a curve."""
     points = points[np.isfinite(points).all(axis=1)]
     if len(points) < 2:
-        return
+        return np.empty((0, 4))
     travelled = np.append(0, np.hypot(*(points[1:] - points[:-1]).T).cumsum())
-    dash = width * (1 if is_dotted else 4)
-    starts = np.arange(0, travelled[-1], dash + 2 * width)
+    starts = np.arange(0, travelled[-1], dash + gap)
     ends = [np.interp(at, travelled, axis) for at in (starts, starts + dash) for axis in points.T]
-    segments(painter, np.transpose(ends), colour, width)
+    return np.transpose(ends)
 
 
 def zigzag(points: Array) -> tuple[int, int]:
@@ -227,11 +224,15 @@ def trail(
     curve(painter, points, colour, 0.8 * theme.line)
     if label and len(points) and np.isfinite(points[-1]).all():
         dot(painter, points[-1], 0.35 * theme.em, colour, theme.palette.card)
-        captions.write(label, points[-1] + 0.2 * theme.em, (1, 1), colour, bold=True)
+        side = np.array([1, 1 if len(points) > 1 else -1])  # a path leaves its start downward
+        captions.write(label, points[-1] + 0.2 * theme.em * side, side, colour, bold=True)
 
 
-def veil(painter: QPainter, theme: Theme, frame: QRectF) -> None:
+def veil(painter: QPainter, theme: Theme, frame: QRectF, cause: Message | None = None) -> None:
     """Grey out a picture that no longer matches the tables."""
     painter.fillRect(frame, translucent(theme.palette.card, 0.88))
-    text, centre = tr("Waiting for valid input"), (frame.center().x(), frame.center().y())
+    text, centre = (
+        str(cause or tr("Waiting for valid input")),
+        (frame.center().x(), frame.center().y()),
+    )
     Captions(painter, theme, frame).write(text, centre, (0, 0), theme.palette.muted)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from lossviz.files import SUFFIX
+from lossviz.files.built_in.examples import examples
 from lossviz.files.disk import Stamp, stamp_of
 from lossviz.files.scenes.saved_files import SavedFiles
 from lossviz.files.unsaved import is_modified
@@ -185,6 +186,11 @@ class FileController(QObject):
             return
         self._files.note(scene, path, stamp)
         self._document.load(tr("Open"), scene)
+        # It opens where its work is.
+        if not scene.pages.training:
+            self._state.panel_wanted.emit("explore", "")
+        elif any(scene.tables == example.scene.tables for example in examples().values()):
+            self._state.panel_wanted.emit("train", "")
 
     def _show_title(self) -> None:
         name = self._path.name.replace("[*]", "[*][*]") if self._path else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -39,9 +40,16 @@ class Importer(QObject):
 
     def open(self, request: Request, skips_preview: bool = False) -> None:
         """With `skips_preview`, a file that leaves nothing to ask opens at once."""
-        read = partial(sheets_in_file, request.path, asks_freely=True)
-        title = tr("Reading {name}…", name=request.path.name)
-        self._read(title, read, partial(self._opened, request, skips_preview))
+        take = partial(self._offer, request, skips_preview)
+        self.read_file(request.path, lambda sheets: self._guess(sheets, request.guess, take))
+
+    def read_file(self, path: Path, take: Taker) -> None:
+        def opened(sheets: list[Sheet]) -> None:
+            remember_file(path)
+            take(sheets)
+
+        read = partial(sheets_in_file, path, asks_freely=True)
+        self._read(tr("Reading {name}…", name=path.name), read, opened)
 
     def take_pastes(
         self, view: TableView, replace_table: Callable[[Sheet], object], may_guess: bool = False
@@ -49,7 +57,7 @@ class Importer(QObject):
         """With `may_guess`, columns that are more than one table are offered as a new scene."""
 
         def place(corner: Cell, sheets: list[Sheet]) -> None:
-            sheet, own = sheets[0], view.cells.format
+            sheet = sheets[0]
             if may_guess and (len(sheets) > 1 or not is_one_table(sheet)):
                 self._guess(sheets, guess, self._preview_paste)
                 return
@@ -59,24 +67,22 @@ class Importer(QObject):
             if sheet.axes or sheet.columns:
                 replace_table(sheet)
             else:
-                view.cells.edit(
-                    tr("Paste"), lambda t: with_block(t, sheet, corner, own.kind, own.labels)
-                )
+                self.paste_block(view, sheet, corner)
             if sheet.remarks:
                 self._state.tell(sheet.remarks[0], "advice")
 
-        view.pasted.connect(lambda text, corner: self._paste(text, partial(place, corner)))
+        view.pasted.connect(lambda text, corner: self.read_text(text, partial(place, corner)))
 
-    def _paste(self, text: str, take: Taker) -> None:
+    def paste_block(self, view: TableView, sheet: Sheet, corner: Cell) -> None:
+        own = view.cells.format
+        view.cells.edit(tr("Paste"), lambda t: with_block(t, sheet, corner, own.kind, own.labels))
+
+    def read_text(self, text: str, take: Taker) -> None:
         if not re.search(r"[\t,; |\[(]", text):
             # In a column copied from a spreadsheet, a blank line is an empty cell.
             text = re.sub(r"(?m)^(?=\r?\n)", '""', text)
         read = partial(sheets_in_text, text, asks_freely=True)
         self._read(tr("Reading the clipboard…"), read, take)
-
-    def _opened(self, request: Request, skips_preview: bool, sheets: list[Sheet]) -> None:
-        remember_file(request.path)
-        self._guess(sheets, request.guess, partial(self._offer, request, skips_preview))
 
     def _guess(
         self,

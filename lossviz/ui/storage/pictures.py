@@ -14,7 +14,7 @@ from lossviz.text.message import Message
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.playback_controls import PlaybackControls
-from lossviz.ui.widgets.progressive_job import ProgressiveJob
+from lossviz.ui.widgets.progressive_job import finish_jobs
 
 _MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
 
@@ -120,8 +120,7 @@ def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
     for _ in range(3):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
-    for job in widget.window().findChildren(ProgressiveJob):
-        job.finish()
+    finish_jobs(widget.window())
     painters: list[Theme | Plot] = [theme, *widget.findChildren(Plot)]
     for each in painters:
         each.is_exporting = True

@@ -26,6 +26,8 @@ class Palette:
     error_fill: QColor
     negative: QColor
     positive: QColor
+    # Around the points of a mini-batch.
+    lit: QColor
     # For runs and compared losses, which also carry a letter or a name.
     series: tuple[QColor, ...]
     # From low loss to high, steadily in lightness so that it needs no colour vision.
@@ -74,6 +76,7 @@ LIGHT = Palette(
     error_fill=QColor("#fde7ea"),
     negative=QColor("#aba3d1"),
     positive=QColor("#fdc57f"),
+    lit=QColor("#ffc400"),
     series=tuple(
         map(
             QColor,
@@ -109,6 +112,7 @@ DARK = Palette(
     error_fill=QColor("#4a222b"),
     negative=QColor("#5b4f9c"),
     positive=QColor("#8f541c"),
+    lit=QColor("#ffe14d"),
     series=tuple(
         map(
             QColor,

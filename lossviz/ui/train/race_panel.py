@@ -12,8 +12,6 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 
-LETTERS = "ABCD"
-
 
 def training_edit(change: Callable[[Training], Training]) -> Edit:
     def edit(scene: Scene) -> Scene:

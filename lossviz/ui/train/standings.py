@@ -1,97 +1,123 @@
 """How each run of a race stands."""
 
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
+import math
+from collections.abc import Callable, Sequence
 
-from lossviz.analysis.training.optimisers import OPTIMISERS
-from lossviz.analysis.training.race import ranks
-from lossviz.losses.catalogue import LOSSES
-from lossviz.scene.pages import Run
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from lossviz.analysis.training.race import LETTERS, RunResult
 from lossviz.text.message import tr
+from lossviz.text.numbers import with_signs
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.race_panel import LETTERS, RacePanel
-from lossviz.ui.widgets.controls import (
-    short_title,
-)
+from lossviz.ui.train.race_panel import RacePanel
+from lossviz.ui.train.run_titles import run_titles
 from lossviz.ui.widgets.grid import LEFT, RIGHT, SMALL_TEXT, fitted
+from lossviz.ui.widgets.guard import guarded
+
+# In ems.
+_LINE, _COLUMN, _LEAST_TITLE = 1.4, 7.5, 13
 
 
-def run_title(run: Run, runs: tuple[Run, ...]) -> str:
-    """What tells a run from the others."""
-    parts = []
-    if len({(each.loss, each.activation) for each in runs}) > 1 or len(runs) == 1:
-        parts.append(short_title(LOSSES[run.loss].title))
-    if len({each.optimizer for each in runs}) > 1:
-        parts.append(str(OPTIMISERS[run.optimizer].title))
-    if not parts or [(r.loss, r.optimizer) for r in runs].count((run.loss, run.optimizer)) > 1:
-        parts.append(tr("rate {rate:g}", rate=run.rate))
-    return ", ".join(parts)
+def percent(share: float) -> float | str:
+    """Only a perfect score reads 100%."""
+    return share if math.isnan(share) else f"{min(share, 1 if share == 1 else 0.99):.0%}"
+
+
+def amount(value: float) -> float | str:
+    """Large ones have no use for decimals."""
+    return with_signs(f"{value:,.0f}") if 1000 <= abs(value) < 1e9 else value
 
 
 class Standings(RacePanel, PaintedPanel):
-    """One line for each run, at the step that is showing."""
+    """One line for each run, at the step that is showing. A click selects the run."""
 
     needs_curtain = False
 
-    def __init__(self, state: ViewState, theme: Theme, names_runs: bool = False) -> None:
+    def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme, look="", title=tr("Standings"))
         self.setObjectName("standings")
         self.setToolTip(
             tr(
-                "Different losses cannot be compared, so runs are ranked by accuracy, then by the "
-                "error |output − y|."
+                "Different losses cannot be compared by their values, but accuracy and error can. "
+                "The error is the mean of |output − y|."
             )
         )
-        self._names_runs = names_runs
         self.columns: dict[str, list[float | str]] = {}
 
     def refresh(self) -> None:
-        training_set, results, step = self.race.training_set, self.race.results, self.race.step
-        self.columns = {}
-        if training_set and results:
-            self.columns[tr("rank")] = [str(rank) for rank in ranks(training_set, results, step)]
-            if not self._names_runs:
-                self.columns[tr("loss")] = [each.fit.losses[step] for each in results]
-            self.columns[tr("error")] = [each.errors[step] for each in results]
-            if training_set.has_labels and len(training_set.inputs) > 1:
-                self.columns[tr("accuracy")] = [
-                    f"{e.accuracies[step]:.0%}".replace("nan%", "—") for e in results
-                ]
-            elif training_set.has_labels:
-                self.columns[tr("right from")] = [
-                    tr("step {step}", step=e.first_all_right)
-                    if e.first_all_right is not None
-                    else "—"
-                    for e in results
-                ]
-            if any(each.neuron.has_sigmoid for each in results):
-                self.columns["σ′(z)"] = [each.sigmoid_slope(step) for each in results]
-        if self._names_runs:
-            self.setFixedHeight(self.theme.px(1.4) * (1 + len(self.race.training.runs)))
+        results, step = self.race.results, self.race.step
+        measures = _measures(results, step) if results else {}
+        self.columns = {title: list(map(measure, results)) for title, measure in measures.items()}
+        self.setFixedHeight(self.theme.px(_LINE) * (1 + len(self.race.training.runs)))
         self.update()
 
     def paint(self, painter: QPainter) -> None:
-        theme, palette, runs = self.theme, self.theme.palette, self.race.training.runs
-        top = theme.px(1.4)
-        pitch, left = (self.height() - top) / len(runs), theme.px(16) * self._names_runs
-        for place, run in enumerate(runs if self._names_runs else ()):
-            painter.setFont(theme.font(bold=True))
+        theme, palette, race = self.theme, self.theme.palette, self.race
+        line, width, runs = theme.px(_LINE), theme.px(_COLUMN), race.training.runs
+        # Where there is no room for all, the last columns are the least needed.
+        columns = list(self.columns.items())[: (self.width() - theme.px(_LEAST_TITLE)) // width]
+        left = min(self.width() - len(columns) * width, theme.px(30))
+        if len(runs) > 1:
+            selected = QRect(0, line * (1 + race.selected_run), left + len(columns) * width, line)
+            painter.fillRect(selected.adjusted(0, 0, theme.px(0.3), 0), palette.selection)
+        painter.setFont(theme.font(bold=True))
+        for place, title in enumerate(run_titles(runs)):
             painter.setPen(palette.series[place])
-            text = fitted(f"{LETTERS[place]}  {run_title(run, runs)}", left, painter.fontMetrics())
-            painter.drawText(QRect(0, round(top + place * pitch), left, round(pitch)), LEFT, text)
-        # The rank needs half the room of a number.
-        width = min(round((self.width() - left) / max(len(self.columns) - 0.45, 1)), theme.px(7))
-        for across, (title, values) in enumerate(self.columns.items()):
-            x = round(left + (across - 0.45) * width)
+            text = fitted(f" {LETTERS[place]}  {title}", left, theme.metrics(bold=True))
+            painter.drawText(QRect(0, line * (1 + place), left, line), LEFT, text)
+        for across, (title, values) in enumerate(columns):
+            x = left + across * width
             painter.setFont(theme.font(SMALL_TEXT))
             painter.setPen(palette.muted)
-            painter.drawText(QRect(x, 0, width, top), RIGHT, title)
-            painter.setFont(theme.font(bold=not across))
+            title = fitted(title, width, theme.metrics(SMALL_TEXT))
+            painter.drawText(QRect(x, 0, width, line), RIGHT, title)
+            painter.setFont(theme.font())
+            painter.setPen(palette.disabled if race.is_stale else palette.text)
             for place, value in enumerate(values):
-                painter.setPen(palette.text if across else palette.series[place])
-                text = fitted("—" if value != value else value, width - 4, painter.fontMetrics())
-                painter.drawText(
-                    QRect(x, round(top + place * pitch), width, round(pitch)), RIGHT, text
-                )
+                text = fitted("—" if value != value else value, width - 4, theme.metrics())
+                painter.drawText(QRect(x, line * (1 + place), width, line), RIGHT, text)
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := int(event.position().y() // self.theme.px(_LINE)) - 1) >= 0:
+            self.race.select_run(place)
+
+
+def _measures(
+    results: Sequence[RunResult], step: int
+) -> dict[str, Callable[[RunResult], float | str]]:
+    data = results[0].learner.data
+    shown = percent if data.classes else amount
+    measures: dict[str, Callable[[RunResult], float | str]] = {}
+    if data.classes and len(data.targets) == 1:
+        measures[tr("right from")] = _right_from
+    else:
+        title = tr("accuracy") if data.classes else tr("error")
+        measures[title] = lambda each: shown(each.at(each.qualities, step))
+    if len(data.held):
+        measures[tr("held out")] = lambda each: shown(each.at(each.held_qualities, step))
+    if (rare := data.rare_class) is not None:
+        title = tr("{name} found", name=data.labels.column(rare))
+        measures[title] = lambda each: percent(each.recall(rare, step))
+    measures[tr("progress")] = lambda each: _progress(each, step)
+    measures[tr("own loss")] = lambda each: amount(each.at(each.losses, step))
+    if any(each.learner.has_sigmoid and not each.run.hidden for each in results):
+        measures["σ′(z)"] = lambda each: each.sigmoid_slope(step)
+    return measures
+
+
+def _right_from(result: RunResult) -> str:
+    return "—" if (step := result.first_all_right) is None else tr("step {step}", step=step)
+
+
+def _progress(result: RunResult, step: int) -> str:
+    if result.stopped and step >= len(result.path) - 1:
+        return tr("stopped")
+    if not step:
+        return tr("at the start")
+    if result.is_moving(step):
+        return tr("still moving")
+    return {-1: tr("settled"), 0: tr("≈ guessing"), 1: tr("stuck")}[result.against_guessing(step)]

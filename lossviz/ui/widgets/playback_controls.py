@@ -14,7 +14,7 @@ from lossviz.ui.widgets.controls import button, label, named, number_field, row,
 from lossviz.ui.widgets.guard import guarded
 
 _FRAME_MS, _MOST_FRAMES = 33, 300
-_RATES_A_DECADE = 40
+_STEPS_A_DECADE = 40
 
 
 class PlaybackControls(QWidget):
@@ -89,42 +89,46 @@ class PlaybackControls(QWidget):
         self.moved.emit(step)
 
 
-class RateControl(QWidget):
-    """A learning rate: a logarithmic slider, and a field for any other value."""
+class LogarithmicControl(QWidget):
+    """A slider between two powers of ten, and a field for any other value."""
 
     pressed = Signal()
     chosen = Signal(float)
     released = Signal()
 
-    def __init__(self, theme: Theme, name: str) -> None:
+    def __init__(
+        self, theme: Theme, name: str, title: str, tip: str, powers: tuple[int, int]
+    ) -> None:
         super().__init__()
         self._theme = theme
-        self.setToolTip(tr("The learning rate: how far each step goes."))
-        self._slider = named(
-            QSlider(Qt.Orientation.Horizontal), f"{name}_slider", tr("Learning rate")
-        )
-        self._slider.setRange(-3 * _RATES_A_DECADE, _RATES_A_DECADE)
+        # Whether the slider's left end stands for 0.
+        self.starts_at_zero = False
+        self.setToolTip(tip)
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), f"{name}_slider", title)
+        self._slider.setRange(*(power * _STEPS_A_DECADE for power in powers))
         self._slider.sliderPressed.connect(self.pressed)
         self._slider.sliderReleased.connect(self.released)
         self._slider.valueChanged.connect(self._slid)
-        self._field = number_field(name, tr("Learning rate"))
+        self._field = number_field(name, title)
         self._field.editingFinished.connect(self._typed)
         layout = row(self._slider, self._field)
         layout.setSpacing(4)
         self.setLayout(layout)
 
-    def show_rate(self, rate: float) -> None:
-        self._field.setFixedWidth(self._theme.px(3.7))
-        if not self._field.isModified() and self._field.text() != exact(rate):
-            self._field.setText(exact(rate))
+    def show_value(self, value: float) -> None:
+        self._field.setFixedWidth(self._theme.px(3.9))
+        self._slider.setMinimumWidth(self._theme.px(3.5))
+        if not self._field.isModified() and self._field.text() != exact(value):
+            self._field.setText(exact(value))
             set_tone(self._field, "")
         if not self._slider.isSliderDown():
             with QSignalBlocker(self._slider):
-                self._slider.setValue(round(_RATES_A_DECADE * math.log10(max(rate, 1e-9))))
+                self._slider.setValue(round(_STEPS_A_DECADE * math.log10(max(value, 1e-9))))
 
     def _slid(self, position: int) -> None:
         self._field.setModified(False)
-        self.chosen.emit(float(f"{10 ** (position / _RATES_A_DECADE):.2g}"))
+        is_zero = self.starts_at_zero and position == self._slider.minimum()
+        self.chosen.emit(0.0 if is_zero else float(f"{10 ** (position / _STEPS_A_DECADE):.2g}"))
 
     def _typed(self) -> None:
         rate = read_number(self._field.text())
@@ -133,3 +137,8 @@ class RateControl(QWidget):
         if is_valid and self._field.isModified():
             self._field.setModified(False)
             self.chosen.emit(rate)
+
+
+def rate_control(theme: Theme, name: str) -> LogarithmicControl:
+    tip = tr("The learning rate: how far each step goes.")
+    return LogarithmicControl(theme, name, tr("Learning rate"), tip, (-3, 1))

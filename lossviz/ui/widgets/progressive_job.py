@@ -11,9 +11,10 @@ _REST_MS = 120
 class ProgressiveJob(QObject):
     """A job yields pictures, each finer than the last, and None while it works on one."""
 
-    def __init__(self, parent: QObject, show: Callable[[Any], None]) -> None:
+    def __init__(self, parent: QObject, show: Callable[[Any], None], interval: int = 0) -> None:
+        """A job that only waits for another thread has an `interval`, in milliseconds."""
         super().__init__(parent)
-        self._show = show
+        self._show, self._interval = show, interval
         self._job: Iterator[Any] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._work)
@@ -25,7 +26,7 @@ class ProgressiveJob(QObject):
     def start(self, job: Iterator[Any], at_once: bool = True) -> None:
         """Show the first picture `at_once`, and the others once input has paused."""
         self._job = job
-        self._timer.start(_REST_MS)
+        self._timer.start(self._interval or _REST_MS)
         if at_once:
             self._show(next(picture for picture in job if picture is not None))
 
@@ -43,6 +44,13 @@ class ProgressiveJob(QObject):
         except StopIteration:
             self.stop()
             return
-        self._timer.start(0)
+        self._timer.start(self._interval)
         if picture is not None:
             self._show(picture)
+
+
+def finish_jobs(root: QObject) -> None:
+    """One job's picture can start another."""
+    while jobs := [job for job in root.findChildren(ProgressiveJob) if not job.is_done]:
+        for job in jobs:
+            job.finish()

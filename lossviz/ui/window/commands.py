@@ -66,7 +66,10 @@ class Commands:
         return self.pages.name in ("explore", "lessons")
 
     def open_request(self, request: Request, skips_preview: bool = False) -> None:
-        self.pages.turn_to("explore")
+        if not request.is_scene and self.pages.current.take_file(request.path):
+            return
+        if self.pages.name != "train":
+            self.pages.turn_to("explore")
         if request.is_scene:
             self.files.open(request.path)
         else:

@@ -90,9 +90,11 @@ class MenuBar(QMenuBar):
         document = self._pages.active.document
         if not self._gesture.changes_to(document.gesture) and document.is_dragging:
             return
-        # A page has one filled button: a lesson's Next, an offer that asks to be, or else Present.
+        # A page has one filled button: Next, Play, an offer that asks to be, or else Present.
         page, offer = self._pages.name, self._pages.active.offer
-        gives_way = page == "lessons" or (page == "explore" and offer and offer.look == "primary")
+        gives_way = page in ("lessons", "train") or (
+            page == "explore" and offer and offer.look == "primary"
+        )
         set_style(self._present, "look", "outlined" if gives_way else "primary")
         for record, action in self._actions.values():
             if record.is_enabled:

@@ -1,5 +1,7 @@
 """Another page as a projector shows it: a few panels at a time, turned with the clicker."""
 
+from pathlib import Path
+
 from lossviz.scene.scene import Scene
 from lossviz.ui.lessons.panel_host import HostedPage, PanelHost
 from lossviz.ui.panels.page import Page
@@ -17,6 +19,9 @@ class SlidesPage(HostedPage):
 
     def as_opened(self, scene: Scene) -> Scene:
         return self._page.as_opened(scene)
+
+    def take_file(self, path: Path) -> bool:
+        return self._page.take_file(path)
 
     def views(self) -> list[tuple[str, ...]]:
         views = self._page.views()

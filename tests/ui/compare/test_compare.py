@@ -151,14 +151,6 @@ def test_labels_keep_off_the_curves_and_each_other(app, axis):
             assert_labels_are_clear(plot)
 
 
-def test_labels_keep_off_the_learning_curves(app):
-    app.trigger("train")
-    app.rest()
-    for step in (0, 30, 110, 300):
-        app.state.race.go_to(step)
-        assert_labels_are_clear(app["learning_curve"])
-
-
 def test_an_option_is_dragged_live_as_one_step(app):
     app.trigger("compare")
     slider, plot = app["huber_delta_slider"], app["chart_values"]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lossviz.analysis.landscape.sampling import last
-from lossviz.analysis.training.race import TrainingSet, race
+from lossviz.analysis.training.points import TrainingSet
+from lossviz.analysis.training.race import Race
 from lossviz.files.built_in.presets import training_presets
 from lossviz.lessons.captions import Facts, filled
 from lossviz.scene.pages import Model, Models
@@ -61,7 +61,7 @@ def test_each_mark_agrees_with_the_count(launch, loss, predictions, targets, exp
 
 
 def test_a_neuron_on_the_fence_has_nothing_right():
-    training = replace(training_presets()["classes"][1], start=(0, 0))
-    results = last(race(TrainingSet(training, {}), training))
-    assert [each.accuracies[0] for each in results] == [0, 0, 0]
-    assert all(each.accuracies[-1] > 0.8 for each in results)
+    training = replace(training_presets()["classes"].training, start=(0, 0))
+    results = Race(training, TrainingSet(training), []).finished()
+    assert [each.qualities[0] for each in results] == [0, 0, 0]
+    assert all(each.qualities[-1] > 0.8 for each in results)

@@ -197,4 +197,4 @@ def test_every_slider_has_a_label(launch, size):
     assert {"Step 12 of 100", "Learning rate"} <= set(painted_texts(card_of(app)))
     assert min(app[f"descent_{name}"].width() for name in ("slider", "rate_slider")) > 50
     app.trigger("train")
-    assert {"Step 300 of 300", "Learning rate"} <= set(painted_texts(app.window))
+    assert {"Step 0 of 600", "Learning rate"} <= set(painted_texts(app.window))

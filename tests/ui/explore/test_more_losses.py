@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from lossviz.analysis.compare.chart import AXES, losses_along
 from lossviz.analysis.landscape.simplex import point_of
-from lossviz.analysis.training.neuron import can_train
+from lossviz.analysis.training.learner import can_train
 from lossviz.losses.catalogue import LOSSES, can_compare
 from lossviz.scene.arguments import example_scene
 from tests.driver import Driver

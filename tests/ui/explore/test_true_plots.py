@@ -46,8 +46,8 @@ def test_arrows_keep_their_scale_while_a_drag_reshapes_the_ground(launch, monkey
         handle, start = app["variance"], app.centre("variance", 0, 0)
         app.click_cell("variance", 0, 0)
     else:
-        app.trigger("train")
-        handle, start = app["fit_plot"], app["fit_plot"].position_of((1, 0)).toPoint()
+        app.show_train("saturated")
+        handle, start = app["fit0"], app["fit0"].position_of((1, 0)).toPoint()
     app.rest()
     plot, fields = app[name], calls_of(monkeypatch, "arrow_field")
 

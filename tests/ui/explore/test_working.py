@@ -198,7 +198,7 @@ def test_a_chart_of_some_rows_or_points_says_so(launch):
     app = launch("mse", np.arange(500), np.zeros(500), size=SIZE)
     bars = app["row_losses"]
     assert f"the worst {len(bars.rows)} of 500 rows" in painted_texts(bars)
-    training = replace(training_of(app.document.scene), points=Table(np.ones((3001, 2))), steps=1)
+    training = replace(training_of(app.document.scene), points=Table(np.ones((3001, 3))), steps=1)
     app.document.load("", examples()["mse"].scene.with_pages(training=training))
     app.trigger("train")
-    assert "The first 3,000 of 3,001 points." in painted_texts(app.window)
+    assert "At most 3,000 of the 3,001 points are drawn." in painted_texts(app.window)

@@ -5,7 +5,7 @@ from lossviz.ui.lessons.panel_registry import PANELS
 
 # Saved lessons use these names, so none may go.
 FORMAT_1 = """value setup tables gradient options landscape surface triangle curves bars working
-chain_rule losses models standings fit learning terrains playback"""
+chain_rule losses models standings run fit network learning terrains playback"""
 
 
 def test_every_name_in_use_is_registered(app):

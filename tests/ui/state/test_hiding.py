@@ -35,14 +35,14 @@ def change_the_results(monkeypatch):
         self.steps.append(WorkingStep(title, values + bool(self.steps)))
         return values
 
-    def run_wildly(neuron, settings, *others, real=race.run_together):
-        return real(neuron, [(name, 500 * rate) for name, rate in settings], *others)
+    def run_wildly(optimizer, rate, *others, real=race.Schedule):
+        return real(optimizer, 500 * rate, *others)
 
     distort(Evaluation, "_row_sums")
     distort(Evaluation, "gradient")
     distort(Slice, "values")
     monkeypatch.setattr(Recorder, "__call__", record)
-    monkeypatch.setattr(race, "run_together", run_wildly)
+    monkeypatch.setattr(race, "Schedule", run_wildly)
     monkeypatch.setattr(status, "advise", lambda _: iter([[Advice("x", Message("It is 7."))]]))
 
 

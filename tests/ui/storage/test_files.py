@@ -214,7 +214,7 @@ def test_a_discarded_copy_holds_no_file_open(app, tmp_path):
 
 def test_every_pages_set_up_is_saved(app, tmp_path):
     app.trigger("train")
-    app.choose("run1_optimizer", "adam")
+    app.choose("run_optimizer", "adamw")
     app.trigger("compare")
     app.click("chart_axis", "Margin")
     app.click("compare_tabs", "Models")
@@ -224,4 +224,4 @@ def test_every_pages_set_up_is_saved(app, tmp_path):
     app.window.file_controller.save_to(tmp_path / "a.lossviz")
     opened = open_file(tmp_path / "a.lossviz")
     assert opened == app.document.scene
-    assert training_of(opened).runs[1].optimizer == "adam"
+    assert training_of(opened).runs[0].optimizer == "adamw"

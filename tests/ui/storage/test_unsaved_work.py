@@ -50,7 +50,7 @@ def saved(tmp_path):
 
 
 def paste_points(app):
-    app.trigger("train")
+    app.show_train(with_table=True)
     app.paste("points", 0, 0, "\n".join(f"{x}\t{2 * x}" for x in range(50)))
 
 
@@ -68,7 +68,7 @@ def type_formula(app):
 def spread_four_cells(app):
     app.enter("predictions", 0, 0, "7")
     app.enter("targets", 0, 0, "-100")
-    app.trigger("train")
+    app.show_train(with_table=True)
     app.enter("points", 0, 0, "77")
     app.enter("points", 0, 1, "0.5")
 
@@ -129,7 +129,7 @@ def test_play_and_looking_around_need_no_prompt(app, saved):
     app.trigger("example_mse")
     app.enter("predictions", 0, 0, "7")
     app.enter("targets", 0, 0, "8")
-    app.trigger("train")
+    app.show_train(with_table=True)
     app["training_preset"].setCurrentIndex(1)
     app.enter("points", 0, 0, "77")
     app.window.open(saved)
@@ -254,7 +254,7 @@ def test_cancel_leaves_the_old_file(app, tmp_path, slow_disk, save, is_written_a
 def test_cancel_while_a_gif_is_encoded(app, qtbot, tmp_path, monkeypatch, is_cancelled):
     (folder := tmp_path / "mine").mkdir()
     (path := folder / "old.gif").write_bytes(b"old")
-    app.trigger("train")
+    app.show_train(with_table=True)
     app.fill("steps", "2")
     export(app.window, app.window.theme, path)
     dialog, cancel = app.dialog(), QKeyEvent(QEvent.Type.KeyPress, Key.Key_Escape, PLAIN)
@@ -301,7 +301,7 @@ def test_nor_a_file_that_changes_during_the_save(app, qtbot, saved, slow_disk):
 
 
 def test_work_that_reset_displaces_is_asked_about(app):
-    app.trigger("train")
+    app.show_train(with_table=True)
     app.paste("points", 0, 0, "\n".join(f"{n}.5\t{n}" for n in range(50)))
     app.trigger("reset")
     assert not app.window.close()

@@ -28,7 +28,7 @@ def test_a_view_needs_only_a_table_and_a_callback(app):
 
 
 def test_points_are_pasted_scrubbed_and_removed(app):
-    app.trigger("train")
+    app.show_train("saturated", with_table=True)
     app.paste("points", 0, 0, "y\tx\n1\t5\n0\t6\n1\t7")
     assert points(app) == [[5, 1], [6, 0], [7, 1]]
     app.scrub("points", 1, 0, 50)
@@ -41,7 +41,7 @@ def test_points_are_pasted_scrubbed_and_removed(app):
 
 
 def test_the_last_point_stays(app):
-    app.trigger("train")
+    app.show_train("saturated", with_table=True)
     app.paste("points", 0, 0, "[[1, 0]]")
     actions(app["points"])["Remove row 1"].trigger()
     assert points(app) == [[1, 0]]
@@ -49,13 +49,13 @@ def test_the_last_point_stays(app):
 
 
 def test_a_bad_point_is_marked_with_its_own_cause(app):
-    app.trigger("train")
+    app.show_train("saturated", with_table=True)
     app.enter("points", 0, 1, "oops")
     assert app["points"].cells.tip((0, 1)) == "“oops” is not a number."
 
 
 def test_retyping_a_number_is_no_edit(app):
-    app.trigger("train")
+    app.show_train(with_table=True)
     app.enter("points", 0, 0, repr(points(app)[0][0]))
     app.trigger("compare")
     app.click("compare_tabs", "Models")
@@ -75,6 +75,7 @@ def test_shared_targets_take_names_and_mark_a_class_that_does_not_exist(app):
 
 
 def test_the_menus_paste_goes_to_the_pages_main_table(app, qapp):
+    app.show_train("saturated", with_table=True)
     for page, table in (("train", "points"), ("explore", "predictions")):
         app.trigger(page)
         app.window.pages.current.setFocus()

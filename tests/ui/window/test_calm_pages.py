@@ -17,7 +17,7 @@ def test_a_page_has_one_filled_button(app):
     app.state.set_offer(Offer("Start", print, "primary"))
     for action, text in [
         ("compare", "Present"),
-        ("train", "Present"),
+        ("train", "Play"),
         ("lessons", "Next"),
         ("explore", "Start"),
         ("add_step", "Next"),
