@@ -3,12 +3,12 @@
 import argparse
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.files.report import Request, content_of, report
-from lossviz.losses.catalogue import LOSSES, loss_named
-from lossviz.losses.search import best_match
+from lossviz.losses.search import loss_called
 from lossviz.text import VERSION, language
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
@@ -33,8 +33,10 @@ def main() -> None:
             _print(report(request) if request and arguments.report else _lesson_list())
         else:
             _open_window(arguments, request)
-    except (InputError, NoDisplayError) as error:
+    except InputError as error:
         sys.exit(f"lossviz: {error}")
+    except NoDisplayError as error:
+        sys.exit(f"lossviz: {error.for_command()}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,10 +57,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _request(arguments: argparse.Namespace) -> Request:
-    loss = arguments.loss
-    if loss and loss not in LOSSES:
-        loss = loss_named(best_match(loss) or loss).name
-    return Request(arguments.file, arguments.predictions, arguments.targets, loss)
+    request = Request(arguments.file, arguments.predictions, arguments.targets)
+    if not arguments.loss:
+        return request
+    loss, options = loss_called(arguments.loss)
+    keyed = {loss.described(name).key: value for name, value in options.items()}
+    return replace(request, loss=loss.name, options=keyed)
 
 
 def _lesson_list() -> str:

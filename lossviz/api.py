@@ -3,7 +3,6 @@
 import math
 import operator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -14,70 +13,94 @@ from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.explain.summary import as_html, as_lines, summary
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.analysis.training.network import bad_hidden_layers, checked_network
 from lossviz.analysis.training.objective import Objective, training_problem
 from lossviz.analysis.training.runs import Fit, Schedule, Trainer, check_length
 from lossviz.losses.activations import activation_named
-from lossviz.losses.catalogue import loss_named
+from lossviz.losses.base import Loss
+from lossviz.losses.criteria import read_criterion
 from lossviz.losses.kinds import CLASS, PREDICTIONS
 from lossviz.losses.numerics import Array, first_cell
-from lossviz.scene.arguments import Shape, as_array, read_arguments
+from lossviz.scene.arguments import read_arguments
+from lossviz.scene.arrays import as_array, given_array, holds_words
+from lossviz.scene.layout import Shape, without_axis
+from lossviz.scene.names import coded_labels, given_names
+from lossviz.scene.scene import Scene
 from lossviz.scene.table import check_size
+from lossviz.scene.tensors import shared_shape
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
+from lossviz.text.numbers import read_number
 
 
-@dataclass(frozen=True, eq=False)
 class Result:
-    # A float; an array for reduction="none".
-    value: Any
-    # Of the first table as it was given; for reduction="none", of the sum.
-    gradient: Array
-    # What is probably wrong. Each item has a .code, and str() gives its sentence.
-    advice: list[Advice]
-    _evaluation: Evaluation = field(repr=False)
+    """All but the value is worked out when it is first asked for. `str()` gives the report."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation, self._scene = evaluation, evaluation.scene
+        # A float; an array for reduction="none".
+        self.value: Any = self._terms() if evaluation.loss.keeps_terms else evaluation.value
+
+    @cached_property
+    def gradient(self) -> Array:
+        """Of the first table as it was given; for reduction="none", of the sum."""
+        return self._as_given(self._evaluation.gradient(), self._scene.given_shapes[0])
 
     @cached_property
     def gradients(self) -> list[Array | None]:
         """One for each table, shaped as that was given; None for classes and for ±1 labels."""
-        scene = self._evaluation.scene
-        _, *others = zip(scene.roles, scene.given_shapes, strict=True)
+        _, *others = zip(self._scene.roles, self._scene.given_shapes, strict=True)
         return [self.gradient] + [
-            _as_given(self._evaluation.gradient(key=key), shape)
-            if scene.kind(key).is_real
+            self._as_given(self._evaluation.gradient(key=key), shape)
+            if self._scene.kind(key).is_real
             else None
             for key, shape in others
         ]
 
+    @cached_property
+    def advice(self) -> list[Advice]:
+        """What is probably wrong. Each item has a .code, and str() gives its sentence."""
+        return all_advice(self._evaluation)
 
-def _as_given(gradient: Array, shape: Shape) -> Array:
-    """A number that was given for many cells gets the sum of their gradients."""
-    own = (*shape, 1, 1)[:2]
-    if gradient.size != math.prod(shape):
-        shared = tuple(axis for axis in (0, 1) if own[axis] == 1)
-        gradient = gradient.sum(axis=shared)
-    return gradient.reshape(shape)
+    def __str__(self) -> str:
+        return "\n".join(as_lines(summary(self._evaluation, self.advice)))
+
+    def __repr__(self) -> str:
+        return f"Result({self._scene.loss!r}, value={self.value!r})"
+
+    def _repr_html_(self) -> str:
+        return as_html(summary(self._evaluation, self.advice))
+
+    def _terms(self) -> Array:
+        problem, given = self._evaluation.problem, self._scene.given_shapes[0]
+        terms = np.concatenate([part.terms()[0] + 0.0 for _, part in problem.blocks()])
+        if not problem.loss.per_row:
+            return self._as_given(terms, given)
+        layout = self._scene.layout
+        return terms.reshape(without_axis(given, layout.axis) if layout else ())
+
+    def _as_given(self, table: Array, shape: Shape) -> Array:
+        """A number that was given for many cells gets the sum of their gradients."""
+        layout = self._scene.layout
+        tensor = layout.tensor(table) if layout else table
+        if tensor.size != math.prod(shape):
+            own = shared_shape(shape, tensor.shape) if tensor.ndim > 2 else (*shape, 1, 1)[:2]
+            tensor = tensor.sum(axis=tuple(axis for axis, size in enumerate(own) if size == 1))
+        return tensor.reshape(shape)
 
 
-def evaluate(loss: str, /, *tables: Any, **options: Any) -> Result:
+def evaluate(loss: Any, /, *tables: Any, **options: Any) -> Result:
     """A loss's value and gradient. Tables and options are those of `torch.nn.functional`."""
-    scene = read_arguments(loss, tables, options)
-    given = scene.given_shapes[0]
-    evaluation = Evaluation(scene)
-    value: float | Array = evaluation.value
-    if evaluation.loss.keeps_terms:
-        shape = given[:-1] if evaluation.loss.per_row else given
-        value = (evaluation.problem.terms()[0] + 0.0).reshape(shape)
-    return Result(value, evaluation.gradient().reshape(given), all_advice(evaluation), evaluation)
+    return Result(Evaluation(read_arguments(loss, tables, options)))
 
 
-def landscape(loss: str, /, *tables: Any, cells: Any, x: Any, y: Any, **options: Any) -> Array:
+def landscape(loss: Any, /, *tables: Any, cells: Any, x: Any, y: Any, **options: Any) -> Array:
     """The loss, shaped (len(y), len(x)), as two cells of the first table run through x and y."""
     scene = read_arguments(loss, tables, options)
-    given = scene.given_shapes[0]
-    pair = _two_cells(cells, given, scene.predictions.shape)
+    pair = _two_cells(cells, scene)
     xs, ys = as_array(x, Message("x")).ravel(), as_array(y, Message("y")).ravel()
     heights = Slice(Evaluation(scene), pair).values(xs[None, :], ys[:, None])
     undefined = np.isnan(heights)
@@ -89,17 +112,25 @@ def landscape(loss: str, /, *tables: Any, cells: Any, x: Any, y: Any, **options:
     return heights
 
 
-def _two_cells(cells: Any, given: Shape, table: Shape) -> list[Cell]:
+def _two_cells(cells: Any, scene: Scene) -> list[Cell]:
     """Cells index the table as it was given, or as (row, column)."""
     pair: list[Cell] = []
+    given, table = scene.given_shapes[0], scene.predictions.shape
     try:
         for cell in cells:
             index = [operator.index(each) for each in np.atleast_1d(cell)]
             shape = given if len(index) == len(given) else table
             place = [range(size)[each] for size, each in zip(shape, index, strict=True)]
+            if scene.layout and scene.tensor_shape and shape is given:
+                axis = scene.layout.axis
+                place.append(place.pop(axis))
+                shape = *without_axis(shape, axis), shape[axis]
             pair.append(divmod(int(np.ravel_multi_index(place, shape)), table[1]))
     except (TypeError, ValueError, IndexError):
         pair.clear()
+    if (len(pair) != 2 or pair[0] == pair[1]) and len(given) > 2:
+        message = Message("cells must be two different indices into the shape {shape}.")
+        raise InputError(message.filled(shape=given))
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(
             Message(
@@ -113,7 +144,7 @@ def _two_cells(cells: Any, given: Shape, table: Shape) -> list[Cell]:
 
 
 def fit(
-    loss: str,
+    loss: Any,
     /,
     inputs: Any,
     targets: Any,
@@ -131,7 +162,12 @@ def fit(
     **options: Any,
 ) -> Fit:
     """Train a stack of linear layers on the points, as `torch.nn` and `torch.optim` do."""
-    x, y = as_array(inputs, Message("Inputs")), as_array(targets, Message("Targets"))
+    loss_type, own_options = read_criterion(loss)
+    options = own_options | options
+    x = as_array(inputs, Message("Inputs"))
+    y = _training_targets(targets, loss_type, options.pop("class_names", None))
+    if max(x.ndim, y.ndim) > 2:
+        raise InputError(Message("Give one row of inputs and one target for each point."))
     if x.shape == (1, y.size) and y.ndim == 1:  # one input for each target, written as a row
         x = x[0]
     x = x.reshape(len(np.atleast_1d(x)), -1)
@@ -140,7 +176,7 @@ def fit(
     if not np.isfinite(x).all():
         row = first_cell(~np.isfinite(x))[0] + 1
         raise InputError(Message("Inputs, row {row}: there is no finite number here.", row=row))
-    problem = _training_problem(loss, y, activation, options)
+    problem = _training_problem(loss_type, y, activation, options)
     try:
         layers = [
             operator.index(units) for units in np.atleast_1d(() if hidden is None else hidden)
@@ -171,10 +207,28 @@ def fit(
     return result
 
 
+def _training_targets(targets: Any, loss: type[Loss], class_names: Any) -> Array:
+    """Words are classes, in the order of their names or else of the alphabet."""
+    title = Message("Targets")
+    array = given_array(targets, title, takes_words=True)
+    if not holds_words(array):
+        return array.astype(np.float64)
+    words = given_names(array, "labels").reshape(len(np.atleast_1d(array)), -1)
+    is_numeric = all(read_number(word) is not None for word in set(words.flat))
+    known = [] if is_numeric else sorted(set(words.flat) - {""})
+    names = known if class_names is None else given_names(class_names, "class_names").tolist()
+    table = coded_labels(words, loss.roles[1].kind, names, title)
+    for (row, _), text in table.texts.items():
+        cause = Message("“{text}” is not the name or number of a class.", text=text)
+        place = Message("{table}, {row}", table=title, row=Message("row {row}", row=row + 1))
+        raise InputError(Message("{place}: {cause}", place=place, cause=cause))
+    return table.values.reshape(array.shape)
+
+
 def _training_problem(
-    loss: str, targets: Array, activation: str | None, options: dict[str, Any]
+    loss_type: type[Loss], targets: Array, activation: str | None, options: dict[str, Any]
 ) -> Problem:
-    loss_type = loss_named(loss)
+    loss = loss_type.name
     if len(loss_type.roles) != 2:
         message = Message("{loss} takes three tables, and fit has only outputs and targets.")
         raise InputError(message.filled(loss=loss))

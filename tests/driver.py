@@ -26,6 +26,13 @@ class Driver:
         QTest.qWaitForWindowActive(self.window)
         self.settle()
 
+    @classmethod
+    def of(cls, window):
+        """For a window that is open already."""
+        driver = cls.__new__(cls)
+        driver.window, driver.state, driver.document = window, window.state, window.document
+        return driver
+
     def __getitem__(self, name):
         found = self.window.findChildren(QWidget, name)
         assert found, f"no widget is named {name}"

@@ -1,8 +1,10 @@
+import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import lossviz
 from tests.cases import assert_close
@@ -66,18 +68,18 @@ def test_one_number_a_row_is_a_class_whatever_its_shape_or_type():
         (("mse", [[1], [1, 2]], [1]), {}, "rows of one length"),
         (("mse", ["a"], [1]), {}, "not a table of numbers"),
         (("mse", [1j], [1]), {}, "not a table of numbers"),
-        (("mse", np.zeros((2, 2, 2)), [1]), {}, "3 axes"),
-        (("mse", np.broadcast_to(0.0, (10**6, 10**6)), [1]), {}, "at most 10,000,000"),
-        (("mse", np.ma.array([1, 2], mask=[0, 1]), [1, 2]), {}, "row 2: there is no number"),
+        (("mse", np.zeros((2, 2, 2)), [1]), {}, "is not that of the predictions"),
+        (("mse", np.broadcast_to(0.0, (10**6, 10**6)), [1]), {}, "at most 60,000,000"),
+        (("mse", np.ma.array([1, 2], mask=[0, 1]), [1, 2]), {}, "row 2 .1.: there is no number"),
         (("mse", [1, 2, 3], [1, 2]), {}, "3 rows of Predictions, but 2 rows of Targets"),
         (("mse", [[1, 2], [3, 4]], [1, 2]), {}, "2 columns of Predictions, but 1 column"),
         (("mse", [1, 2], [1, 2]), {"weight": [1]}, "1 weights do not fit 2"),
-        (("bce", [[0.5, 1.5]], [[0, 1]]), {}, r"Predictions, row 1, column 1: 1\.5 is no prob"),
-        (("bce", [0.5], [2]), {}, "Targets, row 1: 2 is no label"),
+        (("bce", [[0.5, 1.5]], [[0, 1]]), {}, r"Predictions, row 1 .0., column 1: 1\.5 is no prob"),
+        (("bce", [0.5], [2]), {}, "Targets, row 1 .0.: 2 is no label"),
         (("bce", [0.5], [1]), {"activation": "log"}, "log turns it into"),
         (("bce", [[0.5], [0.5]], [[1], [1]]), {"weight": [1, 2]}, "do not fit"),
         (("mse", [-1], [1]), {"activation": "log"}, "has no logarithm"),
-        (("cross_entropy", LOGITS, [0, 7]), {}, "Targets, row 2: class 7 does not exist"),
+        (("cross_entropy", LOGITS, [0, 7]), {}, "Targets, row 2 .1.: class 7 does not exist"),
         (("cross_entropy", LOGITS, [0, 1]), {"label_smoothing": 1.1}, "at most 1"),
         (("cross_entropy", LOGITS, [0, 1]), {"weight": [1, 2]}, "3 classes but 2 weights"),
         (("cross_entropy", LOGITS, np.eye(3)[:2]), {"ignore_index": 0}, "needs class targets"),
@@ -151,3 +153,37 @@ def test_every_table_has_its_gradient_in_its_own_shape_and_labels_have_none():
 
 def test_the_targets_gradient_of_rmse_survives_squares_that_overflow():
     assert_close(lossviz.evaluate("rmse", [1e200], [0]).gradients[1], [-1])
+
+
+def test_a_result_prints_as_the_report_and_shows_as_a_table():
+    result = lossviz.evaluate("cross_entropy", [[0.5, 0.5]], [[1, 1]], row_names=["<b>"])
+    assert str(result).splitlines()[:3] == [
+        "Predictions: logits, 1 × 2",
+        "Targets: probabilities, 1 × 2",
+        "Cross-entropy (logits): 1.3863",
+    ]
+    assert str(result).count("Advice: ") == len(result.advice) == 2
+    assert "row &lt;b&gt;" in result._repr_html_()
+    assert ">1.3863</td>" in result._repr_html_()
+
+
+def test_export_needs_no_display_and_leaves_qt_and_pytorch_unloaded(tmp_path):
+    code = (
+        "import lossviz, sys\n"
+        "lossviz.export(sys.argv[1], 'MSE', [[[1, 2]]], [[[0, 0]]])\n"
+        "print({'PySide6', 'torch'} & set(sys.modules))\n"
+        "try: lossviz.show('mse', [1], [2])\n"
+        "except RuntimeError as error: print(error)"
+    )
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {key: value for key, value in os.environ.items() if key not in hidden}
+    command = [sys.executable, "-c", code, tmp_path / "猫.png"]
+    loaded, refusal = subprocess.check_output(command, env=environment, text=True).splitlines()
+    with Image.open(tmp_path / "猫.png") as image:
+        assert (loaded, image.size) == ("set()", (1920, 1080))
+    assert "lossviz.export(" in refusal
+
+
+def test_export_says_why_it_cannot_write(tmp_path):
+    with pytest.raises(lossviz.InputError, match=r"must end in \.png"):
+        lossviz.export(tmp_path / "a.jpg", "mse", [1], [2])

@@ -1,5 +1,6 @@
 """From sheets to edits of a scene."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,56 +12,78 @@ from lossviz.files.guess.hints import Hint
 from lossviz.files.guess.matching import forced
 from lossviz.files.guess.pairing import Pairing
 from lossviz.files.tables.columns import matched_classes
+from lossviz.files.tables.refusals import too_many_axes
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Kind, Width
 from lossviz.scene.entry import with_typed
+from lossviz.scene.layout import Layout
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
+from lossviz.scene.table import Table, with_numbers
+from lossviz.scene.tensors import with_tensor
 from lossviz.text.errors import InputError
 from lossviz.text.headers import class_names, order_by_name
-from lossviz.text.labels import Cell, Labels
+from lossviz.text.labels import Labels, trimmed
 from lossviz.text.message import Message
 
 
-def with_block(table: Table, sheet: Sheet, corner: Cell, kind: Kind, labels: Labels) -> Table:
-    """Cells pasted at the selection; the table grows to take them."""
-    (top, left), (rows, columns) = corner, sheet.values.shape
-    table = table.grown(top + rows, left + columns)
-    values = table.values.copy()
-    values[top : top + rows, left : left + columns] = sheet.values
+def with_block(
+    table: Table, sheet: Sheet, top: int, columns: Sequence[int], kind: Kind, labels: Labels
+) -> Table:
+    """Cells pasted into these columns, from a row down; the table grows to take them."""
+    rows, covered = range(top, top + len(sheet.values)), set(columns)
+    table = table.grown(rows.stop, max(columns) + 1)
+    cells = np.repeat(rows, len(columns)), np.tile(columns, len(rows))
     kept = {
         (row, column): text
         for (row, column), text in table.texts.items()
-        if not (top <= row < top + rows and left <= column < left + columns)
+        if not (row in rows and column in covered)
     }
-    table = Table(values, kept)
+    table = Table(with_numbers(table.values, *cells, sheet.values.ravel()), kept)
     pasted = sheet.as_table().texts
-    texts = {(top + row, left + column): text for (row, column), text in pasted.items()}
+    texts = {(top + row, columns[column]): text for (row, column), text in pasted.items()}
     return with_typed(table, texts, kind, labels) if texts else table
 
 
 def whole_table(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> Table:
     """A whole array or table. Named columns go by their names, and named labels become classes."""
+    if sheet.layout:
+        raise too_many_axes(sheet.shape)
     sheet = _arranged(sheet, names, vector_is_a_row)
     return (matched_classes(sheet, 0, names) if names and sheet.width == 1 else sheet).as_table()
 
 
 def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
     """A whole array or table in place of one of the scene's."""
+    if sheet.layout or (key != PREDICTIONS and _is_for_tensor(scene, key, sheet)):
+        labels = sheet.rearranged(lambda cells: cells.reshape(-1, 1))
+        if sheet.texts is not None and key != PREDICTIONS:
+            labels = matched_classes(labels, 0, scene.class_names)
+        return with_tensor(scene, key, sheet.tensor(labels.values.reshape(sheet.values.shape)))
     is_row = _vector_is_a_row(scene, key, sheet.values.size)
     if key != PREDICTIONS:
         return scene.with_tables({key: whole_table(sheet, scene.class_names, is_row)})
-    sheet = _arranged(sheet, scene.class_names, is_row)
+    is_vector, sheet = sheet.axes == 1, _arranged(sheet, scene.class_names, is_row)
     same_classes = sheet.width == scene.predictions.shape[1]
     names = class_names(sheet.columns) or (scene.class_names if same_classes else ())
     same_rows = len(sheet.values) == scene.predictions.shape[0]
     return replace(
         scene.with_tables({key: sheet.as_table()}),
         class_names=names,
-        row_names=scene.row_names if same_rows else (),
+        row_names=trimmed(sheet.index) or (scene.row_names if same_rows else ()),
+        layout=None if is_vector and is_row else Layout(),
         axes=(),
+    )
+
+
+def _is_for_tensor(scene: Scene, key: str, sheet: Sheet) -> bool:
+    """Whether it is an array of two axes that goes with the tensor, and not with its table."""
+    shape = scene.tensor_shape
+    if not shape or sheet.axes != 2 or key not in scene.roles:
+        return False
+    return len(shape) == 3 and (
+        len(sheet.values) != scene.predictions.shape[0] or sheet.shape[0] == shape[0]
     )
 
 
@@ -107,7 +130,7 @@ def side_by_side(first: Pairing, second: Pairing, loss: str | None) -> Scene:
         Model(scene.loss, scene.activation, scene.predictions, pairing.predictions.title)
         for scene, pairing in ((a, first), (b, second))
     )
-    models = Models((one, other), a.tables[TARGETS], a.class_names or b.class_names)
+    models = Models((one, other), a.tables[TARGETS], a.class_names or b.class_names, a.row_names)
     return a.with_pages(models=models).as_origin()
 
 

@@ -1,12 +1,13 @@
 """What the command makes of a file with nobody to ask, and the text of `--report`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.switching import switch_loss
+from lossviz.analysis.explain.summary import as_lines, summary
 from lossviz.files import SUFFIX
 from lossviz.files.guess.choosing import Guess, guess
 from lossviz.files.guess.naming import block_named, option_for
@@ -14,13 +15,11 @@ from lossviz.files.guess.pairing import Pairing
 from lossviz.files.guess.reshaping import prepared
 from lossviz.files.tables.reading import sheets_in_file
 from lossviz.files.tables.sheet import AmbiguousError, Sheet
-from lossviz.losses.options import TEMPERATURE
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.headers import listed
-from lossviz.text.message import Message, tr
-from lossviz.text.numbers import exact, fixed
+from lossviz.text.message import Message
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,16 @@ class Request:
     predictions: str | None = None
     targets: str | None = None
     loss: str | None = None
+    # Those that the loss's name implies, by their keys.
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    def with_options(self, scene: Scene) -> Scene:
+        is_own = self.options and scene.loss == self.loss
+        return (
+            replace(scene, options={**scene.options, **self.options}).as_origin()
+            if is_own
+            else scene
+        )
 
     @property
     def is_scene(self) -> bool:
@@ -56,11 +65,11 @@ def content_of(request: Request) -> Scene | Lesson:
         content = open_file(request.path)
         if isinstance(content, Lesson) or not request.loss:
             return content
-        return switch_loss(content, request.loss).as_origin()
+        return request.with_options(switch_loss(content, request.loss).as_origin())
     sheets, models = _models(request)
     if len(models) > 1:
         raise _refusal(request, sheets, Guess(models, Message("It holds several models.")))
-    return models[0].scene(request.loss)
+    return request.with_options(models[0].scene(request.loss))
 
 
 def report(request: Request) -> str:
@@ -71,7 +80,8 @@ def report(request: Request) -> str:
     sheets, models = _models(request)
     lines = [request.path.name, *map(str, remarks(sheets, models))]
     for model in models:
-        results = _results(model.scene(request.loss), model.predictions.title, model.targets.title)
+        scene = request.with_options(model.scene(request.loss))
+        results = _results(scene, model.predictions.title, model.targets.title)
         lines += ["", *map(str, model.remarks), *results]
     return "\n".join(lines)
 
@@ -79,6 +89,7 @@ def report(request: Request) -> str:
 def remarks(sheets: Sequence[Sheet], models: Sequence[Pairing]) -> list[Message]:
     """What is in the file and has no part in the loss."""
     blocks = [block for model in models for block in (model.predictions, model.targets)]
+    blocks += filter(None, (model.name_column for model in models))
     unused: list[str] = []
     for sheet in sheets:
         used = {column for block in blocks if block.sheet is sheet for column in block.columns}
@@ -119,16 +130,6 @@ def _refusal(request: Request, sheets: Sequence[Sheet], found: Guess) -> InputEr
     return InputError(message.filled(name=request.path.name, question=found.question))
 
 
-def _results(scene: Scene, *titles: str) -> Iterator[str]:
-    """`titles` say where in a file each table was."""
-    evaluation, sources = Evaluation(scene), dict(zip(scene.tables, titles, strict=False))
-    for key, role in scene.roles.items():
-        kind, (rows, columns) = scene.kind(key).plural, scene.tables[key].shape
-        size = tr("{kind}, {rows:,} × {columns:,}", kind=kind, rows=rows, columns=columns)
-        size = f"{sources[key]} ({size})" if key in sources else size
-        yield tr("{place}: {cause}", place=role.title, cause=size)
-    if scene.temperature != 1:
-        yield tr("{place}: {cause}", place=TEMPERATURE.label, cause=exact(scene.temperature))
-    title = scene.activation_function.before(scene.loss_type.title)
-    yield tr("{place}: {cause}", place=title, cause=fixed(evaluation.value))
-    yield from (tr("Advice: {advice}", advice=advice) for advice in all_advice(evaluation))
+def _results(scene: Scene, *sources: str) -> list[str]:
+    evaluation = Evaluation(scene)
+    return as_lines(summary(evaluation, all_advice(evaluation), sources))

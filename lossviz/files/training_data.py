@@ -13,7 +13,7 @@ from lossviz.analysis.training.edits import (
 )
 from lossviz.analysis.training.points import MOST_CLASSES, check_extent
 from lossviz.files.guess.hints import Hint, hint_of, words_of
-from lossviz.files.tables.refusals import several_arrays
+from lossviz.files.tables.refusals import several_arrays, too_many_axes
 from lossviz.files.tables.sheet import Sheet, joined
 from lossviz.losses.numerics import Array
 from lossviz.scene.pages import Training
@@ -28,6 +28,9 @@ _STEPS = 600
 
 def one_sheet(sheets: Sequence[Sheet]) -> Sheet:
     """Arrays such as X and y stand side by side, the narrowest last."""
+    for each in sheets:
+        if each.layout:
+            raise too_many_axes(each.shape)
     if len(sheets) == 1:
         sheet = sheets[0]
     elif len({len(each.values) for each in sheets}) > 1 or any(each.columns for each in sheets):
@@ -41,7 +44,7 @@ def one_sheet(sheets: Sequence[Sheet]) -> Sheet:
         )
         sheet = replace(joined(list(sheets), axis=1), columns=tuple(names))
     check_extent(*sheet.values.shape)
-    return sheet
+    return replace(sheet, values=sheet.values.astype(np.float64))
 
 
 def possible_targets(sheet: Sheet) -> list[int]:

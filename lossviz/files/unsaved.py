@@ -68,6 +68,8 @@ def _parts(scene: Scene) -> dict[Place, object]:
         parts["names", "classes"] = scene.class_names
     if scene.row_names:
         parts["names", "rows"] = scene.row_names
+    if scene.layout and scene.layout.item_names:
+        parts["names", "items"] = scene.layout.item_names
     if training := scene.pages.training:
         parts["training", "runs"] = training.runs, training.steps, training.held_out
         parts["training", "names"] = training.column_names, training.class_names

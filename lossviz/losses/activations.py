@@ -149,7 +149,7 @@ class _Softmax(Activation):
 
     def apply(self, z: Array, note: Notes = SILENT) -> Array:
         _, powers, total = _softmax_parts(z, note)
-        return note(_DIVIDE, powers / total)
+        return note(_DIVIDE, np.divide(powers, total, out=None if note else powers))
 
     def pull_back(self, z: Array, output: Array, slope: Array) -> Array:
         return limit_product(output, slope - row_sum(limit_product(slope, output)))

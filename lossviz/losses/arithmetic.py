@@ -39,6 +39,9 @@ class Arithmetic(ABC):
     per_row: ClassVar[bool] = False
     # Whether the columns are classes that exclude each other.
     picks_a_class: ClassVar[bool] = False
+    # Whether PyTorch takes three or more axes, and then has a row along the last and not axis 1.
+    takes_many_axes: ClassVar[bool] = True
+    takes_last_axis: ClassVar[bool] = False
     # An activation that the loss applies itself; see `slope_behind_built_in`.
     built_in: ClassVar[Activation | None] = None
     # How many times longer than usual a cell takes to compute.

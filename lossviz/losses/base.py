@@ -27,7 +27,7 @@ class Loss(Arithmetic, Presentation):
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls)}
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @classmethod
     def reduction_name(cls) -> str | None:
@@ -38,7 +38,9 @@ class Loss(Arithmetic, Presentation):
         """One of its own options, or the temperature that may stand before any loss."""
         if name not in (options := {TEMPERATURE.key: TEMPERATURE} | cls.options()):
             message = Message("{loss} has no option {name!r}. Its options are: {known}.")
-            known = ", ".join(["activation", *cls.options()])
+            known = ", ".join(
+                ["activation", "class_axis", "class_names", "row_names", *cls.options()]
+            )
             raise InputError(message.filled(loss=cls.name, name=name, known=known))
         return options[name]
 
@@ -51,6 +53,10 @@ class Loss(Arithmetic, Presentation):
             if described.key in values
         }
         return cls(**chosen)
+
+    def on_batch(self, size: int) -> Self:
+        """The loss for tables whose rows are not the items of the batch."""
+        return self
 
     def goals(self, tables: Tables) -> Array:
         """About where each prediction should be, for a plot to centre on."""

@@ -171,7 +171,7 @@ class MultiLabelSoftMargin(_OnLogits):
     title = Message("Multi-label soft margin")
     when_to_use = Message("For several labels a row: BCE on logits, averaged over each row first.")
     aliases = "MultiLabelSoftMarginLoss"
-    per_row = True
+    per_row = takes_last_axis = True
 
     def term(self, tables: Tables, note: Notes) -> Array:
         return note(Message("row mean"), row_mean(super().term(tables, note)))

@@ -1,6 +1,6 @@
 """Losses on boxes: rows of x1, y1, x2, y2."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -77,13 +77,13 @@ class IntersectionOverUnion(Reduced):
     when_to_use = Message(
         "For object detection: one minus the share of two boxes that overlaps, whatever their size."
     )
-    aliases = (
-        "IoULoss GIoU generalized_box_iou_loss IntersectionOverUnion Jaccard "
-        "交并比 广义交并比 边界框回归"
-    )
+    aliases = "IoULoss IntersectionOverUnion Jaccard 交并比 边界框回归"
+    variants: ClassVar = {
+        name: {"generalized": True} for name in ("GIoU", "generalized_box_iou_loss", "广义交并比")
+    }
     roles = (kinds.predictions(kinds.BOX), kinds.targets(kinds.TARGET_BOX))
     example = Example([[[1, 2, 4, 5], [6, 3.5, 8, 5]], [[2, 1, 5, 4], [8.5, 1, 11, 3]]])
-    per_row = True
+    per_row = takes_last_axis = True
     effort = 3
     picture = Picture.BOXES
     picture_note = Message(

@@ -1,5 +1,7 @@
 """A student's logits against a teacher's."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from lossviz.losses import kinds
@@ -46,7 +48,8 @@ class Distillation(Reduced):
     when_to_use = Message(
         "For teaching a small model to imitate a large one, down to its doubts between classes."
     )
-    aliases = "KnowledgeDistillation KDLoss student teacher ReverseKL 蒸馏 知识蒸馏"
+    aliases = "KnowledgeDistillation KDLoss student teacher 蒸馏 知识蒸馏"
+    variants: ClassVar = {"ReverseKL": {"reverse": True}}
     roles = (
         kinds.predictions(kinds.LOGIT, Message("Student")),
         Role("teacher", Message("Teacher"), kinds.LOGIT),

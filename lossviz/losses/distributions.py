@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -92,6 +93,11 @@ class KullbackLeibler(Reduced):
 
     reduction: str = option("batchmean", KL_REDUCTION)
     log_target: bool = option(False, LOG_TARGET)
+    # What batchmean divides by, where that is not the rows.
+    batch_size: int | None = None
+
+    def on_batch(self, size: int) -> Self:
+        return replace(self, batch_size=size)
 
     @classmethod
     def for_vector(cls, values: dict[str, object]) -> dict[str, object]:
@@ -133,6 +139,8 @@ class KullbackLeibler(Reduced):
         rows = len(tables[0])
         if self.reduction == "mean":
             return super().mean_divisor(tables)
+        if size := self.batch_size:
+            return Divisor(size, Message("sum ÷ the batch size, {n}", n=size))
         return Divisor(rows, Counted("sum ÷ {n} row", "sum ÷ {n} rows", rows))
 
     def mean_divisor_latex(self, tables: Tables) -> str:

@@ -85,8 +85,18 @@ class Likelihood(Reduced):
     def _only_picks(self, tables: Tables) -> bool:
         return _holds_classes(tables) and self.label_smoothing <= 0
 
+    def _true_cells(self, tables: Tables) -> tuple[tuple[np.ndarray, np.ndarray], Array]:
+        """Where `_shares` has its one number a row, and that number: a wide row needs no more."""
+        classes = tables[1][:, 0]
+        is_counted = classes != self.ignore_index
+        cells = np.arange(len(classes)), (classes * is_counted).astype(np.intp)
+        return cells, is_counted * (1.0 if self.weight is None else self.weight[cells])
+
     def term(self, tables: Tables, note: Notes) -> Array:
         log_p = self.link.apply(tables[0], note)
+        if not note and self._only_picks(tables):
+            cells, shares = self._true_cells(tables)
+            return -masked(log_p[..., *cells], shares)[..., None]
         if note and self.label_smoothing > 0:
             note(Message("smoothed targets"), self.cell_targets(tables))
         multiply = masked if self._only_picks(tables) or self.link is LOG else limit_product
@@ -206,7 +216,8 @@ class CrossEntropy(Likelihood):
 
     name = torch_name = "cross_entropy"
     aliases = (
-        "CrossEntropyLoss SparseCategoricalCrossentropy from_logits softmax CE XEnt 多分类交叉熵"
+        "CrossEntropyLoss SparseCategoricalCrossentropy(from_logits=True) from_logits softmax "
+        "CE XEnt 多分类交叉熵"
     )
     title = Message("Cross-entropy (logits)")
     when_to_use = Message(
@@ -225,6 +236,13 @@ class CrossEntropy(Likelihood):
     def check(self, tables: Tables) -> None:
         if self.ignore_index >= 0 and not _holds_classes(tables):
             raise IGNORE_INDEX.refusal(Message("it needs class targets, not probabilities."))
+
+    def slope(self, tables: Tables) -> Array:
+        if not self._only_picks(tables):
+            return super().slope(tables)
+        slope, (cells, shares) = SOFTMAX.apply(tables[0]), self._true_cells(tables)
+        slope[..., *cells] -= 1
+        return slope if (shares == 1).all() else limit_product(slope, shares[:, None])
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
         return limit_product(-self._shares(tables), 1 / tables[0])

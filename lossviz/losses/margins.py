@@ -1,6 +1,7 @@
 """Losses that want the right answer to win by a margin."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -74,7 +75,8 @@ class Hinge(Margin):
     when_to_use = Message(
         "For ±1 labels. A score that is right by a margin of 1 costs nothing at all."
     )
-    aliases = "SquaredHinge support vector machine 铰链损失 支持向量机"
+    aliases = "support vector machine 铰链损失 支持向量机"
+    variants: ClassVar = {"SquaredHinge": {"squared": True}}
     torch_broadcasts = True
     picture_note = Message(
         "A score pays for how far it falls short of the margin’s edge on its label’s side."
@@ -151,6 +153,7 @@ class MultiMargin(Reduced):
     )
     per_row = True
     picks_a_class = True
+    takes_many_axes = False
     picture = Picture.MARGINS
     picture_note = Message(
         "Each other class pays for how far it is from trailing the true class by the margin."

@@ -34,6 +34,7 @@ class MultiLabelMargin(Reduced):
     example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
     per_row = True
     picks_a_class = True
+    takes_many_axes = False
     effort = 12
     picture = Picture.MARGINS
     picture_note = Message(

@@ -12,6 +12,9 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Interval = tuple[float, float]
 
+# Work on so many cells at a time stays in the processor's cache, and needs little memory.
+_BLOCK_CELLS = 65_536
+
 # PyTorch keeps this constant in single precision, which shows in the ninth digit.
 TORCH_EPSILON = float(np.float32(1e-12))
 
@@ -31,6 +34,12 @@ def plain_arithmetic() -> Iterator[None]:
         yield
     finally:
         _takes_limits.reset(token)
+
+
+def row_blocks(shape: Sequence[int], cells: int = _BLOCK_CELLS) -> list[slice]:
+    """A table's rows, about so many cells at a time."""
+    step = max(cells // max(shape[1], 1), 1)
+    return [slice(start, min(start + step, shape[0])) for start in range(0, shape[0], step)]
 
 
 def masked(a: Array | float, b: Array | float) -> Array:

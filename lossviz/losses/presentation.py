@@ -53,6 +53,8 @@ class Presentation(ABC):
     when_to_use: ClassVar[Message]
     # What PyTorch, Keras and textbooks call it, for the selector's filter.
     aliases: ClassVar[str]
+    # Names that also imply options.
+    variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     # Its function in `torch.nn.functional`, where that is not `name` + "_loss".
     torch_name: ClassVar[str] = ""
     # Whether PyTorch would broadcast (N, 1) against (N,), and not refuse.

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
 
 from lossviz.losses.base import Loss
-from lossviz.losses.catalogue import GROUPS, LOSSES
+from lossviz.losses.catalogue import GROUPS, LOSSES, loss_named
 from lossviz.text import language
+from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 # The words for a task, and its losses from the most usual down.
@@ -57,9 +60,20 @@ def found(query: str) -> list[type[Loss]]:
     return list(dict.fromkeys(ranked))
 
 
-def best_match(query: str) -> str | None:
-    """The loss that the query names in full, if any."""
-    return next((loss.name for loss in _named(_spellings([query])[0])), None)
+def loss_called(name: object) -> tuple[type[Loss], dict[str, Any]]:
+    """By any of its names, with the options that the name implies, as SquaredHinge does."""
+    if isinstance(name, str) and name in LOSSES:
+        return LOSSES[name], {}
+    (whole,) = _spellings([name if isinstance(name, str) else ""])
+    for loss in _named(whole):
+        variants = (own for alias, own in loss.variants.items() if [whole] == _spellings([alias]))
+        return loss, dict(next(variants, {}))
+    spelt = {s: loss for loss in reversed(LOSSES.values()) for s in _spellings(_names(loss, whole))}
+    alike = [spelt[each] for each in get_close_matches(whole, spelt, 2, cutoff=0.7)]
+    if near := [*dict.fromkeys(loss.name for loss in found(str(name)) + alike if whole)][:3]:
+        message = Message("There is no loss {name!r}. Did you mean {near}?")
+        raise InputError(message.filled(name=name, near=" / ".join(near)))
+    return loss_named(name), {}
 
 
 def _named(whole: str) -> list[type[Loss]]:
@@ -73,7 +87,14 @@ def _named(whole: str) -> list[type[Loss]]:
 def _names(loss: type[Loss], query: str) -> list[str]:
     titles = _wordings(loss.title, query)
     short = [re.split(r"[(（]", title)[0] for title in titles]
-    return [loss.name, loss.torch_function(), *titles, *short, *loss.aliases.split()]
+    return [
+        loss.name,
+        loss.torch_function(),
+        *titles,
+        *short,
+        *loss.aliases.split(),
+        *loss.variants,
+    ]
 
 
 def _wordings(message: Message, query: str) -> list[str]:

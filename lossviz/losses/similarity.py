@@ -174,6 +174,7 @@ class CosineEmbedding(Reduced):
     )
     example = Example([[[-1, 1.5], [1, 0.5]], [[2, 1], [1, 2]], [1, -1]])
     per_row = True
+    takes_many_axes = False
     picture = Picture.ANGLES
     picture_note = Message(
         "Only the angle counts. A similar pair pays for a wide one, and a different pair for "
@@ -225,7 +226,7 @@ class Triplet(Reduced):
         Role("negative", Message("Negative"), _COORDINATE),
     )
     example = Example([[[0, 0]], [[-1.6, 0.8]], [[1, 1.5]]])
-    per_row = True
+    per_row = takes_last_axis = True
     picture = Picture.TRIPLET
     picture_note = Message(
         "The negative pays for how far it is from leaving the ring around the anchor."

@@ -81,6 +81,7 @@ class Models:
     sides: tuple[Model, Model]
     targets: Table
     class_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

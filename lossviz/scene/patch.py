@@ -7,8 +7,9 @@ import numpy as np
 
 from lossviz.losses.numerics import Array
 from lossviz.scene.all_tables import Place, all_tables, map_tables
+from lossviz.scene.large_array import as_large
 from lossviz.scene.scene import Scene
-from lossviz.scene.table import Table
+from lossviz.scene.table import Table, with_numbers
 
 # Sizes in bytes by the `id` of their objects, so that what is shared counts once.
 Memory = dict[int, int]
@@ -22,9 +23,7 @@ class _Cells(NamedTuple):
     values: Array
 
     def applied_to(self, source: Array) -> Array:
-        values = source.copy()
-        values.flat[self.indices] = self.values
-        return values
+        return with_numbers(source, *np.divmod(self.indices, source.shape[1]), self.values)
 
 
 class _Splice(NamedTuple):
@@ -86,8 +85,10 @@ def memory_of(scene: Scene) -> Memory:
     for names in (scene.class_names, scene.row_names):
         memory[id(names)] = sys.getsizeof(names)
     for table in all_tables(scene).values():
-        owner = table.values.base if isinstance(table.values.base, np.ndarray) else table.values
-        memory[id(owner)] = owner.nbytes
+        large = as_large(table.values)
+        for array in (large.base, *large.edited.values()):
+            owner = array.base if isinstance(array.base, np.ndarray) else array
+            memory[id(owner)] = owner.nbytes
         memory[id(table.texts)] = _TEXT_BYTES * len(table.texts)
     return memory
 
@@ -96,8 +97,9 @@ def _changes(source: Table, goal: Table) -> list[_Cells | _Splice] | None:
     """None where the whole table is about as small."""
     if source.shape == goal.shape:
         indices = goal.changed_cells(source)
-        is_sparse = 2 * len(indices) <= goal.values.size
-        return [_Cells(indices, goal.values.flat[indices])] if is_sparse else None
+        if 2 * len(indices) > goal.values.size:
+            return None
+        return [_Cells(indices, goal.values[np.divmod(indices, goal.shape[1])])]
     # First the goal's rows at the source's width, and then its columns.
     (rows, columns), (height, width) = goal.shape, source.shape
     takes_goal_rows = rows != height and columns >= width

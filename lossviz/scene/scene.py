@@ -5,16 +5,26 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
+import numpy as np
+
 from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
 from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
 from lossviz.losses.options import TEMPERATURE, Number, Option, Text
 from lossviz.scene.corners import CornerLabels
+from lossviz.scene.layout import Layout, Shape
 from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
+
+# Up to so many rows that were typed here go by their number alone, without Python's index.
+_CLASSROOM_ROWS = 9
+
+
+def usual_indexing(rows: int) -> Layout | None:
+    return Layout() if rows > _CLASSROOM_ROWS else None
 
 
 @dataclass(frozen=True)
@@ -34,10 +44,12 @@ class Scene:
     axes: tuple[Cell, ...] = ()
     pages: PageSetups = PageSetups()
     row_names: tuple[str, ...] = ()
+    # For numbers that came from a program or a file.
+    layout: Layout | None = None
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
     # The shapes in which a caller gave the tables, until they are edited.
-    given_shapes: tuple[tuple[int, ...], ...] = field(default=(), compare=False)
+    given_shapes: tuple[Shape, ...] = field(default=(), compare=False)
     # What Reset returns to.
     origin: "Scene | None" = field(default=None, compare=False, repr=False)
 
@@ -55,8 +67,11 @@ class Scene:
 
     def configured_loss(self) -> Loss:
         """Raises `InputError` for an option that is wrong."""
-        values = {k: v.values if isinstance(v, Table) else v for k, v in self.options.items()}
-        return self.loss_type.configured(values, self.predictions.shape)
+        options = self.options.items()
+        values = {k: np.asarray(v.values) if isinstance(v, Table) else v for k, v in options}
+        layout, shape = self.layout or Layout(), self.predictions.shape
+        loss = self.loss_type.configured(values, shape)
+        return loss if layout.is_plain else loss.on_batch(layout.batch_size(shape))
 
     @cached_property
     def loss_or_default(self) -> Loss:
@@ -81,10 +96,17 @@ class Scene:
     @cached_property
     def labels(self) -> Labels:
         are_classes = self.loss_type.picks_a_class or self.activation_function.per_row
-        columns, names = self.predictions.shape[1], (self.class_names, self.row_names)
+        (rows, columns), names = self.predictions.shape, (self.class_names, self.row_names)
+        layout = self.layout or usual_indexing(rows)
         if self.loss_type.takes_boxes():
-            return CornerLabels(columns, False, *names)
-        return Labels(columns, are_classes, *names)
+            return CornerLabels(columns, False, *names, layout)
+        return Labels(columns, are_classes, *names, layout)
+
+    @property
+    def tensor_shape(self) -> Shape | None:
+        """Of the predictions, where they are a whole tensor that is not the table itself."""
+        layout, shape = self.layout or Layout(), self.predictions.shape
+        return None if layout.is_plain or not layout.is_whole(shape[0]) else layout.shape(shape)
 
     def kind(self, key: str) -> Kind:
         return self.roles[key].kind_of(self.tables[key].values)

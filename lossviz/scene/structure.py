@@ -51,7 +51,8 @@ def add_column(scene: Scene) -> Scene:
 def remove_rows(scene: Scene, rows: Iterable[int]) -> Scene:
     gone = set(rows)
     names = trimmed([name for row, name in enumerate(scene.row_names) if row not in gone])
-    return replace(_remove(scene, ROWS, gone), row_names=names)
+    layout = scene.layout and scene.layout.without_rows(gone, scene.predictions.shape[0])
+    return replace(_remove(scene, ROWS, gone), row_names=names, layout=layout)
 
 
 def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:

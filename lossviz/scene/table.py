@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 
-from lossviz.losses.numerics import Array
+from lossviz.losses.numerics import Array, row_blocks
+from lossviz.scene.large_array import LargeArray, as_large
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message
 from lossviz.text.numbers import exact
 
-MAX_CELLS = 10_000_000
+MAX_CELLS = 60_000_000
+# For the clipboard, where each cell takes a Python string.
+MOST_CELLS_AS_TEXT = 2_000_000
+# A smaller table is simply copied by an edit, and so is one with more edited rows than this.
+_LARGE_CELLS, _MOST_EDITED_ROWS = 500_000, 500
 
 
 def check_size(cells: int) -> None:
@@ -21,13 +27,23 @@ def check_size(cells: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`values` has two axes. An empty or unreadable cell is NaN, the latter with its `texts`."""
+    """`values` has two axes. An empty or unreadable cell is NaN, the latter with its `texts`.
+
+    It may be given in any float type, and reads as float64. A large one may be a `LargeArray`,
+    so code that runs on every edit takes only the rows that it needs.
+    """
 
     values: Array
     texts: Mapping[Cell, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.values.flags.writeable = False
+        values = self.values
+        if isinstance(values, np.ndarray) and values.dtype != np.float64:
+            is_large = values.size > _LARGE_CELLS
+            wide = LargeArray(values) if is_large else values.astype(np.float64)
+            object.__setattr__(self, "values", wide)
+        if isinstance(self.values, np.ndarray):
+            self.values.flags.writeable = False
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -53,26 +69,35 @@ class Table:
 
     def changed_cells(self, other: "Table") -> np.ndarray:
         """Flat indices where a table of the same shape differs."""
-        unequal = np.flatnonzero(self.values != other.values)
-        return unequal[
-            ~(np.isnan(self.values.flat[unequal]) & np.isnan(other.values.flat[unequal]))
-        ]
+        own, others, found = as_large(self.values), as_large(other.values), [np.arange(0)]
+        if own.base is others.base:
+            rows = own.edited.keys() | others.edited.keys()
+            blocks = [
+                slice(row, row + 1)
+                for row in sorted(rows)
+                if own.edited.get(row) is not others.edited.get(row)
+            ]
+        else:
+            blocks = row_blocks(self.shape)
+        for block in blocks:
+            a, b = self.values[block], other.values[block]
+            unequal = np.flatnonzero(a != b)
+            is_empty = np.isnan(a.flat[unequal]) & np.isnan(b.flat[unequal])
+            found.append(unequal[~is_empty] + block.start * self.shape[1])
+        return np.concatenate(found)
 
     def with_cells(self, entries: Mapping[Cell, float | str]) -> "Table":
         """Set cells to numbers or unreadable text, growing the table to reach them."""
-        rows, columns = (max(cell[axis] for cell in entries) + 1 for axis in (0, 1))
-        values = self.grown(rows, columns).values.copy()
+        rows, columns = np.array(list(entries)).T
         texts = {cell: text for cell, text in self.texts.items() if cell not in entries}
-        for cell, entry in entries.items():
-            if isinstance(entry, str):
-                values[cell], texts[cell] = np.nan, entry
-            else:
-                values[cell] = entry
-        return Table(values, texts)
+        texts |= {cell: text for cell, text in entries.items() if isinstance(text, str)}
+        numbers = [np.nan if isinstance(each, str) else each for each in entries.values()]
+        grown = self.grown(int(rows.max()) + 1, int(columns.max()) + 1)
+        return Table(with_numbers(grown.values, rows, columns, np.array(numbers)), texts)
 
     def with_row(self, row: int, numbers: Array) -> "Table":
-        values = self.values.copy()
-        values[row] = numbers
+        columns = np.arange(self.shape[1])
+        values = with_numbers(self.values, np.full_like(columns, row), columns, numbers)
         return Table(values, {cell: text for cell, text in self.texts.items() if cell[0] != row})
 
     def grown(self, rows: int, columns: int) -> "Table":
@@ -97,6 +122,20 @@ class Table:
             if (moved := cell_after_removal(cell, axis, gone))
         }
         return Table(np.delete(self.values, list(gone), axis=axis), texts)
+
+
+def with_numbers(values: Array, rows: np.ndarray, columns: np.ndarray, numbers: Array) -> Array:
+    """A table's values with these cells set. A large one shares its other rows."""
+    if values.size > _LARGE_CELLS:
+        large, (touched, places) = as_large(values), np.unique(rows, return_inverse=True)
+        if len(touched) + len(large.edited) <= _MOST_EDITED_ROWS:
+            block = large[touched]
+            block[places, columns] = numbers
+            edited = {int(row): each.copy() for row, each in zip(touched, block, strict=True)}
+            return cast(Array, large.with_rows(edited))
+    values = np.array(values)
+    values[rows, columns] = numbers
+    return values
 
 
 def cell_after_removal(cell: Cell, axis: int, gone: set[int]) -> Cell | None:

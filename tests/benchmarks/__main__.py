@@ -54,6 +54,8 @@ def main():
         print(f"{name:<64}{figures}{ratio:>15}", flush=True)
     if sys.platform == "linux" and (not sys.argv[1:] or "memory" in sys.argv):
         subprocess.run([sys.executable, "-m", "tests.benchmarks.memory"], check=True)
+        for case in (["tokens", "float32"], ["tokens", "float64"], ["pixels", "float32"]):
+            subprocess.run([sys.executable, "-m", "tests.benchmarks.tensors", *case], check=True)
 
 
 if __name__ == "__main__":

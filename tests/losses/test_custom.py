@@ -56,7 +56,7 @@ def test_a_tower_of_powers_is_only_a_large_number():
 
 
 def test_an_undefined_cell_is_named():
-    with pytest.raises(lossviz.InputError, match="row 3: the loss is undefined"):
+    with pytest.raises(lossviz.InputError, match=r"row 3 .2.: the loss is undefined"):
         typed("sqrt(5 - p)")
 
 

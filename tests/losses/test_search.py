@@ -1,8 +1,9 @@
 import pytest
 
 from lossviz.losses.catalogue import LOSSES
-from lossviz.losses.search import best_match, found
+from lossviz.losses.search import found, loss_called
 from lossviz.text import language
+from lossviz.text.errors import InputError
 
 
 @pytest.fixture(autouse=True, params=language.LANGUAGES)
@@ -58,8 +59,10 @@ def test_a_task_finds_its_losses_and_no_others():
 
 def test_each_loss_is_found_by_its_own_names():
     for name, loss in LOSSES.items():
-        assert best_match(name) == names(name)[0] == names(str(loss.title))[0] == name
+        assert loss_called(name)[0].name == names(name)[0] == names(str(loss.title))[0] == name
 
 
-def test_a_task_names_no_one_loss():
-    assert [best_match(query) for query in ("二分类", "regression", "loss")] == [None] * 3
+@pytest.mark.parametrize("query", ["二分类", "regression", "loss"])
+def test_a_task_names_no_one_loss(query):
+    with pytest.raises(InputError, match=repr(query)):
+        loss_called(query)

@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.scenes.scene_file import open_file, save_file
+from lossviz.scene.arguments import read_arguments
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
+from lossviz.ui.explore.pixel_map import PixelPlot
 from lossviz.ui.panels.row_bars import RowBars
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
@@ -60,6 +62,10 @@ PASTES = [
     "[1, 2] [3, 4]",
     "a,b,label\n" + "1.5,2,a\n0,-1,b\n" * 5,
     "[1, ...]",
+    "[[[1, 2, 3], [0, 1, 0]], [[2, 2, 2], [0.5, 0, -1]]]",
+    "[[0, 1], [2, 0]]",
+    str(np.sin(np.arange(60)).reshape(2, 2, 3, 5).tolist()),
+    str(np.cos(np.arange(75)).reshape(3, 25).tolist()),
     "a,b,c,d\n1e200,2,3,4.5\n0,-1,,1\n7,7,7,7",
 ]
 KEYS = [
@@ -103,6 +109,7 @@ class Monkey:
             self.undo: 5,
             self.turn_page: 3,
             self.resize: 0.5,
+            self.load_tensors: 1.5,
             self.app.rest: 1,
         }
 
@@ -168,7 +175,7 @@ class Monkey:
 
     def drag(self):
         if widget := self.any(
-            Plot, SurfacePlot, CellView, RowBars, QTreeWidget, NetworkView, Standings
+            Plot, PixelPlot, SurfacePlot, CellView, RowBars, QTreeWidget, NetworkView, Standings
         ):
             start = self.spot(widget)
             if isinstance(widget, Plot) and widget.handles() and self.random.random() < 0.6:
@@ -189,7 +196,7 @@ class Monkey:
             selector.setCurrentIndex(self.random.randrange(selector.count()))
 
     def press_key(self):
-        if widget := self.any(Plot, CellView, SurfacePlot, RowBars, NetworkView):
+        if widget := self.any(Plot, PixelPlot, CellView, SurfacePlot, RowBars, NetworkView):
             widget.setFocus()
         self.app.press(self.random.choice(KEYS))
 
@@ -238,6 +245,19 @@ class Monkey:
         self.random.choice(
             [each for each in named if each.objectName().endswith("_action")]
         ).trigger()
+
+    def load_tensors(self):
+        numbers = np.random.default_rng(self.random.randrange(1000))
+        shape = self.random.choice(
+            [(2, 3, 5, 6), (2, 7, 30), (2, 6, 6), (40, 4), (17, 20), (60, 1)]
+        )
+        z, axis = numbers.normal(size=shape), self.random.choice([1, -1])
+        labels = numbers.integers(shape[axis], size=np.delete(shape, axis))
+        loss, targets = self.random.choice(
+            [("cross_entropy", labels)] * 2 + [("bce_with_logits", z > 0.3), ("mse", z**2)]
+        )
+        self.app.document.commit()
+        self.app.document.load("", read_arguments(loss, [z, targets], {}).as_origin())
 
     def undo(self):
         self.app.trigger(self.random.choice(["undo", "undo", "redo"]))

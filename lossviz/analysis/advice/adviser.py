@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from lossviz.analysis.advice import row_checks, setup_checks
+from lossviz.analysis.advice import row_checks, setup_checks, shape_checks
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.advice.row_block import RowBlock
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.losses.numerics import quietly
+from lossviz.losses.numerics import quietly, row_blocks
 
 Check = Callable[[RowBlock], Advice | None]
 
 _BLOCK_CELLS = 20_000
 # Causes come before their symptoms. The first block is evidence enough for those of the set-up.
 _SETUP_CHECKS: Sequence[Check] = (
-    setup_checks.broadcast,
+    shape_checks.class_axis,
+    shape_checks.broadcast,
     setup_checks.all_ignored,
     setup_checks.single_class,
     setup_checks.softmax_twice,
@@ -36,12 +37,10 @@ _ROW_CHECKS: Sequence[Check] = (
 
 def advise(evaluation: Evaluation) -> Iterator[list[Advice]]:
     """After each block, all the advice so far."""
-    rows, columns = evaluation.problem.inputs.shape
-    step = max(_BLOCK_CELLS // columns, 1)
     found: dict[Check, Advice] = {}
-    for start in range(0, rows, step):
-        block = RowBlock(evaluation, slice(start, start + step))
-        for check in _ROW_CHECKS if start else (*_SETUP_CHECKS, *_ROW_CHECKS):
+    for rows in row_blocks(evaluation.problem.inputs.shape, _BLOCK_CELLS):
+        block = RowBlock(evaluation, rows)
+        for check in _ROW_CHECKS if rows.start else (*_SETUP_CHECKS, *_ROW_CHECKS):
             if check not in found and (advice := _run(check, block)):
                 found[check] = advice
         yield list(found.values())

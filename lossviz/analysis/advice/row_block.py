@@ -21,12 +21,13 @@ class RowBlock:
     def activated(self) -> Tables:
         return self.problem.activated()
 
-    def row(self, mask: Mask) -> int:
-        """The first marked row, counted from 1."""
-        return self.rows.start + first_cell(mask)[0] + 1
+    def row(self, mask: Mask) -> str:
+        """The name or number of the first marked row."""
+        return self.scene.labels.short_row(self.rows.start + first_cell(mask)[0])
 
     def place(self, key: str, mask: Mask) -> Message:
-        cell = self.row(mask) - 1, first_cell(mask)[1]
+        row, column = first_cell(mask)
+        cell = self.rows.start + row, column
         return self.scene.labels.place(self.scene.roles[key].title, cell, mask.shape[1])
 
 

@@ -1,25 +1,21 @@
 """Mistakes in how the activation, the loss and its options are put together."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from lossviz.analysis.advice import fixes
 from lossviz.analysis.advice.evidence import are_unlike_logits
 from lossviz.analysis.advice.findings import Advice, Fix
 from lossviz.analysis.advice.row_block import RowBlock, are_distributions, are_probabilities
-from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.distributions import KL_REDUCTION, KullbackLeibler
-from lossviz.losses.kinds import LOGIT, PREDICTIONS, TARGETS, Width
+from lossviz.losses.kinds import LOGIT, PREDICTIONS, TARGETS
 from lossviz.losses.options import Number
 from lossviz.scene.table import Table
 from lossviz.text.message import Message
-from lossviz.text.numbers import brief, fixed
+from lossviz.text.numbers import brief
 
-# Working out PyTorch's answer takes rows² terms.
-_MOST_BROADCAST_ROWS = 1000
+_MOST_SAMPLED_CELLS = 500_000
 
 
 def single_class(block: RowBlock) -> Advice | None:
@@ -83,6 +79,7 @@ def sigmoid_twice(block: RowBlock) -> Advice | None:
     if block.activation is not IDENTITY or not are_probabilities(block.problem.inputs):
         return None
     whole = block.evaluation.problem
+    whole = whole.part(np.s_[:: -(-whole.inputs.size // _MOST_SAMPLED_CELLS)])
     # Similarities lie between 0 and 1 too, and a low temperature makes logits of them.
     stay_small = are_probabilities(whole.inputs) and are_probabilities(whole.divided())
     if not stay_small or not are_unlike_logits(*whole.tables):
@@ -121,9 +118,10 @@ def kl_mean(block: RowBlock) -> Advice | None:
     loss, columns = block.loss, block.problem.inputs.shape[1]
     if not isinstance(loss, KullbackLeibler) or loss.reduction != "mean" or columns == 1:
         return None
+    cells = block.evaluation.problem.inputs.size
     message = Message(
         "This divides by every cell, so it is {count} times smaller than the divergence.",
-        count=columns,
+        count=brief(cells / loss.batch_size) if loss.batch_size else columns,
     )
     fix = Fix(Message("Divide by the rows"), lambda scene: scene.without_option(KL_REDUCTION.key))
     return Advice("kl_mean", message, fix)
@@ -144,38 +142,3 @@ def doubtful_option(block: RowBlock) -> Advice | None:
                 message = cause.filled(option=described.label, value=brief(value))
                 return Advice("option_out_of_range", message, fix)
     return None
-
-
-def broadcast(block: RowBlock) -> Advice | None:
-    shapes, count = block.scene.given_shapes, block.evaluation.problem.inputs.size
-    widths = zip(shapes, (role.width for role in block.scene.roles.values()), strict=False)
-    paired = {shape for shape, width in widths if width is Width.LIKE_PREDICTIONS}
-    if count == 1 or paired != {(count,), (count, 1)}:
-        return None
-    message = Message(
-        "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would refuse them."
-    )
-    if block.evaluation.loss.torch_broadcasts:
-        message = Message(
-            "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare every "
-            "row with every other."
-        )
-        if count <= _MOST_BROADCAST_ROWS and block.problem.inputs.shape[1] == 1:
-            message = Message(
-                "Shapes ({n}, 1) and ({n},) are paired row by row here. PyTorch would compare "
-                "every row with every other, and return {value}.",
-                value=_broadcast_result(block.evaluation.problem),
-            )
-    return Advice("broadcast", message.filled(n=count))
-
-
-def _broadcast_result(problem: Problem) -> Message | str:
-    first, second, *others = problem.tables
-    count = len(first)
-    if problem.loss.keeps_terms:
-        return Message("a table of {n} × {n}", n=count)
-    square = replace(problem, tables=[np.broadcast_to(first, (count, count)), second.T, *others])
-    sums = [term.sum(axis=0 if problem.loss.by_column else None) for term in square.terms()]
-    return fixed(
-        float(np.sum(problem.loss.finish(sums, problem.loss.divisor(square.tables).value)))
-    )

@@ -34,7 +34,9 @@ def side_scene(models: Models, side: int) -> Scene:
     tables = {PREDICTIONS: model.predictions, TARGETS: models.targets}
     columns = model.predictions.shape[1]
     names = models.class_names if columns > 1 else ()
-    scene = Scene(model.loss, tables, model.activation, class_names=names)
+    scene = Scene(
+        model.loss, tables, model.activation, class_names=names, row_names=models.row_names
+    )
     role = scene.roles[TARGETS]
     are_classes = models.targets.shape[1] == 1 < columns
     with suppress(InputError):  # the evaluation will say what does not fit
@@ -50,7 +52,7 @@ def edit_side(models: Models, side: int, change: Callable[[Scene], Scene]) -> Mo
     model = Model(scene.loss, scene.activation, scene.predictions, models.sides[side].name)
     sides = (model, models.sides[1]) if side == 0 else (models.sides[0], model)
     names = scene.class_names if scene.predictions.shape[1] > 1 else models.class_names
-    return replace(models, sides=sides, class_names=names)
+    return replace(models, sides=sides, class_names=names, row_names=scene.row_names)
 
 
 def with_rows(models: Models, change: int) -> Models:

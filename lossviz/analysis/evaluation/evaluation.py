@@ -9,10 +9,13 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.shifts import needed_shifts, unshifted_value
 from lossviz.analysis.evaluation.validation import checked_problem, fault
 from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.notes import Divisor
 from lossviz.losses.numerics import Array, first_cell, quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
+
+_FEW_CELLS = 1000
 
 
 class Evaluation:
@@ -24,11 +27,12 @@ class Evaluation:
     @quietly
     def __init__(self, scene: Scene, previous: "Evaluation | None" = None) -> None:
         self.scene = scene
-        self.problem = checked_problem(scene)
+        touched = touched_rows(previous.scene, scene) if previous else None
+        self.problem = checked_problem(scene, touched)
         self.loss = scene.loss_or_default
-        self.divisor = self.loss.divisor(self.problem.tables)
+        self.divisor: Divisor = self._divisor(None if touched is None else previous)
         # (kinds of term, rows), and a last axis of columns for a loss that sums `by_column`.
-        self.row_sums: Array = self._row_sums(previous)
+        self.row_sums: Array = self._row_sums(previous, touched)
         self.sums: list[Array] = list(self.row_sums.sum(axis=1))
         self.shift = next((shift for shift, _ in needed_shifts(self.loss, self.sums[0])), 0)
         sums = list(self.shifted_row_sums(self.shift).sum(axis=1)) if self.shift else self.sums
@@ -47,10 +51,14 @@ class Evaluation:
         return self.row_sums[0] if self.loss.degree == 1 else None
 
     @quietly
-    def gradient(self, rows: Any = slice(None), key: str = PREDICTIONS) -> Array:
-        """∂L/∂(a table of real numbers), computed only for the rows asked for."""
-        part = replace(self.problem.part(rows), shift=self.shift)
-        return part.gradient(self._shifted_scales, self.scene.place(key)) + 0.0
+    def gradient(self, rows: Any = None, key: str = PREDICTIONS) -> Array:
+        """∂L/∂(a table of real numbers), for all the rows or only those asked for."""
+        problem = self.problem if rows is None else self.problem.part(rows)
+        place = self.scene.place(key)
+        gradient = np.empty(problem.tables[place].shape)
+        for block, part in replace(problem, shift=self.shift).blocks():
+            np.add(part.gradient(self._shifted_scales, place), 0.0, out=gradient[block])
+        return gradient
 
     @quietly
     def shifted_row_sums(self, shift: int) -> Array:
@@ -63,8 +71,14 @@ class Evaluation:
             sums[:, rows] = _summed(part)
         return sums
 
-    def _row_sums(self, previous: "Evaluation | None") -> Array:
-        if previous is None or (rows := touched_rows(previous.scene, self.scene)) is None:
+    def _divisor(self, previous: "Evaluation | None") -> Divisor:
+        _, *others = self.scene.roles
+        if previous and all(previous.scene.tables[k] is self.scene.tables[k] for k in others):
+            return previous.divisor
+        return self.loss.divisor(self.problem.tables)
+
+    def _row_sums(self, previous: "Evaluation | None", rows: np.ndarray | None) -> Array:
+        if previous is None or rows is None:
             return _summed(self.problem)
         sums = previous.row_sums.copy()
         if len(rows):
@@ -81,23 +95,28 @@ class Evaluation:
 
 
 def _summed(problem: Problem) -> Array:
-    terms = problem.terms()
-    return np.array(terms if problem.loss.by_column else [term.sum(axis=-1) for term in terms])
+    sums = [
+        np.array([term if problem.loss.by_column else term.sum(axis=-1) for term in part.terms()])
+        for _, part in problem.blocks()
+    ]
+    return np.concatenate(sums, axis=1)
 
 
 def touched_rows(before: Scene, after: Scene) -> np.ndarray | None:
     """The rows in which two scenes differ, or None if more than the numbers differ."""
     same_set_up = (before.loss, before.activation) == (after.loss, after.activation)
-    if not same_set_up or before.options != after.options:
+    if not same_set_up or (before.options, before.layout) != (after.options, after.layout):
         return None
-    touched = np.zeros(after.predictions.shape[0], dtype=bool)
+    touched = [np.arange(0)]
     for key in after.roles:
         old, new = before.tables[key], after.tables[key]
         if old.shape != new.shape:
             return None
         if old is not new:
-            touched[new.changed_cells(old) // new.shape[1]] = True
-    return np.flatnonzero(touched)
+            touched.append(new.changed_cells(old) // new.shape[1])
+        if 2 * len(touched[-1]) > new.values.size > _FEW_CELLS:  # all at once is less work
+            return None
+    return np.unique(np.concatenate(touched))
 
 
 def try_evaluating(

@@ -9,7 +9,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation, touched_rows
 from lossviz.losses.kinds import TARGETS
 from lossviz.losses.likelihood import LABEL_SMOOTHING, Likelihood
-from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.numerics import Array, quietly, row_blocks
 from lossviz.losses.options import CLASS_WEIGHTS
 from lossviz.scene.scene import Scene
 
@@ -70,7 +70,7 @@ class YardstickCache:
         scene = scene.without_option(LABEL_SMOOTHING.key)
         problem = replace(evaluation.problem, loss=scene.loss_or_default)
         if self._plain is None or (rows := touched_rows(self._plain, scene)) is None:
-            self._plain_losses = problem.terms()[0]
+            self._plain_losses = np.concatenate([part.terms()[0] for _, part in problem.blocks()])
         elif len(rows):
             self._plain_losses[rows] = problem.part(rows).terms()[0]
         self._plain = scene
@@ -81,6 +81,8 @@ def _tally(evaluation: Evaluation) -> tuple[Array, int]:
     """Each class's share of the targets, summed over the counted rows; and how many those are."""
     predictions, targets = evaluation.problem.tables
     if targets.shape[1] > 1:
-        return np.einsum("rc->c", targets)[None], len(targets)
+        totals = (np.einsum("rc->c", targets[rows]) for rows in row_blocks(targets.shape))
+        return sum(totals, np.zeros((1, targets.shape[1]))), len(targets)
+    targets = np.asarray(targets)
     counted = targets[targets != evaluation.loss.spare_class()].astype(np.intp)
     return np.bincount(counted, minlength=predictions.shape[1])[None].astype(float), len(counted)

@@ -1,6 +1,6 @@
 """An activation, a loss and their tables, joined by the chain rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,9 @@ from lossviz.losses.activations import IDENTITY, LOG, SOFTMAX, Activation, tempe
 from lossviz.losses.arithmetic import Arithmetic, Tables
 from lossviz.losses.kinds import EVERYWHERE, Kind
 from lossviz.losses.notes import SILENT, Notes
-from lossviz.losses.numerics import Array, Mask, quietly, scaled_sum, takes_limits
+from lossviz.losses.numerics import Array, Mask, quietly, row_blocks, scaled_sum, takes_limits
+
+_SHORT_ROW = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,14 @@ class Problem:
         loss = self.loss.with_weights(lambda weights: weights[index])
         tables = [table[index] for table in self.tables]
         return Problem(self.activation, loss, tables, self.shift, self.temperature)
+
+    def blocks(self) -> Iterator[tuple[slice, "Problem"]]:
+        """Its rows, a few at a time. Short rows lie column by column, where NumPy sums faster."""
+        for rows in row_blocks(self.inputs.shape):
+            part = self.part(rows)
+            if part.inputs.shape[1] <= _SHORT_ROW < len(part.inputs):
+                part = replace(part, tables=[np.asfortranarray(each) for each in part.tables])
+            yield rows, part
 
     def row(self, row: int) -> "Problem":
         return self.part(np.s_[row : row + 1])

@@ -8,6 +8,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.activations import activation_for
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Width
+from lossviz.losses.numerics import row_blocks
 from lossviz.scene.arguments import example_scene
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.scene import Scene
@@ -72,7 +73,7 @@ def _with_every_table(scene: Scene) -> Scene:
         if key not in tables:
             shape = rows, 1 if role.width in (Width.ONE, Width.EITHER) else columns
             value = role.kind.new_cell if role.width is Width.SHARED else np.nan
-            tables[key] = Table(np.full(shape, float(value)))
+            tables[key] = Table(np.broadcast_to(float(value), shape))
     return replace(scene, tables=tables)
 
 
@@ -96,5 +97,8 @@ def _fits(scene: Scene) -> bool:
         return False
     if scene.loss_type.picks_a_class and scene.predictions.shape[1] == 1:
         return False
-    others = list(scene.roles)[1:]
-    return not any(scene.kind(key).senseless(scene.tables[key].values).any() for key in others)
+    return not any(
+        scene.kind(key).senseless(scene.tables[key].values[rows]).any()
+        for key in list(scene.roles)[1:]
+        for rows in row_blocks(scene.tables[key].shape)
+    )

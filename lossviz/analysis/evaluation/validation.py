@@ -6,7 +6,7 @@ from lossviz.analysis.evaluation.problem import Problem
 from lossviz.losses import kinds
 from lossviz.losses.activations import activation_for
 from lossviz.losses.kinds import CORNER_NAMES, PREDICTIONS, Kind, Width
-from lossviz.losses.numerics import Array, Mask, first_cell, quietly
+from lossviz.losses.numerics import Array, Mask, first_cell, quietly, row_blocks
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -15,29 +15,42 @@ from lossviz.text.message import Counted, Message
 from lossviz.text.numbers import exact, with_signs
 
 
-def checked_problem(scene: Scene) -> Problem:
+def checked_problem(scene: Scene, touched: np.ndarray | None = None) -> Problem:
+    """With `touched`, the other rows are known to be sound."""
     for key in scene.roles:
         _check_shape(scene, key)
     loss = scene.configured_loss()
     tables = [scene.tables[key].values for key in scene.roles]
+    blocks = row_blocks(tables[0].shape) if touched is None else [touched] * bool(len(touched))
     for key, values in zip(scene.roles, tables, strict=True):
-        bad = _bad_cells(values, scene.kind(key), scene.labels, loss.spare_class())
-        if bad.any():
-            raise _cell_error(scene, key, first_cell(bad))
+        kind = scene.kind(key)
+        for rows in row_blocks(values.shape) if touched is None else blocks:
+            if (bad := _bad_cells(values[rows], kind, scene.labels, loss.spare_class())).any():
+                raise _cell_error(scene, key, _first_among(rows, bad))
     loss.check(tables)
     problem = Problem(scene.activation_function, loss, tables, 0, scene.outer_temperature())
-    if scene.activation and (outside := problem.outside_domain()) is not None and outside.any():
-        if loss.takes_boxes():  # every activation keeps the order within a row
-            cell = first_cell(outside)
-            if cause := cell_fault(scene.predictions, cell, kinds.BOX, scene.labels, None):
-                raise fault(scene, PREDICTIONS, cell, cause, "crossed")
-        cause = Message(
-            "{activation} turns it into {value}, which this loss does not take.",
-            activation=scene.activation,
-            value=f"{problem.activated()[0][first_cell(outside)]:.4g}",
-        )
-        raise fault(scene, PREDICTIONS, first_cell(outside), cause, "bad_activation")
+    for rows in blocks if scene.activation else ():
+        if (outside := problem.part(rows).outside_domain()) is not None and outside.any():
+            raise _activation_error(scene, problem, _first_among(rows, outside))
     return problem
+
+
+def _first_among(rows: slice | np.ndarray, marked: Mask) -> Cell:
+    row, column = first_cell(marked)
+    return rows.start + row if isinstance(rows, slice) else int(rows[row]), column
+
+
+def _activation_error(scene: Scene, problem: Problem, cell: Cell) -> InputError:
+    # Every activation keeps the order within a row.
+    crossed = cell_fault(scene.predictions, cell, kinds.BOX, scene.labels, None)
+    if problem.loss.takes_boxes() and crossed:
+        return fault(scene, PREDICTIONS, cell, crossed, "crossed")
+    cause = Message(
+        "{activation} turns it into {value}, which this loss does not take.",
+        activation=scene.activation,
+        value=f"{problem.row(cell[0]).activated()[0][0, cell[1]]:.4g}",
+    )
+    return fault(scene, PREDICTIONS, cell, cause, "bad_activation")
 
 
 def cell_fault(
@@ -46,7 +59,7 @@ def cell_fault(
     """What is wrong with one cell, whatever else is wrong."""
     values, column = np.array([[table.value(cell)]]), 0
     if isinstance(kind, kinds.Box) and table.has(cell):  # a corner is judged by the opposite one
-        values, column = table.values[None, cell[0]], cell[1]
+        values, column = table.values[cell[0]][None], cell[1]
     is_bad = _bad_cells(values, kind, labels, spare_class)[0, column]
     return _cause(table, cell, kind, labels)[1] if is_bad else None
 
@@ -84,7 +97,7 @@ def _check_shape(scene: Scene, key: str) -> None:
 @quietly
 def _bad_cells(values: Array, kind: Kind, labels: Labels, spare_class: int | None) -> Mask:
     if kind.holds_classes:
-        exists = (values >= 0) & (values < labels.columns) & (values % 1 == 0)
+        exists = (values >= 0) & (values < labels.columns) & (values == np.floor(values))
         return ~exists if spare_class is None else ~exists & (values != spare_class)
     empty = np.isnan(values)
     return empty if kind.domain == kinds.EVERYWHERE else empty | kind.outside(values)

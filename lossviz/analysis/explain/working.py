@@ -1,5 +1,6 @@
 """Every intermediate of the loss, as the formula itself records them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,7 +40,7 @@ class Working:
         return self.evaluation.value
 
     @quietly
-    def total(self, columns: range) -> Total:
+    def total(self, columns: Sequence[int]) -> Total:
         """The terms that show in `columns`, and one addend for all the others."""
         evaluation = self.evaluation
         if evaluation.loss.by_column:
@@ -49,7 +50,7 @@ class Working:
         sums, rests = [], []
         for term, by_row in zip(self.terms, evaluation.row_sums, strict=True):
             own = columns if lacks_columns else range(term.shape[1])
-            shown = term[:, own.start : own.stop]
+            shown = term[:, own]
             is_short = len(self.terms) == 1 and shown.size <= _MOST_ADDENDS
             addends = shown.ravel().tolist() if is_short else [shown.sum()]
             if is_partial:
@@ -65,12 +66,12 @@ class Working:
             remark.filled(value=", ".join(map(brief, rests))) if rests else None,
         )
 
-    def _total_by_column(self, columns: range) -> Total:
+    def _total_by_column(self, columns: Sequence[int]) -> Total:
         """The first column's loss is written out, and the others' follow as numbers."""
         loss, sums = self.evaluation.loss, self.evaluation.sums
         losses = loss.finish(sums, 1)
-        first = loss.finish_text([brief(each[columns.start]) for each in sums], 1)
-        addends = [bracketed(first), *map(operand, losses[columns.start + 1 : columns.stop])]
+        first = loss.finish_text([brief(each[columns[0]]) for each in sums], 1)
+        addends = [bracketed(first), *map(operand, losses[[*columns[1:]]])]
         remark = Message("each column’s own loss, from its sums over all the rows")
         if len(columns) < len(losses):
             addends.append(operand(rest := sum_outside(losses, columns)))
@@ -89,6 +90,6 @@ def working(evaluation: Evaluation, rows: range) -> Working:
 
 
 @quietly
-def sum_outside(values: Array, shown: range) -> float:
+def sum_outside(values: Array, shown: Sequence[int]) -> float:
     """Along the last axis. Taking what is shown away from the total fails on one huge term."""
-    return float(values[..., : shown.start].sum() + values[..., shown.stop :].sum())
+    return float(np.delete(values, shown, axis=-1).sum())

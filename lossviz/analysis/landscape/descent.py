@@ -27,13 +27,19 @@ def default_rate(scene: Scene) -> float:
     return 0.05 if np.isfinite(scene.kind(kinds.PREDICTIONS).limits).all() else 0.3
 
 
+def can_move_all(scene: Scene) -> bool:
+    return 2 * scene.predictions.values.size <= _MOST_KEPT_CELLS
+
+
 class Descent:
     """Steps are worked out when they are first asked for."""
 
     def __init__(self, start: Evaluation, cells: Sequence[Cell]) -> None:
         self._cells = cells
         self._steps = [start]
-        self.length = max(min(STEPS, _MOST_KEPT_CELLS // start.problem.inputs.size), 2)
+        # Each step keeps the whole table if it may move all of it, and otherwise its rows' sums.
+        kept = start.problem.inputs.size if can_move_all(start.scene) else start.row_sums.size
+        self.length = max(min(STEPS, _MOST_KEPT_CELLS // kept), 2)
         self.stopped: Message | None = None
 
     def forget_after(self, step: int) -> None:
@@ -70,7 +76,8 @@ class Descent:
             slopes = np.ravel(Slice(now, self._cells, as_dragged=True).slopes(*before[:, None]))
         after = before - rate * slopes
         start = self._steps[0]
-        largest = np.abs(np.nan_to_num(start.problem.inputs, posinf=0, neginf=0)).max()
+        moved = start.problem.inputs[slice(None) if moves_all else [r for r, _ in self._cells]]
+        largest = np.abs(np.nan_to_num(moved, posinf=0, neginf=0)).max()
         size = 1 + largest + abs(start.value)
         if (np.isfinite(before) & ~(np.abs(after) < min(1e9 * size, LARGEST))).any():
             raise InputError(Message("The step is too large."))

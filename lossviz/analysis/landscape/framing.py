@@ -21,6 +21,12 @@ _FAR_SIDE = 2
 _UNDER, _OVER = 0.19, 0.07
 
 
+def opening_row(evaluation: Evaluation) -> int:
+    """The first; but of many axes, where that is a corner or padding, the worst."""
+    losses = evaluation.row_losses
+    return int(losses.argmax()) if evaluation.scene.tensor_shape and losses is not None else 0
+
+
 def default_axes(evaluation: Evaluation, row: int = 0) -> tuple[Cell, ...]:
     """A row's true class and its strongest rival, or else the two cells that it starts with."""
     problem = evaluation.problem
@@ -34,8 +40,8 @@ def default_axes(evaluation: Evaluation, row: int = 0) -> tuple[Cell, ...]:
     true = [int(c) for c in pair.loss.cell_targets(pair.tables).argmax(axis=1)]
     if columns == 2 and rows > 1 and problem.kind is kinds.DISTRIBUTION:
         return (row, true[0]), (below, true[1])  # one of two probabilities fixes the other
-    rival = next(int(c) for c in np.argsort(-pair.inputs[0], kind="stable") if c != true[0])
-    return (row, true[0]), (row, rival)
+    rival = int(np.delete(pair.inputs[0], true[0]).argmax())
+    return (row, true[0]), (row, rival + (rival >= true[0]))
 
 
 @quietly

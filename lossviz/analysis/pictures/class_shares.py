@@ -34,7 +34,7 @@ from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX, tempered
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, legible
 from lossviz.text.message import Message, tr
 
 _LEAST_SHARE = kinds.PROBABILITY.limits[0]
@@ -42,7 +42,9 @@ _LEAST_SHARE = kinds.PROBABILITY.limits[0]
 
 def draw(subject: Subject, as_distributions: bool = False) -> Figure:
     row = _Row(subject, as_distributions)
-    panes = [row.bars(), row.split() if row.true_class is None else row.cost()]
+    panes = [row.bars()]
+    if not row.is_ignored:
+        panes.append(row.split() if row.true_class is None else row.cost())
     if not as_distributions and subject.scene.kind(PREDICTIONS).domain != kinds.PROBABILITY.domain:
         panes.insert(0, row.inputs())
     panes[1:] = [pane._replace(title=f"→ {pane.title}") for pane in panes[1:]]
@@ -98,7 +100,7 @@ class _Row:
             return (
                 labels.column(column)
                 if len(outputs) <= 3
-                else labels.given_name(column) or str(column)
+                else legible(labels.given_name(column)) or str(column)
             )
 
         self._ticks = [(slot + 0.5, name(c)) for slot, c in enumerate(self.columns)]
@@ -115,7 +117,7 @@ class _Row:
         reach = 1.5 * min(scene.temperature, 1)
         is_near = not (np.abs(shown) > 20 * reach).all()
         span = self._subject.frames.span("inputs", np.append(shown, [-reach, reach] * is_near))
-        base = min(max(0, span[0]), span[1])
+        base = 0 if span[0] <= 0 <= span[1] else span[0]
         marks: list[Mark] = [Stroke(points((0, base), (len(self.columns), base)), "muted", 0.3)]
         for centre, cell in self._slots():
             for place, key in enumerate(keys):
@@ -140,7 +142,7 @@ class _Row:
         return self.block.handle(key, cell, at, axis, link=link, to_value=to_value)
 
     def bars(self) -> Pane:
-        is_paired = self.true_class is None
+        is_paired = self.true_class is None and not self.is_ignored
         sides: list[tuple[str, Array, float]] = [(PREDICTIONS, self._shares, -0.21 * is_paired)]
         sides += [(self._other, self._true, 0.21)] * is_paired
         span = self._subject.frames.span("shares", [0, 1, *self._shares[self.columns]], (0, 0.22))

@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from lossviz.analysis.evaluation.column_order import is_wide
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.row_notes import window_around
@@ -63,12 +64,13 @@ class Subject:
         return self.block(max(most // self.scene.predictions.shape[1], 1), most)
 
     def leading_columns(self, importance: Array, most: int) -> list[int]:
-        """In their own order, with the selected one among them."""
+        """With the selected one among them: in their own order, or of a wide row by importance."""
 
         def choose() -> list[int]:
             ranks = np.nan_to_num(importance)
             ranks[self.selected[1]] = np.inf
-            return sorted(np.argpartition(-ranks, min(most, len(ranks)) - 1)[:most].tolist())
+            chosen = sorted(np.argpartition(-ranks, min(most, len(ranks)) - 1)[:most].tolist())
+            return sorted(chosen, key=lambda c: -importance[c]) if is_wide(self.scene) else chosen
 
         return self.frames.kept("columns", choose)
 

@@ -10,8 +10,8 @@ from lossviz.analysis.training.objective import Objective
 from lossviz.analysis.training.optimisers import optimiser_named
 from lossviz.analysis.training.planes import ParameterPlane, path_directions
 from lossviz.losses.numerics import Array, quietly
-from lossviz.scene.arguments import as_array
-from lossviz.scene.table import MAX_CELLS, check_size
+from lossviz.scene.arrays import as_array
+from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
@@ -19,6 +19,7 @@ from lossviz.text.message import Message
 _RUNAWAY = 1e12
 # A stretch takes a few milliseconds: so many steps, or so many numbers.
 _MOST_STEPS, _MOST_EFFORT = 60, 400_000
+_MOST_PATH_NUMBERS = 10_000_000
 
 
 class Schedule(NamedTuple):
@@ -147,13 +148,13 @@ class Trainer:
 
 
 def check_length(steps: int, parameters: int) -> None:
-    if (steps + 1) * parameters > MAX_CELLS:
+    if (steps + 1) * parameters > _MOST_PATH_NUMBERS:
         raise InputError(
             Message(
                 "A path holds at most {limit:,} numbers, so {count:,} parameters allow {steps:,} "
                 "steps.",
-                limit=MAX_CELLS,
+                limit=_MOST_PATH_NUMBERS,
                 count=parameters,
-                steps=max(MAX_CELLS // parameters - 1, 0),
+                steps=max(_MOST_PATH_NUMBERS // parameters - 1, 0),
             )
         )

@@ -1,5 +1,6 @@
 """Some columns of a sheet that may be one table, and what their numbers and names are like."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from lossviz.losses.numerics import Array, Mask, row_sum
 from lossviz.text.headers import shared_start
 from lossviz.text.numbers import exact
 
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 2_000_000
 # A few faulty rows do not change what a column is. The window marks them.
 _MOSTLY = 0.8
 
@@ -27,7 +28,12 @@ class Categories(NamedTuple):
 
 def sample_rows(sheet: Sheet) -> slice:
     """Spread over the whole sheet, since rows are often sorted by their label."""
-    return np.s_[:: -(-len(sheet.values) // _SAMPLE_ROWS)]
+    most = max(min(_SAMPLE_ROWS, _SAMPLE_CELLS // sheet.width), 1)
+    step = -(-len(sheet.values) // most)
+    # In an image, a step that shares a factor with its width would meet only a few columns.
+    while sheet.layout and math.gcd(step, sheet.layout.item_size) > 1:
+        step += 1
+    return np.s_[::step]
 
 
 def mostly(holds: Mask) -> bool:
@@ -95,7 +101,7 @@ class Block:
 
     @cached_property
     def sample(self) -> Array:
-        return self.sheet.values[sample_rows(self.sheet)][:, self.columns]
+        return self.sheet.values[sample_rows(self.sheet)][:, self.columns].astype(np.float64)
 
     @cached_property
     def numbers(self) -> Array:

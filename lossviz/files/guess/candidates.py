@@ -30,9 +30,9 @@ def blocks_of(sheets: Sequence[Sheet]) -> list[Block]:
     blocks: list[Block] = []
     for sheet in sheets:
         hint, count = sheet_hint(sheet, sheets), sheet.width
-        if sheet.axes is None or len(sheets) == 1:
+        if sheet.axes is None or (len(sheets) == 1 and not sheet.layout):
             blocks += _Columns(sheet, hint, range(count), has_ids=True).blocks()
-        elif count > 1 or len(sheets) == 2 or not _are_ids(sheet.values, [hint], False)[0]:
+        elif count > 1 or len(sheets) <= 2 or not _are_ids(sheet.values, [hint], False)[0]:
             blocks.append(Block(sheet, range(count), hint))
     return blocks
 
@@ -59,7 +59,7 @@ def _are_ids(values: Array, hints: Sequence[Hint], spares_last: bool) -> Mask:
 class _Columns:
     def __init__(self, sheet: Sheet, hint: Hint, columns: Sequence[int], has_ids: bool) -> None:
         self._sheet, self._hint = sheet, hint
-        self._sample = sample = sheet.values[sample_rows(sheet)]
+        self._sample = sample = sheet.values[sample_rows(sheet)].astype(np.float64)
         self._words = [words_of(name) for name in sheet.columns or [""] * sample.shape[1]]
         self._hints = [hint_of(words) for words in self._words]
         is_empty = np.isnan(sample)

@@ -94,6 +94,7 @@ def _two_arrays(
         return options[0]
     first, second = blocks
     is_reversed = first.hint is Hint.TARGET or second.hint.says_prediction
+    is_reversed |= first.width == 1 < second.width and first.is_whole
     if predictions.sheet is second.sheet if predictions else is_reversed:
         first, second = second, first
     return _as_given(first, second)

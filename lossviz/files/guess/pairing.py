@@ -1,5 +1,6 @@
 """One way to read a file: these predictions against those targets, with this loss."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,12 +10,17 @@ from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.files.guess.block import Block, sample_rows
 from lossviz.files.guess.classes import Coding
 from lossviz.files.guess.hints import Hint
+from lossviz.files.guess.row_names import name_column, names_in
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import LOG_PROBABILITY, PREDICTIONS, SIGN, TARGETS
 from lossviz.losses.numerics import Array, one_hot, quietly
+from lossviz.scene.layout import Layout
+from lossviz.scene.names import with_row_names
 from lossviz.scene.scene import Scene
+from lossviz.scene.tensors import with_class_axis
+from lossviz.text.errors import InputError
 from lossviz.text.headers import class_names
 from lossviz.text.message import Message
 
@@ -54,7 +60,7 @@ class Pairing:
     @cached_property
     def wanted(self) -> Array:
         """The targets of that sample, shaped like `outputs`."""
-        values = self._target_values(sample_rows(self.targets.sheet))
+        values = self._target_values(sample_rows(self.predictions.sheet))
         count = self.predictions.width
         if values.shape[1] == 1 < count:
             return np.where(values >= 0, one_hot(values, count), np.nan)
@@ -90,13 +96,31 @@ class Pairing:
         _, second, *others = loss_named(loss or self.loss).roles
         # The columns that the predictions are measured against may be a teacher's.
         key = TARGETS if others else second.key
+        if self._scale != 1:
+            predictions = replace(predictions, values=predictions.values / np.float64(self._scale))
         tables = {
-            PREDICTIONS: Sheet(predictions.values / self._scale, predictions.texts).as_table(),
+            PREDICTIONS: predictions.as_table(),
             key: Sheet(values, texts).as_table(),
         }
         own = loss if loss and key != TARGETS else self.loss
-        scene = Scene(own, tables, class_names=self._class_names())
-        return (switch_loss(scene, loss) if loss and loss != own else scene).as_origin()
+        layout = predictions.layout or Layout()
+        scene = self._named(Scene(own, tables, class_names=self._class_names(), layout=layout))
+        scene = switch_loss(scene, loss) if loss and loss != own else scene
+        is_open = scene.has_columns(scene.second_key) and not layout.is_guessed
+        if loss and is_open and (shape := scene.tensor_shape) and scene.loss_type.per_row:
+            scene = with_class_axis(scene, len(shape) - 1 if scene.loss_type.takes_last_axis else 1)
+        return scene.as_origin()
+
+    @cached_property
+    def name_column(self) -> Block | None:
+        return name_column([self.predictions, self.targets])
+
+    def _named(self, scene: Scene) -> Scene:
+        index = self.predictions.sheet.index or self.targets.sheet.index
+        names = names_in(self.name_column) if self.name_column else index
+        with suppress(InputError):  # they are another sheet's, which has other rows
+            return with_row_names(scene, np.array(names, object))
+        return scene
 
     @property
     def _finite_rows(self) -> tuple[Array, Array]:
@@ -109,7 +133,7 @@ class Pairing:
         return 100 if takes_probabilities and self.predictions.is_in_percent else 1
 
     def _target_values(self, rows: slice) -> Array:
-        values = self.targets.sheet.values[rows][:, self.targets.columns]
+        values = self.targets.sheet.values[rows].take(self.targets.columns, axis=1)
         if self.coding.classes and (categories := self.targets.categories):
             classes = [self.coding.classes.get(name, np.nan) for name in categories.names]
             coded = np.array([*classes, np.nan])[categories.places[rows], None]

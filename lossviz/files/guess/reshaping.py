@@ -9,6 +9,8 @@ import numpy as np
 
 from lossviz.files.guess.block import Block
 from lossviz.files.guess.hints import Hint
+from lossviz.files.guess.many_axes import laid_out
+from lossviz.files.guess.row_names import with_named_arrays
 from lossviz.files.tables.sheet import Sheet, joined
 from lossviz.scene.table import check_size
 from lossviz.text.message import Message, tr
@@ -20,7 +22,7 @@ _RUN_WORDS = {"model", "epoch", "run", "seed", "step", "checkpoint", "method", "
 
 def prepared(sheets: Sequence[Sheet]) -> list[Sheet]:
     """Ready for the guess. Where there are several, each has a name, and ids are in one order."""
-    sheets = [_named(sheet, place, len(sheets)) for place, sheet in enumerate(sheets)]
+    sheets = laid_out([_named(sheet, place, len(sheets)) for place, sheet in enumerate(sheets)])
     first, *others = (
         _unstacked(_with_confidence_resolved(_with_lists_spread(sheet)))
         if 1 < len(sheet.columns) <= _MOST_COLUMNS
@@ -36,12 +38,13 @@ def prepared(sheets: Sequence[Sheet]) -> list[Sheet]:
             row_of = {name: row for row, name in enumerate(ids[1])}
             sheet = _rows(sheet, np.array([row_of[name] for name in ids[0]]))
         done.append(sheet)
-    return done
+    return with_named_arrays(done)
 
 
 def have_same_rows(first: Sheet, second: Sheet) -> bool:
     ids = None if first is second else _shared_ids(first, second)
-    return len(first.values) == len(second.values) and (not ids or ids[0] == ids[1])
+    own, other = ((len(s.values), s.layout and s.layout.inner) for s in (first, second))
+    return own == other and (not ids or ids[0] == ids[1])
 
 
 def _named(sheet: Sheet, place: int, count: int) -> Sheet:
@@ -132,7 +135,8 @@ def _unstacked(sheet: Sheet) -> Sheet:
                 if first not in shared and block.columns != column.columns
             ]
             remark = Message("Each value of “{name}” is taken as a model.", name=column.headers[0])
-            return _joined(sheet, [each.as_sheet() for each in shared] + own).with_remarks(remark)
+            parts = [each.as_sheet() for each in shared] + own
+            return replace(_joined(sheet, parts), index=()).with_remarks(remark)
     return sheet
 
 
@@ -151,7 +155,8 @@ def _columns(sheet: Sheet) -> list[Block]:
 
 
 def _rows(sheet: Sheet, rows: np.ndarray) -> Sheet:
-    return sheet.rearranged(lambda cells: cells[rows])
+    index = [sheet.index[row] for row in rows] if sheet.index else ()
+    return replace(sheet.rearranged(lambda cells: cells[rows]), index=index)
 
 
 def _joined(sheet: Sheet, parts: list[Sheet]) -> Sheet:

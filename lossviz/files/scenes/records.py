@@ -1,8 +1,10 @@
 """A scene or a lesson as the records that are saved."""
 
+from itertools import pairwise
 from typing import Annotated
 
 from msgspec import Meta, Raw, field
+from msgspec.structs import asdict
 
 from lossviz.analysis.compare.chart import AXES, losses_along
 from lossviz.files.scenes.migrations import with_neuron
@@ -19,11 +21,16 @@ from lossviz.files.scenes.record_parts import (
 from lossviz.files.scenes.training_record import TrainingRecord, training_from, training_record
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import can_compare, loss_named
+from lossviz.scene.layout import Layout
 from lossviz.scene.lesson import Change, Lesson, Step
 from lossviz.scene.pages import LossChart, Model, Models, PageSetups
 from lossviz.scene.scene import Scene
+from lossviz.scene.table import MAX_CELLS
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
+
+# NumPy's own limit.
+_MOST_AXES = 64
 
 
 class ChartRecord(Record):
@@ -43,6 +50,15 @@ class ModelsRecord(Record):
     sides: tuple[ModelRecord, ModelRecord]
     targets: Raw
     class_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+
+
+class LayoutRecord(Record):
+    axis: Index
+    inner: tuple[Annotated[int, Meta(ge=1, le=MAX_CELLS)], ...] = ()
+    removed: tuple[Annotated[int, Meta(ge=0, lt=2**40)], ...] = ()
+    item_names: tuple[str, ...] = ()
+    is_guessed: bool = False
 
 
 class SceneRecord(Record):
@@ -53,6 +69,7 @@ class SceneRecord(Record):
     class_names: tuple[str, ...] = ()
     row_names: tuple[str, ...] = ()
     axes: tuple[tuple[Index, Index], ...] = ()
+    layout: LayoutRecord | None = None
     train: TrainingRecord | None = None
     # In its place in formats 1 and 2.
     training: TrainingRecord | None = None
@@ -125,6 +142,7 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
         scene.class_names,
         scene.row_names,
         scene.axes,
+        LayoutRecord(**vars(scene.layout)) if scene.layout else None,
     )
     if own := scene.pages.training:
         record.train = training_record(own, store)
@@ -134,7 +152,9 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
         a, b = (
             ModelRecord(m.loss, m.activation, store(m.predictions), m.name) for m in models.sides
         )
-        record.models = ModelsRecord((a, b), store(models.targets), models.class_names)
+        record.models = ModelsRecord(
+            (a, b), store(models.targets), models.class_names, models.row_names
+        )
     return record
 
 
@@ -152,6 +172,7 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
             _models_from(record.models, fetch) if record.models else None,
         ),
         record.row_names,
+        _layout_from(record.layout) if record.layout else None,
     )
     for role in scene.loss_type.roles:
         if role.key not in scene.tables:
@@ -161,6 +182,15 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
     if scene.axes and not (are_two and all(map(scene.predictions.has, scene.axes))):
         raise InputError(Message("its axes are not two cells of the predictions."))
     return with_neuron(scene, training_from(record.training, fetch)) if record.training else scene
+
+
+def _layout_from(record: LayoutRecord) -> Layout:
+    layout = Layout(**asdict(record))
+    is_ordered = all(a < b for a, b in pairwise(layout.removed))
+    fits = layout.axis <= len(layout.inner) + 1 < _MOST_AXES and layout.item_size <= MAX_CELLS
+    if not (fits and is_ordered):
+        raise InputError(Message("its layout is that of no tensor."))
+    return layout
 
 
 def _chart_from(record: ChartRecord) -> LossChart:
@@ -176,4 +206,4 @@ def _models_from(record: ModelsRecord, fetch: Fetch) -> Models:
         activation_named(side.activation)
         require(can_compare(loss_named(side.loss)), side.loss)
     a, b = (Model(m.loss, m.activation, fetch(m.predictions), m.name) for m in record.sides)
-    return Models((a, b), fetch(record.targets), record.class_names)
+    return Models((a, b), fetch(record.targets), record.class_names, record.row_names)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Raw
 
 from lossviz.files.disk import reading_from, writing_to
+from lossviz.files.scenes.packed_table import Texts, packed, unpacked
 from lossviz.files.scenes.record_parts import Record
 from lossviz.files.scenes.records import SceneRecord, from_record, to_record
 from lossviz.files.tables.binary import array_header
@@ -16,7 +17,9 @@ from lossviz.scene.table import Table
 
 class _TableRecord(Record):
     array: str
-    texts: list[tuple[int, int, str]]
+    texts: Texts
+    # Rows that have arrays of their own.
+    edited: tuple[int, ...] = ()
 
 
 def write_recovery(scene: Scene, path: Path) -> None:
@@ -24,9 +27,9 @@ def write_recovery(scene: Scene, path: Path) -> None:
 
     def store(table: Table) -> Raw:
         name = f"table{len(arrays)}"
-        arrays[name] = table.values
-        texts = [(row, column, text) for (row, column), text in table.texts.items()]
-        return Raw(msgspec.json.encode(_TableRecord(name, texts)))
+        arrays[name], edited, texts = packed(table)
+        arrays.update({f"{name}_{row}": numbers for row, numbers in edited.items()})
+        return Raw(msgspec.json.encode(_TableRecord(name, texts, tuple(edited))))
 
     record = msgspec.json.encode(to_record(scene, store))
     with writing_to(path) as file:
@@ -42,7 +45,8 @@ def read_recovery(path: Path, shapes_only: bool = False) -> Scene:
             if shapes_only:
                 with arrays.zip.open(f"{record.array}.npy") as member:
                     return Table(np.broadcast_to(1.0, array_header(member)[0]))
-            return Table(arrays[record.array], {(r, c): text for r, c, text in record.texts})
+            edited = {row: arrays[f"{record.array}_{row}"] for row in record.edited}
+            return unpacked(arrays[record.array], edited, record.texts)
 
         record = msgspec.json.decode(arrays["scene"].tobytes(), type=SceneRecord)
         return from_record(record, fetch).as_origin()

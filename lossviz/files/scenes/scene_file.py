@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct, field
 
 from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
 from lossviz.files.scenes import records
 from lossviz.files.scenes.migrations import with_first_neuron
+from lossviz.files.scenes.packed_table import Texts, packed, unpacked
 from lossviz.files.scenes.record_parts import Record
 from lossviz.files.scenes.records import LessonRecord, SceneRecord
 from lossviz.files.tables.refusals import ragged
+from lossviz.losses.numerics import row_blocks
 from lossviz.scene.lesson import Lesson, check_length
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS, Table, check_size
@@ -21,14 +23,25 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 # `docs/files.md` says what each version added.
-VERSION = 3
+VERSION = 4
 _MOST_BYTES = 4_000_000_000
-_CHUNK_CELLS = 100_000
+_CHUNK_CELLS, _MOST_CELLS_AS_TEXT = 100_000, 1_000_000
 
 
 class _Header(Struct):
     format: Literal["lossviz"]
     version: int
+
+
+class _PackedTable(Record):
+    """Bytes are saved in base64, row after row."""
+
+    dtype: Literal["<f2", "<f4", "<f8"]
+    shape: tuple[Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]
+    data: memoryview
+    # Rows in float64 that replace those in the data.
+    edited: dict[int, memoryview] = field(default_factory=dict)
+    texts: Texts = field(default_factory=list)
 
 
 class _File(Record):
@@ -87,19 +100,33 @@ def _check_limits(content: Scene | Lesson) -> None:
 
 def _store(table: Table) -> Raw:
     """An empty cell is null; ±∞ and unreadable text are strings."""
-    step = max(_CHUNK_CELLS // table.shape[1], 1)
+    if table.values.size > _MOST_CELLS_AS_TEXT:
+        base, edited, texts = packed(table)
+        dtype: Any = base.dtype.newbyteorder("<").str
+        rows_edited = {row: _bytes(numbers, "<f8") for row, numbers in edited.items()}
+        record = _PackedTable(dtype, table.shape, _bytes(base, dtype), rows_edited, texts)
+        return Raw(msgspec.json.encode(record))
     lines: list[bytes] = []
-    for start in range(0, table.shape[0], step):
+    for part in row_blocks(table.shape, _CHUNK_CELLS):
         stop_if_cancelled()
-        block = table.values[start : start + step]
+        block = table.values[part]
         rows = block.tolist()
         for row, column in np.argwhere(~np.isfinite(block)).tolist():
-            rows[row][column] = table.text((start + row, column)) or None
+            rows[row][column] = table.text((part.start + row, column)) or None
         lines += map(msgspec.json.encode, rows)
     return Raw(b"[\n" + b",\n".join(lines) + b"]")
 
 
+def _bytes(numbers: np.ndarray, dtype: str) -> memoryview:
+    return np.ascontiguousarray(numbers, dtype).view(np.uint8).ravel().data
+
+
 def _fetch(raw: Raw) -> Table:
+    if memoryview(raw)[0] == ord("{"):
+        own = msgspec.json.decode(raw, type=_PackedTable)
+        check_size(own.shape[0] * own.shape[1])
+        edited = {row: np.frombuffer(data, "<f8") for row, data in own.edited.items()}
+        return unpacked(np.frombuffer(own.data, own.dtype).reshape(own.shape), edited, own.texts)
     text = bytes(raw)
     if len(text) > MAX_CELLS and b'"' not in text:
         check_size(text.count(b",") + 1)

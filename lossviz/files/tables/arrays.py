@@ -10,9 +10,8 @@ from enum import IntEnum, auto
 
 from lossviz.files.tables.brackets import BUILDER, Group, parse_brackets
 from lossviz.files.tables.marks import comma_question
-from lossviz.files.tables.refusals import array_left_out, no_numbers, ragged, shortened
+from lossviz.files.tables.refusals import no_numbers, ragged, shortened
 from lossviz.files.tables.sheet import Comma, Progress, Reading, Sheet, read_cell, read_cells
-from lossviz.scene.arguments import too_many_axes
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -85,11 +84,7 @@ def read_arrays(text: str, reading: Reading, progress: Progress) -> list[Sheet]:
         raise InputError(Message("There is no array or table in this."))
     if len(others) > 1 and all(not each.name and each.shape == first.shape for each in others):
         arrays = [replace(_stacked(arrays), name=first.name)]  # rows that a loop printed
-    tables = [array for array in arrays if len(array.shape) < 3]
-    if len(tables) < 2:
-        return [_sheet(array) for array in arrays]
-    remarks = [array_left_out(each.name, each.shape) for each in arrays if len(each.shape) > 2]
-    return [_sheet(array).with_remarks(*remarks) for array in tables]
+    return [_sheet(array) for array in arrays]
 
 
 def _with_commas_settled(found: re.Match[str], reading: Reading) -> str:
@@ -305,15 +300,13 @@ def _stacked(parts: list[_Array]) -> _Array:
 
 
 def _sheet(array: _Array) -> Sheet:
-    if len(array.shape) > 2:
-        raise InputError(too_many_axes(array.shape))
     if not array.cells:
         raise no_numbers()
     check_size(len(array.cells))
-    sheet = read_cells(array.cells, array.shape[1] if len(array.shape) == 2 else 1)
+    sheet = read_cells(array.cells, array.shape[-1] if len(array.shape) > 1 else 1)
     if sheet.texts is not None and any("..." in text for text in set(sheet.texts.flat)):
         raise shortened()
-    return replace(sheet, name=array.name, axes=len(array.shape))
+    return sheet.as_array(array.shape, array.name)
 
 
 def _not_plain(text: str) -> InputError:

@@ -1,9 +1,9 @@
-"""NumPy's files, and zip archives. Sizes are checked before anything is unpacked."""
+"""NumPy's files, safetensors and zip archives. Sizes are checked before anything is unpacked."""
 
 import math
+import re
 import zipfile
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -11,13 +11,15 @@ import numpy as np
 
 from lossviz.files.tables.refusals import array_left_out, no_numbers
 from lossviz.files.tables.sheet import Reading, Sheet, read_cells
-from lossviz.scene.arguments import too_many_axes
-from lossviz.scene.table import check_size
+from lossviz.scene.arrays import as_floats
+from lossviz.scene.layout import Shape
+from lossviz.scene.table import MAX_CELLS, check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 MOST_UNPACKED = 600_000_000
 _READABLE_KINDS = "biufUS"
+_SAFETENSORS_TYPES = re.compile(r"BOOL|[IU]\d+|B?F16|F32|F64")
 
 
 def read_npy(path: Path) -> list[Sheet]:
@@ -28,26 +30,57 @@ def read_npy(path: Path) -> list[Sheet]:
 def read_npz(path: Path, reading: Reading) -> list[Sheet]:
     with open_archive(path) as archive:
         members = {member.removesuffix(".npy"): member for member in archive.namelist()}
-        remarks = {}
-        for name, member in members.items():
-            with archive.open(member) as file:
+
+        def describe(name: str) -> tuple[Shape, str]:
+            with archive.open(members[name]) as file:
                 shape, dtype = array_header(file)
-            if dtype.kind not in _READABLE_KINDS:
-                remarks[name] = Message(
-                    "The array “{name}” holds {kind} data, so it is left out.",
-                    name=name,
-                    kind=dtype.name,
-                )
-            elif len(shape) not in (1, 2):
-                remarks[name] = array_left_out(name, shape)
-        if len(remarks) == len(members) or reading.sheet in members:
-            remarks = {}
+            return shape, "" if dtype.kind in _READABLE_KINDS else dtype.name
 
         def read(name: str) -> Sheet:
             with archive.open(members[name]) as file:
-                return _stored_array(file, name).with_remarks(*remarks.values())
+                return _stored_array(file, name)
 
-        return sheets_with_numbers([n for n in members if n not in remarks], read, reading)
+        return _named_arrays({name: describe(name) for name in members}, read, reading)
+
+
+def read_safetensors(path: Path, reading: Reading) -> list[Sheet]:
+    import ml_dtypes  # noqa: F401  (it gives NumPy a bfloat16)
+    from safetensors import safe_open
+
+    with safe_open(path, "numpy") as file:
+
+        def describe(name: str) -> tuple[Shape, str]:
+            part = file.get_slice(name)
+            dtype = part.get_dtype()
+            return tuple(part.get_shape()), "" if _SAFETENSORS_TYPES.fullmatch(dtype) else dtype
+
+        def read(name: str) -> Sheet:
+            shape, unreadable = describe(name)
+            if unreadable:
+                raise _not_numbers(unreadable)
+            check_size(math.prod(shape))
+            return _sheet(file.get_tensor(name), name)
+
+        # In the order in which they lie in the file, which need not be that of their names.
+        return _named_arrays({name: describe(name) for name in file.offset_keys()}, read, reading)
+
+
+def _named_arrays(
+    arrays: Mapping[str, tuple[Shape, str]], read: Callable[[str], Sheet], reading: Reading
+) -> list[Sheet]:
+    """Each has its shape, and its type if that cannot be read. Some may be left out."""
+    remarks = {}
+    for name, (shape, unreadable) in arrays.items():
+        if unreadable:
+            message = Message("The array “{name}” holds {kind} data, so it is left out.")
+            remarks[name] = message.filled(name=name, kind=unreadable)
+        elif not shape or (len(shape) > 2 and math.prod(shape) > MAX_CELLS):
+            remarks[name] = array_left_out(name, shape)
+    is_too_large = any(math.prod(shape) > MAX_CELLS for shape, _ in arrays.values())
+    if len(arrays) - len(remarks) < 1 + is_too_large or reading.sheet in arrays:
+        remarks = {}
+    names = [name for name in arrays if name not in remarks]
+    return sheets_with_numbers(names, lambda n: read(n).with_remarks(*remarks.values()), reading)
 
 
 def sheets_with_numbers(
@@ -70,10 +103,12 @@ def open_archive(path: Path) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(path)
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
         archive.close()
-        raise InputError(
-            Message("It unpacks to more than {limit} MB.", limit=MOST_UNPACKED // 10**6)
-        )
+        raise unpacks_too_far()
     return archive
+
+
+def unpacks_too_far() -> InputError:
+    return InputError(Message("It unpacks to more than {limit} MB.", limit=MOST_UNPACKED // 10**6))
 
 
 def array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
@@ -87,18 +122,21 @@ def array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
 def _stored_array(file: IO[bytes], name: str) -> Sheet:
     shape, dtype = array_header(file)
     if dtype.kind not in _READABLE_KINDS:
-        raise InputError(
-            Message("It holds {kind} data, not numbers. Pickles are never opened.", kind=dtype.name)
-        )
-    if len(shape) > 2:
-        raise InputError(too_many_axes(shape))
+        raise _not_numbers(dtype.name)
     check_size(math.prod(shape) * max(dtype.itemsize // 64, 1))
     file.seek(0)
-    array = np.lib.format.read_array(file, allow_pickle=False)
+    return _sheet(np.lib.format.read_array(file, allow_pickle=False), name)
+
+
+def _sheet(array: np.ndarray, name: str) -> Sheet:
     if not array.size:
         raise no_numbers()
-    table = array if array.ndim == 2 else array.reshape(-1, 1)
-    if dtype.kind not in "US":
-        return Sheet(table.astype(np.float64, order="C"), name=name, axes=array.ndim)
-    words = np.strings.decode(table, "utf-8", "replace") if dtype.kind == "S" else table
-    return replace(read_cells(words.ravel().tolist(), table.shape[1]), name=name, axes=array.ndim)
+    if array.dtype.kind not in "US":
+        return Sheet(as_floats(array)).as_array(array.shape, name)
+    words = np.strings.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array
+    return read_cells(words.ravel().tolist(), 1).as_array(array.shape, name)
+
+
+def _not_numbers(kind: str) -> InputError:
+    message = Message("It holds {kind} data, not numbers. Pickles are never opened.", kind=kind)
+    return InputError(message)

@@ -32,7 +32,7 @@ def decoded(data: bytes, reading: Reading) -> str:
         and ("16" not in match.encoding or re.search("[0-9\n]", text))
     }
     if not texts:
-        raise InputError(Message("It is not text, xlsx, npy or npz."))
+        raise InputError(Message("It is not text, xlsx, npy, npz, safetensors or Parquet."))
     oddness = {encoding: _oddness(text, encoding) for encoding, text in texts.items()}
     best, *rivals = (name for name in texts if oddness[name] == min(oddness.values()))
     if rivals and {best, *rivals} == set(_LEGACY):

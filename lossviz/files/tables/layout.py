@@ -86,6 +86,10 @@ def sheet_from_rows(
     gaps = [at for gap in gaps if 0 < (at := gap - layout.first_row) < len(sheet.values)]
     # Under an index even an empty sample has its label, and a file's header keeps rows paired.
     are_spacers = bool(index or (names and reading.is_file))
+    if index and not np.array_equal(sheet.values[:, index - 1], np.arange(len(sheet.values))):
+        sheet = replace(
+            sheet, index=[sheet.text(row, index - 1) for row in range(len(sheet.values))]
+        )
     return _with_gaps(_without_empty_edges(sheet, index), gaps, are_spacers)
 
 

@@ -16,6 +16,7 @@ from lossviz.files.tables.delimited import read_delimited
 from lossviz.files.tables.encoding import decoded
 from lossviz.files.tables.json_records import read_records
 from lossviz.files.tables.marks import comma_question
+from lossviz.files.tables.parquet import read_parquet
 from lossviz.files.tables.refusals import no_numbers, several_arrays
 from lossviz.files.tables.sheet import Progress, Reading, Sheet
 from lossviz.files.tables.totals import without_totals
@@ -27,6 +28,7 @@ from lossviz.text.numbers import plain_punctuation
 
 MOST_BYTES = 300_000_000
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt")
+_RAW = (".npy", ".npz", ".safetensors", ".parquet", ".pq")
 # No-break spaces that part two numbers, and not the thousands of one.
 _SPACED_APART = re.compile(r"\d[\xa0\u202f](?!\d{3}\b)[-\d]|[.,]\d+[\xa0\u202f]\d")
 _MARKS = {"【": "[", "】": "]", "、": ",", "\ufeff": "", "\u200b": ""}
@@ -51,7 +53,7 @@ def parse_table(text: str) -> Numbers:
 
 
 def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Numbers:
-    """Read a text, xlsx, npy or npz file. `sheet` names one of several sheets or arrays."""
+    """Read a file of tables or arrays. `sheet` names one of several sheets or arrays."""
     sheets = sheets_in_file(Path(path), Reading(sheet=sheet))
     numeric = [each for each in sheets if not np.isnan(each.values).all()] or sheets
     chosen = numeric if sheet is None else [each for each in sheets if each.name == sheet]
@@ -72,7 +74,7 @@ def sheets_in_text(
     progress: Progress = lambda share: None,
     asks_freely: bool = False,
 ) -> list[Sheet]:
-    _check_length(len(text))
+    _check_length(len(text), MOST_BYTES)
     if "```" in text[:200]:  # copied from a chat or a README
         text = re.sub(r"(?m)^```.*", "", text)
     if records := read_records(text.removeprefix("\ufeff"), progress):
@@ -116,8 +118,17 @@ def sheets_in_file(
 ) -> list[Sheet]:
     reading = reading._replace(is_file=True)
     with reading_from(path):
-        _check_length(path.stat().st_size)
-        match path.suffix.lower():
+        suffix = path.suffix.lower()
+        if suffix in _PICKLES:
+            raise InputError(
+                Message(
+                    "This is a pickle, which can run code and so is never opened. Save the tensors "
+                    'another way: numpy.savez("batch.npz", logits=logits.detach().float().cpu(), '
+                    "labels=labels.cpu())"
+                )
+            )
+        _check_length(path.stat().st_size, binary.MOST_UNPACKED if suffix in _RAW else MOST_BYTES)
+        match suffix:
             case ".xlsx" | ".xlsm":
                 from lossviz.files.tables.workbook import read_workbook
 
@@ -126,16 +137,16 @@ def sheets_in_file(
                 return binary.read_npy(path)
             case ".npz":
                 return binary.read_npz(path, reading)
-            case suffix if suffix in _PICKLES:
-                raise InputError(
-                    Message("Pickles are never opened. Save the tensor with numpy.save.")
-                )
+            case ".safetensors":
+                return binary.read_safetensors(path, reading)
+            case ".parquet" | ".pq":
+                return read_parquet(path)
         return sheets_in_text(decoded(path.read_bytes(), reading), reading, progress, asks_freely)
 
 
-def _check_length(size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(Message("It is larger than {limit} MB.", limit=MOST_BYTES // 10**6))
+def _check_length(size: int, most: int) -> None:
+    if size > most:
+        raise InputError(Message("It is larger than {limit} MB.", limit=most // 10**6))
 
 
 def _numbers(sheet: Sheet) -> Numbers:
@@ -156,5 +167,5 @@ def _numbers(sheet: Sheet) -> Numbers:
         raise InputError(message.filled(row=row + 1, column=name, text=text))
     if np.isnan(sheet.values).all() and sheet.axes is None:
         raise no_numbers()
-    shape = {0: (), 1: (-1,)}.get(2 if sheet.axes is None else sheet.axes, sheet.values.shape)
-    return Numbers(sheet.values.reshape(shape), list(sheet.columns), list(map(str, sheet.remarks)))
+    values = sheet.tensor(sheet.values).astype(np.float64)
+    return Numbers(values, list(sheet.columns), list(map(str, sheet.remarks)))

@@ -25,6 +25,14 @@ def too_deep() -> InputError:
     return InputError(Message("The brackets are nested too deeply."))
 
 
+def too_many_axes(shape: tuple[int, ...]) -> InputError:
+    message = Message(
+        "The shape {shape} has {count} axes. Explore takes that, but this table has only rows and "
+        "columns."
+    )
+    return InputError(message.filled(shape=shape, count=len(shape)))
+
+
 def array_left_out(name: str, shape: tuple[int, ...]) -> Message:
     return Message(
         "The array “{name}” has the shape {shape}, so it is left out.", name=name, shape=shape

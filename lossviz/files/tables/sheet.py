@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.losses.numerics import Array
+from lossviz.scene.layout import Layout, Shape
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
@@ -53,7 +54,7 @@ class AmbiguousError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    # Two axes. NaN where a cell is empty or holds text.
+    # Two axes, and a stored array's own float type. NaN where a cell is empty or holds text.
     values: Array
     # Shaped like the values: the text of each cell that is no number, or else "".
     texts: np.ndarray | None = None
@@ -63,6 +64,28 @@ class Sheet:
     axes: int | None = None
     # What was left out of the file or the text, to be shown with the table.
     remarks: tuple[Message, ...] = ()
+    # Where its rows lie in a tensor of three or more axes.
+    layout: Layout | None = None
+    # A name for each row, as pandas' index is.
+    index: Sequence[str] = ()
+
+    def as_array(self, shape: Shape, name: str) -> "Sheet":
+        """These cells, in order, are an array of this shape."""
+        last = shape[-1] if len(shape) > 1 else 1
+        layout = Layout.of(shape, len(shape) - 1) if len(shape) > 2 else None
+        table = self.rearranged(lambda cells: cells.reshape(-1, last))
+        return replace(table, name=name, axes=len(shape), layout=layout)
+
+    @property
+    def shape(self) -> Shape:
+        """Of the array that it was."""
+        if self.layout:
+            return self.layout.shape(self.values.shape)
+        return self.values.shape[: 2 if self.axes is None else self.axes]
+
+    def tensor(self, cells: np.ndarray) -> np.ndarray:
+        """Its values or its texts, in its `shape`."""
+        return self.layout.tensor(cells) if self.layout else cells.reshape(self.shape)
 
     @property
     def width(self) -> int:
@@ -93,6 +116,8 @@ class Sheet:
         return replace(self, values=move(self.values), texts=texts)
 
     def with_only(self, columns: Sequence[int]) -> "Sheet":
+        if len(columns) == self.width and list(columns) == list(range(self.width)):
+            return self
         names = tuple(self.columns[c] for c in columns) if self.columns else ()
         return replace(self.rearranged(lambda cells: cells.take(columns, axis=1)), columns=names)
 

@@ -99,6 +99,7 @@ class ModelCard(Panel):
 
     def _show_bars(self) -> None:
         selected = self._tables.view.current[0]
+        self._bars.labels = self._model.scene.labels
         self._bars.show_losses(self._model.row_losses, selected, self._other.row_losses)
 
     def _edit(self, label: str, change: Edit) -> None:

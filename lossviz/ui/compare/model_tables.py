@@ -16,7 +16,7 @@ from lossviz.losses import kinds
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.entry import name_class
 from lossviz.scene.pages import Models
-from lossviz.scene.scene import Scene
+from lossviz.scene.scene import Scene, usual_indexing
 from lossviz.scene.structure import COLUMNS
 from lossviz.scene.table import Table
 from lossviz.text.labels import Labels
@@ -96,7 +96,9 @@ class _Targets(_PairedSection):
         rows = max(models.sides[self._side].predictions.shape[0], models.targets.shape[0])
         columns = max(widest[1], models.targets.shape[1])
         are_classes = widest[1] > 1 == models.targets.shape[1]
-        own = TableFormat((rows, columns), Labels(widest[1], are_classes, models.class_names))
+        names = models.class_names, models.row_names
+        labels = Labels(widest[1], are_classes, *names, usual_indexing(rows))
+        own = TableFormat((rows, columns), labels)
         if are_classes:
             own = TableFormat((rows, 1), own.labels, kinds.CLASS, False, SPARE_CLASS)
         return models.targets, own

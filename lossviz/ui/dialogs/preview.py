@@ -7,12 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QListWidget, QTableView, QWidget
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.summary import size_text
 from lossviz.files.guess.block import Block
 from lossviz.files.guess.candidates import sheet_hint
 from lossviz.files.guess.choosing import Guess, guess, lone_table
 from lossviz.files.guess.pairing import Pairing
 from lossviz.files.importing import side_by_side, without_targets
-from lossviz.files.report import remarks
+from lossviz.files.report import Request, remarks
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.catalogue import LOSSES
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
@@ -48,16 +49,15 @@ class PreviewDialog(QDialog):
         self,
         parent: QWidget,
         theme: Theme,
-        title: str,
+        request: Request,
         sheets: Sequence[Sheet],
         found: Guess,
-        loss: str | None = None,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(title)
+        self.setWindowTitle(request.path.name)
         self._theme, self._sheets, self._guess = theme, sheets, found
         # Set once the user has chosen one; until then it follows the numbers.
-        self._chosen_loss = loss
+        self._chosen_loss, self._request = request.loss, request
         self._marked: dict[str, Block] = {} if found.pairings else lone_table(sheets)
         self._scene: Scene | None = None
 
@@ -111,6 +111,9 @@ class PreviewDialog(QDialog):
         chosen = self._choices.selectedIndexes()
         return self._guess.pairings[chosen[0].row()] if chosen else None
 
+    def _scene_of(self, pairing: Pairing) -> Scene:
+        return self._request.with_options(pairing.scene(self._chosen_loss))
+
     def _offer_choices(self) -> None:
         """Of several models the first is chosen. A question has no answer until the user's."""
         pairings, question = self._guess
@@ -150,7 +153,7 @@ class PreviewDialog(QDialog):
             loss = str(LOSSES[self._chosen_loss or each.loss].title)
             if is_small:
                 with suppress(InputError):
-                    loss += f"  {fixed(Evaluation(each.scene(self._chosen_loss)).value)}"
+                    loss += f"  {fixed(Evaluation(self._scene_of(each)).value)}"
             names = {"predictions": each.predictions.title, "targets": each.targets.title}
             text = tr("{predictions} against {targets}: {loss}", loss=loss, **names)
             self._choices.item(place).setText(f"{'●' if each is self._pairing else '○'}  {text}")
@@ -198,7 +201,7 @@ class PreviewDialog(QDialog):
         said = list(self._sheets[self._sheet.currentIndex()].remarks)
         text, tone = tr("Choose the columns that hold predictions and targets."), "muted"
         if pairing:
-            self._scene = pairing.scene(self._chosen_loss)
+            self._scene = self._scene_of(pairing)
             self._loss.show_choice(self._scene.loss)
             said = [*remarks(self._sheets, self._guess.pairings), *pairing.remarks]
             text, tone = _outcome(self._scene)
@@ -246,11 +249,7 @@ class PreviewDialog(QDialog):
 
 def _outcome(scene: Scene) -> tuple[str, str]:
     """The sizes and the loss, or what the window will mark; and the tone to say it in."""
-    sizes = [
-        tr("{table} {rows:,} × {columns:,}", table=role.title, rows=rows, columns=columns)
-        for key, role in scene.roles.items()
-        for rows, columns in [scene.tables[key].shape]
-    ]
+    sizes = [f"{role.title} {size_text(scene, key)}" for key, role in scene.roles.items()]
     try:
         value, tone = tr("Loss {value}", value=fixed(Evaluation(scene).value)), ""
     except InputError as error:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy
 
 from lossviz.analysis.explain.formula import formula
 from lossviz.analysis.explain.snippet import snippet
+from lossviz.scene.table import MOST_CELLS_AS_TEXT
 from lossviz.text.message import Message, tr
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
@@ -18,8 +19,13 @@ _MOST_CELLS_SHOWN = 60
 
 def copy_pytorch(state: ViewState) -> None:
     if evaluation := state.document.evaluation:
-        QApplication.clipboard().setText(snippet(evaluation, tells_value=not state.is_hidden))
-        state.tell(Message("The PyTorch code is on the clipboard."))
+        code = snippet(evaluation, MOST_CELLS_AS_TEXT, tells_value=not state.is_hidden)
+        QApplication.clipboard().setText(code)
+        if evaluation.problem.inputs.size > MOST_CELLS_AS_TEXT:
+            news = Message("The PyTorch code is on the clipboard, without its largest tables.")
+            state.tell(news, "advice")
+        else:
+            state.tell(Message("The PyTorch code is on the clipboard."))
 
 
 def copy_latex(state: ViewState) -> None:

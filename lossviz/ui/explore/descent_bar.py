@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
-from lossviz.analysis.landscape.descent import STEPS, Descent, default_rate
+from lossviz.analysis.landscape.descent import STEPS, Descent, can_move_all, default_rate
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.panel import Panel
@@ -40,15 +40,15 @@ class DescentBar(Panel):
         self.sliders.setLayout(self._box)
         self.sliders.hide()
         self._chosen_rate: float | None = None
-        self._moves_all = True
+        self._is_confined = False
         self._descent: Descent | None = None
         self._gesture: Gesture | None = None
 
     def add_options(self, menu: QMenu) -> None:
         is_unfolded, unfold = not self.sliders.isHidden(), self.sliders.setVisible
         add_check(menu, tr("Show the step and the learning rate"), is_unfolded, unfold)
-        if self.document.scene.predictions.values.size > 2:
-            add_check(menu, tr("Move only these two numbers"), not self._moves_all, self._confine)
+        if self.document.scene.predictions.values.size > 2 and can_move_all(self.document.scene):
+            add_check(menu, tr("Move only these two numbers"), self._is_confined, self._confine)
 
     def stack_sliders(self, is_stacked: bool) -> None:
         ways = QBoxLayout.Direction
@@ -84,6 +84,10 @@ class DescentBar(Panel):
             return True
         return document.history.next_labels()[0] == tr("Descend")
 
+    @property
+    def _moves_all(self) -> bool:
+        return not self._is_confined and can_move_all(self.document.scene)
+
     def _rate(self) -> float:
         return default_rate(self.document.scene) if self._chosen_rate is None else self._chosen_rate
 
@@ -114,5 +118,5 @@ class DescentBar(Panel):
             self._descent.forget_after(self._playback.step)
 
     def _confine(self, moves_only_axes: bool) -> None:
-        self._moves_all = not moves_only_axes
+        self._is_confined = moves_only_axes
         self.document.end_gesture()

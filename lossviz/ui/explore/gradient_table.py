@@ -1,6 +1,7 @@
 """The gradient of the selected table. It computes only the rows on screen."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class GradientSection(LinkedSection[CellView]):
             self.view.show_new_contents()
         own = TableFormat(scene.tables[key].shape, scene.labels, has_columns=scene.has_columns(key))
         self.view.show_cursor(colour_of(key), None)
-        self.view.show_format(own, self.wanted_cursor())
+        self.view.show_format(self.in_order(own), self.wanted_cursor())
 
     def titles(self) -> tuple[str, str]:
         return tr("Gradient"), self._subtitle(self.key)
@@ -62,31 +63,37 @@ class _GradientModel(CellModel):
         super().__init__()
         self._evaluation: Evaluation | None = None
         self._key = PREDICTIONS
+        # The rows that were last computed: a wide one takes a millisecond.
+        self._rows, self._gradient = range(0), np.empty((0, 0))
 
     def follow(self, evaluation: Evaluation | None, key: str) -> bool:
         """Says whether that is another gradient."""
         is_new = (evaluation, key) != (self._evaluation, self._key)
         self._evaluation, self._key = evaluation, key
+        self._rows = range(0) if is_new else self._rows
         return is_new
 
-    def _block(self, rows: range, columns: range) -> np.ndarray:
+    def _block(self, rows: range, columns: Sequence[int]) -> np.ndarray:
         evaluation = self._evaluation
         if evaluation is None or self.format.shape != evaluation.scene.tables[self._key].shape:
             return np.full((len(rows), len(columns)), np.nan)
-        gradient = evaluation.gradient(np.s_[rows.start : rows.stop], self._key)
-        return gradient[:, columns.start : columns.stop]
+        if not self._rows or not (rows[0] in self._rows and rows[-1] in self._rows):
+            self._rows, part = rows, np.s_[rows.start : rows.stop]
+            self._gradient = evaluation.gradient(part, self._key)
+        start = rows.start - self._rows.start
+        return self._gradient[start : start + len(rows), columns]
 
-    def columns_of(self, rows: range, columns: range) -> list[list[float | str]]:
+    def columns_of(self, rows: range, columns: Sequence[int]) -> list[list[float | str]]:
         return [[*map(_or_dash, each)] for each in self._block(rows, columns).T.tolist()]
 
     def content(self, cell: Cell) -> float | str:
         row, column = cell
         return _or_dash(self._block(range(row, row + 1), range(column, column + 1)).item())
 
-    def texts(self, rows: range, columns: range) -> list[list[str]]:
+    def texts(self, rows: range, columns: Sequence[int]) -> list[list[str]]:
         return [[exact(value) for value in row] for row in self._block(rows, columns)]
 
-    def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
+    def looks(self, rows: range, columns: Sequence[int], palette: Palette) -> list[list[CellLook]]:
         block = self._block(rows, columns)
         # Slopes that are all tiny stay pale, so that a stall does not look like a steep slope.
         evaluation = self._evaluation

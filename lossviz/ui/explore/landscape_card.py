@@ -83,7 +83,7 @@ class LandscapeCard(PlotCard):
         elif view == "triangle":
             self.plot.clear_ground()
             self._triangle.refresh(document.evaluation)
-            row = self.state.selected[0] + 1
+            row = scene.labels.short_row(self.state.selected[0])
             self.note.say(tr("Every distribution for row {row}. Drag either point.", row=row))
         else:
             self._triangle.clear_ground()

@@ -13,6 +13,7 @@ from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.tables.item_models import TableFormat
 from lossviz.ui.tables.section import Section, View
 from lossviz.ui.tables.view import row_removal_title
 from lossviz.ui.widgets.controls import button_text
@@ -32,6 +33,10 @@ class LinkedSection(Section[View]):
         """Of the scene's table that its cells belong to."""
         raise NotImplementedError
 
+    def in_order(self, own: TableFormat) -> TableFormat:
+        fits = own.has_names and own.shape[1] == self.document.scene.predictions.shape[1]
+        return own._replace(order=self.state.order) if fits else own
+
     def wanted_cursor(self) -> Cell | None:
         """The selected cell, unless the user is on one that no prediction belongs to."""
         follows = self.document.scene.predictions.has(self._linked_cell())
@@ -39,13 +44,15 @@ class LinkedSection(Section[View]):
 
     def offer_removals(self, menu: QMenu) -> None:
         edit, (rows, columns) = self.document.edit, self.view.block()
-        title = row_removal_title(rows)
-        menu.addAction(title, partial(edit, title, partial(structure.remove_rows, rows=rows)))
+        title = row_removal_title(rows, self.document.scene.labels)
+        menu.addAction(
+            button_text(title), partial(edit, title, partial(structure.remove_rows, rows=rows))
+        )
         if self.view.cells.format.has_columns:
             title = (
                 tr("Remove {n} columns", n=len(columns))
                 if len(columns) > 1
-                else tr("Remove {name}", name=self.document.scene.labels.column(columns.start))
+                else tr("Remove {name}", name=self.document.scene.labels.column(columns[0]))
             )
             remove = partial(structure.remove_columns, columns=columns)
             menu.addAction(button_text(title), partial(edit, tr("Remove columns"), remove))

@@ -5,24 +5,28 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy
 
+from lossviz.analysis.evaluation.column_order import is_wide
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.pictures.figures import figure_of
 from lossviz.analysis.pictures.frames import Frames
 from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Pane, Scale, Tiles, grid_columns
+from lossviz.analysis.pictures.pixels import images_of
 from lossviz.analysis.pictures.subject import Subject
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
+from lossviz.ui.explore.pixel_map import PixelMap
 from lossviz.ui.plots.picture_pane import PicturePane
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, button, column, label, row
+from lossviz.ui.widgets.grid import fitted
 
 _BLANK = Pane(Scale((0, 1), ticks=[]), Scale((0, 1), ticks=[]), [])
 
@@ -35,7 +39,6 @@ class PictureCard(Panel):
         super().__init__(state, theme, "card", title=tr("Picture"))
         self._as_distributions = as_distributions
         self._title = Line("title")
-        self._title.say(tr("What does the loss charge for?"), tone="")
         self._key, self._note = Line("caption"), Line("caption", "picture_note")
         self._shown = label(tone="muted", name="picture_rows")
         self._shown.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -52,14 +55,16 @@ class PictureCard(Panel):
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
         self._gridded_for = LastSeen[tuple[int, int]]()
-        self.setLayout(column(self._heading, self._note, (self._grid, 1), foot))
+        self._pixels: PixelMap | None = None
+        self._parts = column((column(self._heading, self._note, (self._grid, 1), foot), 4))
+        self.setLayout(self._parts)
         self.panes: list[PicturePane] = []
         self.figure: Figure | None = None
         self._frames = Frames()
         self._framed_for = LastSeen[tuple[str, str | None, tuple[int, int], int, QSize]]()
         self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str]]()
         self._move: Mover | None = None
-        self._is_held = False
+        self._is_held = self._has_pixels = False
         self._drawn_loss = ""
 
     def restyle(self) -> None:
@@ -76,6 +81,10 @@ class PictureCard(Panel):
     @quietly
     def refresh(self) -> None:
         state, scene, evaluation = self.state, self.document.scene, self.document.evaluation
+        self._has_pixels = not self._as_distributions and bool(images_of(scene))
+        room = self._room_beside_pixels(self._has_pixels)
+        title = tr("What does the loss charge for?")
+        self._title.say(tr("At the selected pixel") if self._has_pixels else title, tone="")
         if self._framed_for.changes_to(
             (scene.loss, scene.activation, scene.predictions.shape, state.fittings, self.size())
         ):
@@ -99,7 +108,6 @@ class PictureCard(Panel):
                 pane.veil()
             return
 
-        room = self.width() / self.theme.em, self.height() / self.theme.em - 5
         subject = Subject(evaluation, state.selected, room, self._frames)
         self._drawn_loss = scene.loss
         self.figure = figure = figure_of(subject, self._as_distributions)
@@ -114,6 +122,23 @@ class PictureCard(Panel):
         steep = self._frames.steep(max([usual, *_finite_pulls(figure)]))
         for pane, shown in zip(self.panes, figure.panes, strict=False):
             pane.show_pane(shown, state.selected_key, state.selected, steep)
+
+    def _room_beside_pixels(self, has_pixels: bool) -> tuple[float, float]:
+        """Images get the larger part of the card. In ems, what is left for the panes."""
+        width, height = self.width() / self.theme.em, self.height() / self.theme.em
+        if has_pixels and self._pixels is None:
+            self._pixels = PixelMap(self.state, self.theme)
+            self._pixels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._parts.insertWidget(0, self._pixels, 6)
+        if self._pixels:
+            is_across, ways = width > 1.25 * height, QBoxLayout.Direction
+            self._pixels.setVisible(has_pixels)
+            self._parts.setDirection(ways.LeftToRight if is_across else ways.TopToBottom)
+            self._parts.setSpacing(self.theme.px(0.6))
+            self._parts.setStretch(0, 4 if is_across else 6)
+            if has_pixels:
+                width, height = (width / 2, height) if is_across else (width, 0.4 * height)
+        return width, height - 5
 
     def _arrange(self, count: int, across: int) -> None:
         """The last pane takes the rest of its row."""
@@ -139,18 +164,19 @@ class PictureCard(Panel):
 
     def _say_what_is_shown(self, figure: Figure) -> None:
         (rows, columns), shown = self.document.scene.predictions.shape, figure.rows
-        text = tr(
-            "Rows {first:,} to {last:,} of {rows:,}",
-            first=shown.start + 1,
-            last=shown.stop,
-            rows=rows,
-        )
+        labels, metrics = self.document.scene.labels, self.theme.metrics()
+        first, last = map(labels.short_row, (shown[0], shown[-1]))
+        text = tr("Rows {first} to {last} of {rows:,}", first=first, last=last, rows=rows)
+        shorter = tr("{count} of {rows:,} rows", count=len(shown), rows=rows)
         if len(shown) == 1:
-            text = tr("Row {row:,} of {rows:,}", row=shown.stop, rows=rows)
+            text, shorter = tr("Row {row} of {rows:,}", row=first, rows=rows), first
+        room = max(self.width() - self.theme.px(24), self.theme.px(8))
+        text = fitted(text if metrics.horizontalAdvance(text) <= room else shorter, room, metrics)
         self._shown.setText(text)
-        self._shown.setVisible(len(shown) < rows)
+        can_turn_rows = len(shown) < rows and not self._has_pixels
+        self._shown.setVisible(can_turn_rows)
         # A label of fixed size can change without laying the page out again.
-        self._shown.setFixedSize(self._shown.sizeHint())
+        self._shown.setFixedSize(self._shown.minimumSizeHint())
         remark = figure.remark or ""
         if figure.columns < columns:
             remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)
@@ -158,13 +184,17 @@ class PictureCard(Panel):
         for turner, can_turn in zip(
             self._turners, (shown.start > 0, shown.stop < rows), strict=True
         ):
-            turner.setVisible(len(shown) < rows)
+            turner.setVisible(can_turn_rows)
             turner.setEnabled(can_turn)
 
     def _turn(self, way: int) -> None:
         if self.figure:
             rows = self.figure.rows
-            self.state.select((rows.stop if way > 0 else rows.start - 1, self.state.selected[1]))
+            turned = rows.stop if way > 0 else rows.start - 1
+            if is_wide(self.document.scene):
+                self.state.go_to_row(turned)
+            else:
+                self.state.select((turned, self.state.selected[1]))
 
     def _grabbed(self, place: int) -> None:
         pane = self.panes[place]

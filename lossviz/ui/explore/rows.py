@@ -38,7 +38,7 @@ class RowsCard(Panel):
 
     def refresh(self) -> None:
         evaluation, number = self.document.evaluation, self.state.selected[0]
-        self._bars.row_name = self.document.scene.labels.given_row_name
+        labels = self._bars.labels = self.document.scene.labels
         self._bars.show_losses(evaluation.row_losses if evaluation else None, number)
         title = tr("Loss by row")
         if evaluation and evaluation.row_losses is not None:
@@ -47,9 +47,8 @@ class RowsCard(Panel):
                 if evaluation.loss.per_row or evaluation.problem.inputs.shape[1] == 1
                 else Message("Row {row}’s losses sum to {value}")
             )
-            title = str(
-                message.filled(row=number + 1, value=typeset(evaluation.row_losses[number]))
-            )
+            value = typeset(evaluation.row_losses[number])
+            title = str(message.filled(row=labels.short_row(number), value=value))
         self._title.say(title, tone="")
 
     def _set_order(self, worst_first: bool) -> None:

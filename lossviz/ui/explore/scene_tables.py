@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from lossviz.analysis.evaluation.column_order import is_wide
 from lossviz.analysis.evaluation.row_notes import has_sums, has_verdicts, row_total
 from lossviz.analysis.evaluation.verdicts import Outcome, row_outcomes
 from lossviz.analysis.pictures.marks import colour_of
@@ -46,6 +47,8 @@ class SceneSection(LinkedSection[TableView]):
         scene = self.document.scene
         role = scene.roles[self._key]
         kind = "" if role.width is Width.EITHER else str(scene.kind(self._key).plural)
+        if self._key == PREDICTIONS and is_wide(scene):
+            kind = tr("{kind}; the row’s target and likeliest first", kind=kind)
         return str(role.title), kind
 
     def refresh(self) -> None:
@@ -59,7 +62,7 @@ class SceneSection(LinkedSection[TableView]):
 
     def show_cells(self) -> None:
         scene = self.document.scene
-        own = TableFormat.in_scene(scene, self._key, self.document.error)
+        own = self.in_order(TableFormat.in_scene(scene, self._key, self.document.error))
         if self.view.is_plotted:
             own = own._replace(marks=dict(zip(self.state.axes, AXIS_MARKS, strict=False)))
         # Labels cannot be selected, so their cursor shows only where the keys will go.

@@ -93,26 +93,26 @@ class StepsView(WorkingView):
     ) -> list[WorkingBlock]:
         """Tables show `count` columns, and the inner steps `followed` of the selected row's."""
         labels, (rows, total) = self.document.scene.labels, self.document.scene.predictions.shape
-        columns = window_around(self.state.selected[1], total, count)
+        places = self._places(total, count)
         whole = len(steps.steps) - len(steps.terms) if followed else first
-        grids = [self._grid(step, steps, columns) for step in steps.steps[whole:]]
+        grids = [self._grid(step, steps, places) for step in steps.steps[whole:]]
         grids[0] = grids[0]._replace(
-            row_labels=[labels.given_row_name(row) or str(row + 1) for row in steps.rows],
+            row_labels=[labels.short_row(row) for row in steps.rows],
             footer=_left_out(steps.rows, rows),
         )
         if followed:
-            down = window_around(self.state.selected[1], total, followed)
+            down = self._places(total, followed)
             inner = [self._of_one_row(step, steps, down) for step in steps.steps[first:whole]]
             if first > 1:
                 title = tr("{count} earlier steps", count=first - 1)
                 inner.insert(0, Grid(title, [], [[CellLook("…")]], span=len(down)))
             inner[0] = inner[0]._replace(
                 headers=[labels.row(self.state.selected[0])],
-                row_labels=[labels.column(each) for each in down],
+                row_labels=[labels.column(each) for each in self.state.order.columns_at(down)],
                 footer=_left_out(down, total, are_columns=True),
             )
             grids = inner + grids
-        expression, remark = steps.total(columns)
+        expression, remark = steps.total(self.state.order.columns_at(places))
         result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
         title = str(steps.evaluation.divisor.title)
         last = Sum(title, [expression], result, colour, remark=str(remark or ""))
@@ -122,25 +122,26 @@ class StepsView(WorkingView):
             blocks[shown:] = map(_covered, blocks[shown:])
         return blocks
 
-    def _of_one_row(self, step: WorkingStep, steps: Working, columns: range) -> Grid:
+    def _of_one_row(self, step: WorkingStep, steps: Working, places: range) -> Grid:
         """The selected row, with its columns running down."""
-        row, column = self.state.selected
+        (row, column), columns = self.state.selected, self.state.order.columns_at(places)
         row -= steps.rows.start
         if step.values.shape[1] == 1:
             cell = CellLook(float(step.values[row, 0]))
             return Grid(str(step.title), [], [[cell]], span=len(columns))
         cells = [[self._cell(step, steps, (row, each))] for each in columns]
-        return Grid(str(step.title), [], cells, (column - columns.start, 0))
+        return Grid(str(step.title), [], cells, (columns.index(column), 0))
 
-    def _grid(self, step: WorkingStep, steps: Working, columns: range) -> Grid:
+    def _grid(self, step: WorkingStep, steps: Working, places: range) -> Grid:
         labels, (row, column) = self.document.scene.labels, self.state.selected
+        columns = self.state.order.columns_at(places)
         if step.values.shape[1] == 1:
             cells = [[CellLook(value)] for value in step.values[:, 0].tolist()]
             return Grid(str(step.title), [], cells, (row - steps.rows.start, 0))
         headers = [labels.column(each) for each in columns]
         cells = [[self._cell(step, steps, (r, c)) for c in columns] for r in range(len(steps.rows))]
-        selected = row - steps.rows.start, column - columns.start
-        has_more = columns.start > 0, columns.stop < labels.columns
+        selected = row - steps.rows.start, columns.index(column)
+        has_more = places.start > 0, places.stop < labels.columns
         return Grid(str(step.title), headers, cells, selected, has_more=has_more)
 
     def _cell(self, step: WorkingStep, steps: Working, cell: Cell) -> CellLook:
@@ -191,7 +192,7 @@ class ChainRuleView(WorkingView):
 
     def _grid(self, factors: Factors, row_labels: list[str], count: int) -> Grid:
         total, labels = len(factors.columns), self.document.scene.labels
-        columns = window_around(self.state.selected[1], total, count)
+        columns = self.state.order.columns_at(self._places(total, count))
         cells = [
             [CellLook(float(line[c])) for c in columns]
             for line in (factors.outer, factors.inner, factors.products)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.ui.state.panel import PaintedPanel
@@ -91,6 +92,10 @@ class WorkingView(PaintedPanel):
     def versions(self, evaluation: Evaluation) -> Iterator[Callable[[], Sequence[WorkingBlock]]]:
         """Ways to make the blocks, from the most complete to the most compact."""
         raise NotImplementedError
+
+    def _places(self, total: int, count: int) -> range:
+        """Of so many columns around the selected one, in the order in which they are shown."""
+        return window_around(self.state.order.place_of(self.state.selected[1]), total, count)
 
     def restyle(self) -> None:
         self.setMinimumHeight(self.theme.px(LINE_HEIGHT))

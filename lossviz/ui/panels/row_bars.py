@@ -1,7 +1,6 @@
 """A bar for each row's loss."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
@@ -9,17 +8,19 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from lossviz.analysis.evaluation.row_notes import bar_rows
 from lossviz.losses.numerics import Array
+from lossviz.text.labels import Labels
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.text.ticks import linear_ticks
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT, SMALL_TEXT
+from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 
 # In ems.
 _LINE_HEIGHT, _AXIS_WIDTH = 1.3, 4.8
+_LEAST_LABEL, _MOST_LABEL = 1.8, 7
 
 
 class RowBars(PaintedPanel):
@@ -34,7 +35,7 @@ class RowBars(PaintedPanel):
         self.worst_first = True
         # A title, axes and values, for bars that have no card of their own to explain them.
         self.has_axes = False
-        self.row_name: Callable[[int], str] = lambda row: ""
+        self.labels = Labels(0, False)
         self.rows = np.arange(0)
         self._losses, self._selected = np.zeros(0), 0
         # Other losses that the scale must hold, so that two charts can be compared.
@@ -96,10 +97,10 @@ class RowBars(PaintedPanel):
             )
         else:
             painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
-        numbers, every = self.rows.tolist(), -(-self._label_width() // max(int(width), 1))
-        names = [self.row_name(number) or str(number + 1) for number in numbers]
-        if not self._all_fit(names, width):
-            names = [str(number + 1) for number in numbers]
+        numbers = self.rows.tolist()
+        every = -(-min(self._label_width(numbers), self.width()) // max(int(width), 1))
+        metrics, label_room = theme.metrics(SMALL_TEXT), int(every * width - theme.px(0.3))
+        names = [fitted(self._name(number), label_room, metrics) for number in numbers]
         values = list(map(brief, losses.tolist())) if self.has_axes else []
         has_values = bool(values) and self._all_fit(values, width)
         for place, top in enumerate(height_of(losses)):
@@ -147,9 +148,14 @@ class RowBars(PaintedPanel):
         elif (
             not self.document.gesture or not len(self.rows) or self.rows.max() >= len(self._losses)
         ):
-            room = self._label_width() if self.worst_first else self.theme.px(0.3)
-            most = max((self.width() - self._left) // room, 1)
-            self.rows = bar_rows(self._losses, most, self.worst_first)
+            room = self.width() - self._left
+            least = self.theme.px(_LEAST_LABEL if self.worst_first else 0.3)
+            self.rows = bar_rows(self._losses, max(room // least, 1), self.worst_first)
+            if self.worst_first:  # each bar has its name under it
+                count = len(rows := self.rows.tolist())
+                while count > 1 and count * self._label_width(rows[:count]) > room:
+                    count -= 1
+                self.rows = self.rows[:count]
         self.update()
 
     def _remark(self, bars: int) -> str:
@@ -161,8 +167,15 @@ class RowBars(PaintedPanel):
             return tr("the worst {count} of {rows:,} rows", count=bars, rows=rows)
         return tr("{rows:,} rows; each bar is the worst of its neighbours", rows=rows)
 
-    def _label_width(self) -> int:
-        return self.theme.px(0.7 + 0.56 * len(str(len(self._losses))))
+    def _name(self, row: int) -> str:
+        name, index = self.labels.row_parts(row)
+        is_own = self.labels.given_row_name(row) or not self.labels.indexing
+        return name if is_own or not index else index
+
+    def _label_width(self, rows: list[int]) -> int:
+        advance, px = self.theme.metrics(SMALL_TEXT).horizontalAdvance, self.theme.px
+        widest = max(advance(self._name(row)) for row in rows[:: len(rows) // 20 + 1])
+        return min(widest + px(0.7), px(_MOST_LABEL))
 
     def _go_to(self, place: int) -> None:
         if 0 <= place < len(self.rows):

@@ -53,7 +53,8 @@ class Axis(pg.AxisItem):
         theme = self._theme
         self.setTicks([ticks])
         if self.orientation == "bottom":
-            self.setHeight(theme.px(2.7 if has_title else 1.7))
+            has_two_lines = any("\n" in text for _, text in ticks)
+            self.setHeight(theme.px(1.7 + has_title + 1.15 * has_two_lines))
         else:
             # Ordinary labels share one width, so that plots line up and hold still.
             labels = ["−0.05" if self.orientation == "left" else "0.05", *(t for _, t in ticks)]

@@ -219,12 +219,20 @@ class Canvas(pg.PlotWidget):
         most = max(lines / 2.3, min(lines / 1.2, 4))
         y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)
         if names := self.fixed_ticks[0]:
-            x_ticks = _elided(names, metrics, frame.width() / len(names) - theme.em / 2)
+            x_ticks = _in_a_row(names, metrics, frame.width() / len(names), theme.em / 2)
         if names := self.fixed_ticks[1]:
             y_ticks = _elided(names, metrics, 9 * theme.em)
         self.axes[0].show_scale(x_ticks, self._titles[0], frame.width())
         self.axes[1].show_scale(y_ticks, self._titles[1], frame.height())
         self.redraw_all()
+
+
+def _in_a_row(ticks: Ticks, metrics: QFontMetrics, room: float, gap: float) -> Ticks:
+    """Names that are too long to stand side by side take turns on two lines."""
+    if (short := _elided(ticks, metrics, room - gap)) == ticks or len(ticks) < 2:
+        return short
+    longer = enumerate(_elided(ticks, metrics, 2 * room - gap))
+    return [(at, "\n" * (place % 2) + name) for place, (at, name) in longer]
 
 
 def _elided(ticks: Ticks, metrics: QFontMetrics, room: float) -> Ticks:

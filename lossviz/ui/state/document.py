@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from lossviz.analysis.evaluation.evaluation import try_evaluating
+from lossviz.analysis.evaluation.evaluation import Evaluation, try_evaluating
 from lossviz.scene.history import History
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
@@ -45,6 +45,8 @@ class Document(QObject):
         self.history = History()
         self.scene = scene.as_origin()
         self.evaluation, self.error = try_evaluating(self.scene)
+        # So that mending a bad cell computes one row again, and not all of them.
+        self._last_valid: Evaluation | None = None
         self.gesture: Gesture | None = None
 
     @property
@@ -131,5 +133,7 @@ class Document(QObject):
 
     def _show(self, scene: Scene, afresh: bool) -> None:
         self.scene = scene
-        self.evaluation, self.error = try_evaluating(scene, self.evaluation)
+        self._last_valid = self.evaluation or self._last_valid
+        self.evaluation, self.error = try_evaluating(scene, self._last_valid)
+        self._last_valid = None if self.evaluation else self._last_valid
         self.changed.emit(afresh)

@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from lossviz.analysis.evaluation.column_order import ColumnOrder, is_wide, order_for_row
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.working import working
 from lossviz.analysis.landscape.following import axes_with
-from lossviz.analysis.landscape.framing import default_axes
+from lossviz.analysis.landscape.framing import default_axes, opening_row
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.race_state import RaceState
+from lossviz.ui.widgets.change import LastSeen
 
 
 class Offer(NamedTuple):
@@ -44,6 +46,9 @@ class ViewState(QObject):
         self.selected_key = PREDICTIONS
         # The landscape's cells: the scene's own while the selection is in their rows.
         self.axes: tuple[Cell, ...] = ()
+        # Of the columns, for the selected row. An edit leaves it, so that nothing jumps.
+        self.order = ColumnOrder()
+        self._ordered_for = LastSeen[tuple[int, tuple[int, int]]]()
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
         # Results are hidden while a class guesses; `revealed` steps of the working show already.
@@ -99,7 +104,11 @@ class ViewState(QObject):
 
     def go_to_row(self, row: int) -> None:
         if evaluation := self.document.evaluation:
-            self.select(default_axes(evaluation, row)[0], PREDICTIONS)
+            with self.batch():
+                self.order = ColumnOrder()
+                self._ordered_for.forget()
+                self.select(default_axes(evaluation, row)[0], PREDICTIONS)
+                self._follow_selection()
 
     def show_trail(self, trail: list[Evaluation]) -> None:
         self.trail = trail
@@ -158,7 +167,7 @@ class ViewState(QObject):
             self.dismiss_notice()
 
     def _follow_scene(self, afresh: bool) -> None:
-        document, scene = self.document, self.document.scene
+        document, scene, evaluation = self.document, self.document.scene, self.document.evaluation
         self.notice = self.offer = None
         if document.is_dragging or not document.gesture:
             self.trail = []
@@ -168,8 +177,10 @@ class ViewState(QObject):
             self.axes = self._chosen_axes = chosen
         # Default axes are chosen once, or they would change as a rival class overtakes another.
         if not self._fit_table(self.axes):
-            self.axes = default_axes(document.evaluation) if document.evaluation else ()
+            self.axes = default_axes(evaluation, opening_row(evaluation)) if evaluation else ()
         if afresh:
+            self.order = ColumnOrder()
+            self._ordered_for.forget()
             self.fittings += 1
             self.selected = self.axes[0] if self.axes else (0, 0)
         self.selected_key = PREDICTIONS if afresh else self._real_key(self.selected_key)
@@ -183,4 +194,20 @@ class ViewState(QObject):
                 self.axes = self._chosen_axes
             elif self.selected_key == PREDICTIONS or row not in dict(self.axes):
                 self.axes = axes_with(document.evaluation, self.axes, self.selected)
+        self._follow_order()
         self._announce()
+
+    def _follow_order(self) -> None:
+        scene, evaluation = self.document.scene, self.document.evaluation
+        (row, column), shape = self.selected, scene.predictions.shape
+        if not is_wide(scene) or max(self.order.leading, default=0) >= shape[1]:
+            self.order = ColumnOrder()
+            self._ordered_for.forget()
+        if (
+            evaluation
+            and not self.document.is_dragging
+            and self._ordered_for.changes_to((row, shape))
+        ):
+            old, self.order = self.order.leading, order_for_row(evaluation, row)
+            if column in old:  # the cell that was clicked stays under the mouse
+                self.order = self.order.keeping(column, old.index(column))

@@ -74,8 +74,8 @@ class Importer(QObject):
         view.pasted.connect(lambda text, corner: self.read_text(text, partial(place, corner)))
 
     def paste_block(self, view: TableView, sheet: Sheet, corner: Cell) -> None:
-        own = view.cells.format
-        view.cells.edit(tr("Paste"), lambda t: with_block(t, sheet, corner, own.kind, own.labels))
+        own, place = view.cells.format, (corner[0], view.columns_from(corner[1], sheet.width))
+        view.cells.edit(tr("Paste"), lambda t: with_block(t, sheet, *place, own.kind, own.labels))
 
     def read_text(self, text: str, take: Taker) -> None:
         if not re.search(r"[\t,; |\[(]", text):
@@ -105,23 +105,24 @@ class Importer(QObject):
     def _offer(
         self, request: Request, skips_preview: bool, sheets: list[Sheet], found: Guess
     ) -> None:
-        preview = partial(self._preview, request.path.name, sheets, found, request.loss)
+        preview = partial(self._preview, request, sheets, found)
         has_remarks = any(s.remarks for s in sheets) or any(p.remarks for p in found.pairings)
         if not skips_preview or found.question or len(found.pairings) > 1 or has_remarks:
             preview()
             return
         (pairing,) = found.pairings
-        self._load(pairing.scene(request.loss))
+        self._load(request.with_options(pairing.scene(request.loss)))
         names = {"predictions": pairing.predictions.title, "targets": pairing.targets.title}
         self._state.set_offer(
             Offer(tr("Read {predictions} against {targets}. Change…", **names), preview)
         )
 
     def _preview_paste(self, sheets: list[Sheet], found: Guess) -> None:
-        self._preview(tr("Paste"), sheets, found, kindred_loss(self._document.scene, found))
+        loss = kindred_loss(self._document.scene, found)
+        self._preview(Request(Path(tr("Paste")), loss=loss), sheets, found)
 
-    def _preview(self, title: str, sheets: list[Sheet], found: Guess, loss: str | None) -> None:
-        dialog = PreviewDialog(self._owner.window(), self._theme, title, sheets, found, loss)
+    def _preview(self, request: Request, sheets: list[Sheet], found: Guess) -> None:
+        dialog = PreviewDialog(self._owner.window(), self._theme, request, sheets, found)
         dialog.opened.connect(self._load)
         dialog.compared.connect(self._load)
         dialog.compared.connect(lambda: self._state.panel_wanted.emit("compare", "models"))
@@ -137,7 +138,10 @@ class Importer(QObject):
     def _replace_table(self, key: str, sheet: Sheet) -> None:
         scene = self._document.scene
         key = key if key in scene.roles else scene.second_key
-        self._document.load(tr("Import"), with_table(scene, key, sheet))
+        try:
+            self._document.load(tr("Import"), with_table(scene, key, sheet))
+        except InputError as error:
+            self._refuse(error)
 
     def _read(self, title: str, read: Reader, take: Taker) -> None:
         def ask(question: str, readings: dict[str, list[Sheet]]) -> None:

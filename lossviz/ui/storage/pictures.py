@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from lossviz.files.disk import writing_to
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.plots.plot import Plot
+from lossviz.ui.plots.canvas import Canvas
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.playback_controls import PlaybackControls
 from lossviz.ui.widgets.progressive_job import finish_jobs
@@ -121,7 +121,7 @@ def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
     finish_jobs(widget.window())
-    painters: list[Theme | Plot] = [theme, *widget.findChildren(Plot)]
+    painters: list[Theme | Canvas] = [theme, *widget.findChildren(Canvas)]
     for each in painters:
         each.is_exporting = True
     try:

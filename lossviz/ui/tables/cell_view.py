@@ -1,6 +1,18 @@
 """Cells to look at, select and copy."""
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
+from collections.abc import Sequence
+
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -13,9 +25,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
+from lossviz.analysis.evaluation.column_order import ColumnOrder
 from lossviz.losses.kinds import Kind
+from lossviz.scene.table import MOST_CELLS_AS_TEXT
 from lossviz.text.labels import Cell, Labels
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.editor import Move, spreadsheet_move
 from lossviz.ui.tables.header import Header
@@ -41,6 +55,7 @@ class CellView(QTableView):
     moved = Signal()
     # The user went to a cell: by a click, a key or the focus. Not for `go_to`.
     chosen = Signal()
+    refused = Signal(object)
     # For its owner to add to.
     menu_opening = Signal(QMenu)
 
@@ -54,6 +69,7 @@ class CellView(QTableView):
         self.is_tight = False
         # The name of the cursor's colour in the palette.
         self.tone = "prediction"
+        self.order, self._is_extending = ColumnOrder(), False
         self._column_width = 0
         self._is_measured = False
         self._measured_for = LastSeen[tuple[tuple[int, int], Kind, Labels, int, int, bool]]()
@@ -81,7 +97,11 @@ class CellView(QTableView):
         cursor, old = cursor or self.current, self.cells.format
         if new != old:
             self.show_new_contents()
+        if new.shape != old.shape:
+            self._move_columns(ColumnOrder())
         self.cells.set_format(new)
+        if new.order != self.order and not self._is_selecting_block(cursor):
+            self._move_columns(new.order)
         is_plain_column = new.shape[1] == 1 and not new.labels.names
         self.names.setHidden(not self.keeps_header and (not new.has_names or is_plain_column))
         self._size_cells()
@@ -105,7 +125,7 @@ class CellView(QTableView):
         if self._measured_for.changes_to(subject):
             self._column_width, self._is_measured = 0, False
         if not self._is_measured:
-            corner = max(self.rowAt(0), 0), max(self.columnAt(0), 0)
+            corner = max(self.rowAt(0), 0), max(self.names.visualIndexAt(0), 0)
             needed = needed_width(self.cells, self._theme, *corner, self.is_tight)
             self._column_width, self._is_measured = max(self._column_width, needed), True
             self._size_cells()
@@ -136,27 +156,46 @@ class CellView(QTableView):
     def visible_rows(self) -> range:
         return _visible(self.verticalHeader(), self.viewport().height())
 
-    def block(self) -> tuple[range, range]:
-        """The selected rows and columns."""
+    def block(self) -> tuple[range, Sequence[int]]:
+        """The selected rows, and columns as they stand on screen; whole rows in their own order."""
         selection = self.selectionModel().selection()
         parts = [selection.at(each) for each in range(selection.count())]
         row, column = self.current
         if not parts:
             return range(row, row + 1), range(column, column + 1)
-        return (
-            range(min(p.top() for p in parts), max(p.bottom() for p in parts) + 1),
-            range(min(p.left() for p in parts), max(p.right() for p in parts) + 1),
-        )
+        rows = range(min(p.top() for p in parts), max(p.bottom() for p in parts) + 1)
+        span = range(min(p.left() for p in parts), max(p.right() for p in parts) + 1)
+        spans = {range(p.left(), p.right() + 1) for p in parts}
+        if not self.order.leading or sum(map(len, spans)) >= self.cells.format.shape[1]:
+            return rows, span
+        return rows, sorted(set().union(*spans), key=self.order.place_of)
+
+    def columns_from(self, column: int, count: int) -> Sequence[int]:
+        """Where so many pasted columns go: the inverse of `block`."""
+        if self.order.leading and count >= self.cells.format.shape[1]:
+            return range(count)
+        first = self.order.place_of(column)
+        return self.order.columns_at(range(first, first + count))
 
     def copy(self) -> None:
-        QApplication.clipboard().setText("\n".join(map("\t".join, self.cells.texts(*self.block()))))
+        if not self.refuses_block():
+            texts = self.cells.texts(*self.block())
+            QApplication.clipboard().setText("\n".join(map("\t".join, texts)))
+
+    def refuses_block(self) -> bool:
+        rows, columns = self.block()
+        if is_too_large := len(rows) * len(columns) > MOST_CELLS_AS_TEXT:
+            message = Message("Select at most {limit:,} cells for that.", limit=MOST_CELLS_AS_TEXT)
+            self.refused.emit(message)
+        return is_too_large
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._theme, self.viewport()
         with QPainter(viewport) as painter:
             painter.fillRect(event.rect(), theme.palette.card)
-            rows, columns = self.visible_rows(), _visible(self.names, viewport.width())
+            rows = self.visible_rows()
+            columns = self.order.columns_at(_visible(self.names, viewport.width()))
             if not rows or not columns:
                 return
             looks = self.cells.looks(rows, columns, theme.palette)
@@ -172,7 +211,7 @@ class CellView(QTableView):
                 if box.left() < -1 or box.right() > viewport.width():
                     for cells in looks:
                         cells[edge] = cells[edge]._replace(content="", badge="")
-            paint_cells(painter, theme, self._box((rows.start, columns.start)), looks)
+            paint_cells(painter, theme, self._box((rows.start, columns[0])), looks)
             is_bold = self.hasFocus() if self.is_prominent is None else self.is_prominent
             colour = getattr(theme.palette, self.tone)
             outline(painter, self._box(self.current), colour, 1 + is_bold)
@@ -211,7 +250,8 @@ class CellView(QTableView):
     def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         # Tab leaves the table at its ends, or the keyboard could never get out.
         rows, columns = self.cells.format.shape
-        ends = {Move.MoveNext: (rows - 1, columns - 1), Move.MovePrevious: (0, 0)}
+        first, last = map(self.order.column_at, (0, columns - 1))
+        ends = {Move.MoveNext: (rows - 1, last), Move.MovePrevious: (0, first)}
         if ends.get(move) == self.current:
             return QModelIndex()
         return super().moveCursor(move, modifiers)
@@ -226,6 +266,14 @@ class CellView(QTableView):
             super().keyPressEvent(event)
         else:
             self.step(move)
+
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """Qt moves the cursor before it extends the selection. Columns must wait for that."""
+        command = super().selectionCommand(index, event)
+        self._is_extending = bool(command & QItemSelectionModel.SelectionFlag.Current)
+        return command
 
     def keyboardSearch(self, search: str) -> None:
         """Typing never searches: that would ask Python for every cell of a large table."""
@@ -280,6 +328,27 @@ class CellView(QTableView):
         if (index := self.moveCursor(move, Qt.KeyboardModifier.NoModifier)).isValid():
             self._select(index)
 
+    def _is_selecting_block(self, cursor: Cell) -> bool:
+        rows, columns = self.block()
+        return cursor == self.current and (self._is_extending or len(rows) * len(columns) > 1)
+
+    def _move_columns(self, new: ColumnOrder) -> None:
+        """Only the header's sections move, so the model's columns stay the table's."""
+        header, old = self.names, self.order
+        if new == old:
+            return
+        with QSignalBlocker(header):
+            for column in sorted(old.leading, reverse=True):
+                header.moveSection(header.visualIndex(column), column)
+            for place, column in enumerate(new.leading):
+                header.moveSection(header.visualIndex(column), place)
+        self.order = new
+        self.show_new_contents()
+        header.viewport().update()
+        if new.place_of(self.current[1]) < len(new.leading) or not self.hasFocus():
+            self.horizontalScrollBar().setValue(0)
+        self.scrollTo(self.currentIndex())
+
     def _note_choice(self) -> None:
         if not self._is_following:
             self.chosen.emit()
@@ -312,6 +381,7 @@ class CellView(QTableView):
         return column_texts(looks, self.names.defaultSectionSize(), self._theme)[0]
 
     def _select(self, index: QModelIndex) -> None:
+        self._is_extending = False
         self.selectionModel().setCurrentIndex(
             index, QItemSelectionModel.SelectionFlag.ClearAndSelect
         )

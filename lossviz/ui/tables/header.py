@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
+from lossviz.text.labels import Labels
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import CellModel
@@ -13,7 +14,7 @@ from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, Index, fitted
 from lossviz.ui.widgets.guard import guarded
 
-_MOST_NAME_WIDTH = 8
+_MOST_NAME_WIDTH, _MOST_NAMES_READ = 8, 2000
 
 
 class Header(QHeaderView):
@@ -27,7 +28,7 @@ class Header(QHeaderView):
         self._model, self._theme, self._table = model, theme, table
         self._is_of_rows = orientation == Qt.Orientation.Vertical
         self._editor: _NameEditor | None = None
-        self._measured, self._name_width = LastSeen[tuple[tuple[str, ...], int]](), 0
+        self._measured, self._width = LastSeen[tuple[Labels, tuple[int, int], int]](), 0
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(1)
@@ -35,22 +36,35 @@ class Header(QHeaderView):
 
     def sizeHint(self) -> QSize:
         px, own = self._theme.px, self._model.format
-        if self._measured.changes_to((own.labels.row_names, self._theme.em)):
-            longest = nlargest(20, own.labels.row_names, key=len)
-            widths = map(self._theme.metrics(SMALL_TEXT).horizontalAdvance, longest)
-            self._name_width = min(max(widths, default=0) + px(0.6), px(_MOST_NAME_WIDTH))
-        number_width = px(0.7 + 0.58 * len(str(own.shape[0])))
-        return QSize(max(number_width, self._name_width), px(HEADER_HEIGHT))
+        if self._is_of_rows and self._measured.changes_to((own.labels, own.shape, self._theme.em)):
+            self._width = self._needed_width()
+        return QSize(self._width, px(HEADER_HEIGHT))
+
+    def _needed_width(self) -> int:
+        px, own = self._theme.px, self._model.format
+        labels, last, names = own.labels, max(own.shape[0] - 1, 0), own.labels.row_names
+        sampled = range(len(names))[:: len(names) // _MOST_NAMES_READ + 1]
+        rows = [0, last, *nlargest(20, sampled, key=lambda row: len(names[row]))]
+        advance = self._theme.metrics(SMALL_TEXT).horizontalAdvance
+        firsts, indices = zip(*map(labels.row_parts, rows), strict=True)
+        name = min(max(map(advance, firsts)), px(_MOST_NAME_WIDTH - 0.6))
+        # The last row has the longest index, unless it is named or begins a new item.
+        index = max(advance(f" {each}") * bool(each) for each in indices)
+        return max(px(0.7 + 0.58 * len(str(own.shape[0]))), name + index + px(0.6))
 
     @guarded
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        theme = self._theme
+        theme, metrics = self._theme, self._theme.metrics(SMALL_TEXT)
         painter.fillRect(rect, theme.palette.card)
         painter.setFont(theme.font(SMALL_TEXT))
         painter.setPen(theme.palette.muted)
         rect = rect.adjusted(0, 0, -theme.px(PADDING), 0)
-        text = self._model.headerData(section, self.orientation())
-        painter.drawText(rect, RIGHT, fitted(text, rect.width(), theme.metrics(SMALL_TEXT)))
+        text, index = self._model.headerData(section, self.orientation()), ""
+        if self._is_of_rows:  # a long name gives way to its index
+            text, index = self._model.format.labels.row_parts(section)
+            index = f" {index}" * bool(index)
+        room = rect.width() - (metrics.horizontalAdvance(index) if index else 0)
+        painter.drawText(rect, RIGHT, fitted(text, room, metrics) + index)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         """It does not show the current cell, so it need not be painted again."""
@@ -95,7 +109,8 @@ class Header(QHeaderView):
         editor.hide()
         editor.deleteLater()
         if step:
-            self.rename(editor.section + step)
+            place = self.visualIndex(editor.section) + step
+            self.rename(self.logicalIndex(place))
 
 
 class _NameEditor(QLineEdit):

@@ -1,12 +1,13 @@
 """Tables as Qt models. They know no scene: their owner says what to show."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
+from lossviz.analysis.evaluation.column_order import ColumnOrder
 from lossviz.analysis.evaluation.validation import cell_fault
 from lossviz.losses.kinds import CLASS, REAL, Kind
 from lossviz.scene.entry import with_typed
@@ -37,6 +38,7 @@ class TableFormat(NamedTuple):
     # Whether its cells are known to be sound, and else a fault that only its scene shows.
     is_valid: bool = False
     error: InputError | None = None
+    order: ColumnOrder = ColumnOrder()
 
     @classmethod
     def in_scene(cls, scene: Scene, key: str, error: InputError | None) -> "TableFormat":
@@ -69,17 +71,17 @@ class CellModel(QAbstractTableModel):
         # A number's text depends on its column as it is on screen, which only the view knows.
         self.shown_number: Callable[[Cell], str] = lambda cell: brief(float(self.content(cell)))
 
-    def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
+    def looks(self, rows: range, columns: Sequence[int], palette: Palette) -> list[list[CellLook]]:
         raise NotImplementedError
 
     def content(self, cell: Cell) -> float | str:
         raise NotImplementedError
 
-    def columns_of(self, rows: range, columns: range) -> list[list[float | str]]:
+    def columns_of(self, rows: range, columns: Sequence[int]) -> list[list[float | str]]:
         """The contents of a block, column by column."""
         return [[self.content((row, column)) for row in rows] for column in columns]
 
-    def texts(self, rows: range, columns: range) -> list[list[str]]:
+    def texts(self, rows: range, columns: Sequence[int]) -> list[list[str]]:
         """What to edit or copy, at full precision."""
         raise NotImplementedError
 
@@ -131,7 +133,7 @@ class CellModel(QAbstractTableModel):
         if role != Role.DisplayRole:
             return None
         if is_row:
-            return labels.given_row_name(section) or str(section + 1)
+            return labels.short_row(section)
         is_named = self.format.has_names and (shape[1] > 1 or labels.names)
         return labels.column(section) if is_named else ""
 
@@ -173,7 +175,7 @@ class TableModel(CellModel):
         exists = value.is_integer() and 0 <= value < labels.columns
         return labels.indexed(int(value)) if exists else with_signs(exact(value))
 
-    def texts(self, rows: range, columns: range) -> list[list[str]]:
+    def texts(self, rows: range, columns: Sequence[int]) -> list[list[str]]:
         return [[self.table.text((row, column)) for column in columns] for row in rows]
 
     def tip(self, cell: Cell) -> str:
@@ -181,7 +183,7 @@ class TableModel(CellModel):
             "{value}. Type to change it, or select it and drag sideways.", value=super().tip(cell)
         )
 
-    def looks(self, rows: range, columns: range, palette: Palette) -> list[list[CellLook]]:
+    def looks(self, rows: range, columns: Sequence[int], palette: Palette) -> list[list[CellLook]]:
         marks, has_arrow = self.format.marks, self.format.kind is CLASS
         return [
             [

@@ -33,6 +33,7 @@ class Section(Panel, Generic[View]):
         self.title = label(look="title", tone=tone)
         self.subtitle = Line("caption")
         self.view, view.tone = view, tone
+        view.refused.connect(lambda cause: self.state.refuse(cause))
         self._is_narrow = False
         self.notes = RowNotes(view, theme, self.row_notes)
         self.heading = row(self.title, (self.subtitle, 1))

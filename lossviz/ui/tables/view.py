@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from lossviz.files.tables.reading import is_one_cell
 from lossviz.losses.kinds import CLASS
 from lossviz.scene.table import Table
-from lossviz.text.labels import Cell
+from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
@@ -68,7 +69,7 @@ class TableView(CellView):
         if is_one_cell(text):
             self._fill(tr("Paste"), text)
         else:
-            self.pasted.emit(text, (rows.start, columns.start))
+            self.pasted.emit(text, (rows.start, columns[0]))
 
     def offer_edits(self, menu: QMenu) -> None:
         menu.addAction(tr("Paste"), self.paste)
@@ -158,11 +159,11 @@ class TableView(CellView):
             self.step(move)
 
     def _fill(self, label: str, text: str) -> None:
-        rows, columns = self.block()
-        self.cells.type_in(label, {(row, column): text for row in rows for column in columns})
+        if not self.refuses_block():
+            self.cells.type_in(label, dict.fromkeys(product(*self.block()), text))
 
 
-def row_removal_title(rows: range) -> str:
+def row_removal_title(rows: range, labels: Labels) -> str:
     if len(rows) > 1:
         return tr("Remove {n} rows", n=len(rows))
-    return tr("Remove row {row}", row=rows.start + 1)
+    return tr("Remove row {row}", row=labels.short_row(rows.start))

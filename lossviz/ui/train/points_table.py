@@ -105,7 +105,10 @@ class PointsTable(RacePanel):
 
     def _offer_removal(self, menu: QMenu) -> None:
         rows = self._view.block()[0]
-        title, edit = row_removal_title(rows), training_edit(partial(without_points, rows=rows))
+        title, edit = (
+            row_removal_title(rows, self._view.cells.format.labels),
+            training_edit(partial(without_points, rows=rows)),
+        )
         menu.addAction(title, lambda: self.document.edit(title, edit))
 
 

@@ -244,22 +244,25 @@ class Segments(QFrame):
 
     def offer(self, choices: Mapping[Any, object], current: Any) -> None:
         titles = {value: str(title) for value, title in choices.items()}
-        if titles != self._choices:
+        old, is_new = self._group.buttons(), titles != self._choices
+        if is_new:
             self._choices = titles
-            for old in self._group.buttons():
-                self._group.removeButton(old)
-                old.hide()
-                old.deleteLater()
+            for each in old:
+                self._group.removeButton(each)
             for index, title in enumerate(titles.values()):
                 segment = button(title, self._tip, look=self._look)
                 segment.setCheckable(True)
                 self._group.addButton(segment, index)
                 self._box.addWidget(segment)
-            # Only now: showing one can resize a panel, whose refresh comes here again.
-            for new in self._group.buttons():
-                new.show()
         if current in titles:
             self._group.button(list(titles).index(current)).setChecked(True)
+        if is_new:
+            # Only now: either can resize a panel or move the focus, and so come here again.
+            for each in old:
+                each.hide()
+                each.deleteLater()
+            for each in self._group.buttons():
+                each.setVisible(each.group() is not None)
 
     def _clicked(self, index: int) -> None:
         self.chosen.emit(list(self._choices)[index])

@@ -205,7 +205,9 @@ def _start_qt() -> QApplication:
     def leave_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
         warnings.append(text)
         if kind == QtMsgType.QtFatalMsg:
-            print(f"lossviz: {NoDisplayError(warnings[0])}", file=sys.stderr, flush=True)
+            print(
+                f"lossviz: {NoDisplayError(warnings[0]).for_command()}", file=sys.stderr, flush=True
+            )
             os._exit(1)
 
     previous = qInstallMessageHandler(leave_instead_of_aborting)

@@ -88,7 +88,8 @@ class Commands:
         present(dialog)
 
     def choose_and_open(self) -> None:
-        patterns = "*.lossviz *.csv *.tsv *.txt *.jsonl *.json *.xlsx *.npy *.npz"
+        suffixes = "lossviz csv tsv txt jsonl json xlsx npy npz safetensors parquet"
+        patterns = " ".join(f"*.{suffix}" for suffix in suffixes.split())
         filters = [
             tr("Scenes, lessons and tables ({patterns})", patterns=patterns),
             tr("All files (*)"),

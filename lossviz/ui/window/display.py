@@ -30,11 +30,20 @@ os._exit(0)
 
 class NoDisplayError(RuntimeError):
     def __init__(self, cause: str) -> None:
+        self._cause = cause.partition("\n")[0].strip(". ")
         text = tr(
-            "there is no display to open a window on ({cause}); --export window.png needs none.",
-            cause=cause.partition("\n")[0].strip(". "),
+            "There is no display to open a window on ({cause}). With the same arguments, "
+            'print(lossviz.evaluate(…)) gives the report and lossviz.export("loss.png", …) the '
+            "picture. In a notebook, a result shows as a table.",
+            cause=self._cause,
         )
         super().__init__(text)
+
+    def for_command(self) -> str:
+        return tr(
+            "there is no display to open a window on ({cause}); --export window.png needs none.",
+            cause=self._cause,
+        )
 
 
 class DisplayTrial:

@@ -18,7 +18,7 @@ ERRORS = {
     "fractional-class": "a class is a whole number",
     "logits-into-bce": "2 is no probability.*add a sigmoid",
     "rows-differ": "3 rows of Predictions, but 2 rows of Targets",
-    "missing-number": "row 2: there is no number",
+    "missing-number": "row 2 .1.: there is no number",
     "too-few-weights": "3 classes but 2 weights",
     "negative-delta": "must be positive",
 }

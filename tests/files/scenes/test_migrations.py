@@ -4,10 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.training.points import TrainingSet
 from lossviz.analysis.training.race import Race
 from lossviz.files.built_in.presets import training_presets
 from lossviz.files.scenes.scene_file import decoded, encoded, open_file
+from lossviz.scene.layout import Layout
 from lossviz.scene.pages import Recipe
 from lossviz.text.errors import InputError
 from tests.cases import assert_close
@@ -70,3 +72,32 @@ def test_a_run_that_cannot_be_trained_is_refused(tmp_path, change):
     (path := tmp_path / "a.lossviz").write_bytes(b"".join(encoded(scene)))
     with pytest.raises(InputError):
         open_file(path)
+
+
+def test_the_frozen_samples_of_format_4_open():
+    scene = open_file(FROZEN / "format-4.lossviz")
+    assert scene.layout == Layout((3,), 2, (1,), ("a.txt", "猫.txt"), is_guessed=True)
+    assert (scene.labels.row(1), scene.pages.models.row_names) == ("a.txt [0, 2]", ("x",))
+    assert Evaluation(scene).value == pytest.approx(1.6697337945, abs=1e-9)
+    packed = scene.tables["variance"]
+    assert (packed.values[0].tolist(), packed.values[1, 0]) == ([1, 2], 0.1)
+    assert packed.texts == {(1, 1): "oops"}
+    assert open_file(FROZEN / "format-4-lesson.lossviz").steps[0].scene == scene
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"axis": 2', '"axis": 3'),
+        ('"removed": [1]', '"removed": [1, 1]'),
+        ('"inner": [3]', '"inner": [0]'),
+        ('"shape":[2,2]', '"shape":[2,3]'),
+        ('"edited":{"1"', '"edited":{"2"'),
+    ],
+)
+def test_a_layout_or_packed_table_that_is_impossible_is_refused(tmp_path, old, new):
+    text = (FROZEN / "format-4.lossviz").read_text("utf-8")
+    assert old in text
+    (tmp_path / "a.lossviz").write_text(text.replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=r"a\.lossviz"):
+        open_file(tmp_path / "a.lossviz")

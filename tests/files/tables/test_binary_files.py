@@ -6,6 +6,7 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
 import lossviz
+from lossviz.files.guess.reshaping import prepared
 from lossviz.files.tables.reading import sheets_in_file
 from tests.cases import assert_close
 
@@ -70,10 +71,10 @@ def test_every_kind_of_stored_number(tmp_path, dtype):
     assert lossviz.read_table(tmp_path / "a.npy").values.tolist() == [[1, 1, 0], [0, 1, 0]]
 
 
-@pytest.mark.parametrize("extra", [3, np.zeros((2, 2, 2)), np.array([{}])])
+@pytest.mark.parametrize("extra", [3, np.zeros((2, 5, 5)), np.array([{}])])
 def test_an_extra_array_is_left_out_with_a_remark(tmp_path, extra):
     np.savez(tmp_path / "a.npz", z=TABLE, extra=extra, y=["cat", "dog"])
-    sheets = sheets_in_file(tmp_path / "a.npz")
+    sheets = prepared(sheets_in_file(tmp_path / "a.npz"))
     assert [sheet.name for sheet in sheets] == ["z", "y"]
     assert "“extra”" in str(*sheets[0].remarks)
 
@@ -83,5 +84,4 @@ def test_the_array_that_remains_is_not_passed_off_as_the_only_one(tmp_path):
     with pytest.raises(lossviz.InputError, match="Choose one"):
         lossviz.read_table(tmp_path / "a.npz")
     assert lossviz.read_table(tmp_path / "a.npz", sheet="epoch").values == 3
-    with pytest.raises(lossviz.InputError, match="3 axes"):
-        lossviz.read_table(tmp_path / "a.npz", sheet="z")
+    assert lossviz.read_table(tmp_path / "a.npz", sheet="z").values.shape == (2, 2, 2)

@@ -69,5 +69,5 @@ def test_limits_hold(monkeypatch):
     with pytest.raises(lossviz.InputError, match="too deeply"):
         lossviz.parse_table('[{"a":' + "[" * 100_000)
     monkeypatch.setattr(json_records, "_block", None)  # refused before any column is built
-    with pytest.raises(lossviz.InputError, match="at most 10,000,000"):
-        lossviz.parse_table(lines({f"k{n}": 1} for n in range(4000)))
+    with pytest.raises(lossviz.InputError, match="at most 60,000,000"):
+        lossviz.parse_table(lines({f"k{n}": 1} for n in range(8000)))

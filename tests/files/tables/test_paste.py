@@ -101,7 +101,6 @@ def test_more_forms(text, values):
         ("0,05\n0,95", "comma"),
         ("[1,000, 2,500]", "comma"),
         ("     a    b  \\\n0  1.0  2.0\n\n     c\n0  3.0", "wrapped"),
-        ("tensor([[[1, 2]]])", r"3 axes.*reshape\(-1, 2\)"),
         ("[1, 2, …, 9]", "tolist"),
         ("    a    b\n0  1.0  2.0\n..  ...  ...\n9  1.0  2.0", "shortened"),
         ("np.log([1, 2])", "nothing is run"),
@@ -119,8 +118,6 @@ def test_more_forms(text, values):
         ("0,1,2\n0.5,0.1,0.4", "names that pandas gives"),
         ("a,b\n2024_01,2", "“2024_01”"),
         ("", "no numbers"),
-        ("[" + "0," * 10_001_000 + "]", "at most 10,000,000"),
-        ("0,0,0,0\n" * 2_600_000, "at most 10,000,000"),
     ],
     ids=lambda text: text[:20],
 )
@@ -171,3 +168,9 @@ def test_mangled_text_only_ever_raises_input_error():
             except lossviz.InputError:
                 refused += 1
     assert refused
+
+
+@pytest.mark.parametrize(("start", "part", "end"), [("[", "0,0,0,0,", "]"), ("", "0,0,0,0\n", "")])
+def test_too_many_cells_are_refused(start, part, end):
+    with pytest.raises(lossviz.InputError, match="at most 60,000,000"):
+        lossviz.parse_table(start + part * 15_100_000 + end)

@@ -117,7 +117,7 @@ def test_other_consoles(text, values):
         ("p = [0.5, oops]\ny = ['cat', 'dog']", ["p", "y"]),
         ("[@, tensor([1, 0])]", ["", ""]),
         ("z tensor([2., 1., 0.]) class tensor(2)", ["z", "class"]),
-        ("z @\nh tensor([[[1.]]])\ny tensor([1, 0])", ["z", "y"]),
+        ("z @\nh tensor([[[1.]]])\ny tensor([1, 0])", ["z", "h", "y"]),
     ],
 )
 def test_each_array_has_its_label(text, names):

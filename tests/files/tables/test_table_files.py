@@ -1,5 +1,6 @@
 import csv
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -13,6 +14,7 @@ from lossviz.files.guess.reshaping import prepared
 from lossviz.files.results_csv import export_results
 from lossviz.files.tables.reading import sheets_in_file, sheets_in_text
 from lossviz.scene.entry import name_class, type_cells
+from lossviz.scene.layout import Layout
 from tests.cases import assert_close
 
 TABLE = [[0.5, 1], [-1.25, 0]]
@@ -81,8 +83,8 @@ def test_too_much_is_refused(tmp_path):
     with (tmp_path / "long.csv").open("wb") as file:
         file.truncate(300_000_001)
     causes = {
-        "a.npy": "10,000,000",
-        "far.xlsx": "10,000,000",
+        "a.npy": "60,000,000",
+        "far.xlsx": "60,000,000",
         "bomb.xlsx": "unpacks",
         "long.csv": "300 MB",
         "none.csv": "Could not read",
@@ -161,7 +163,7 @@ def test_exported_results_are_safe_in_excel_and_come_back(tmp_path):
     table = lossviz.read_table(path).values
     assert_close(table[:, 5].mean(), evaluation.value)
     assert_close(table[:, 6:], evaluation.gradient())
-    assert guessed(sheets_in_file(path)) == scene
+    assert guessed(sheets_in_file(path)) == replace(scene, layout=Layout())
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("p\n−1.25", "utf-8"), ("Größe\n-1.25", "cp1252")])

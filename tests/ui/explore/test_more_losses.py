@@ -35,7 +35,7 @@ def test_a_box_is_named_by_its_corners_and_the_mouse_cannot_cross_them(launch):
     app.scrub("predictions", 0, 0, 900)
     assert app.document.scene.predictions.value((0, 0)) == pytest.approx(3.97)
     app.enter("predictions", 0, 3, "1")
-    assert "row 1, y2: y2 must exceed y1" in app.status
+    assert "row 1 [0], y2: y2 must exceed y1" in app.status
 
 
 @pytest.mark.parametrize(

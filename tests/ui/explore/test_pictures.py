@@ -196,7 +196,7 @@ def test_the_keyboard_moves_a_handle(launch):
 def test_the_arrows_beside_the_rows_turn_to_the_next(launch):
     app = launch(random_scene("cross_entropy", (300, 12)), size=SIZE)
     app.click("picture_next")
-    assert (app["picture_rows"].text(), app.state.selected[0]) == ("Row 2 of 300", 1)
+    assert (app["picture_rows"].text(), app.state.selected[0]) == ("Row 2 [1] of 300", 1)
     assert app["picture_remark"].text().endswith("of 12 columns")
 
 

@@ -67,7 +67,9 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
         ]
         assert np.add(shown, list(rests)) == pytest.approx(evaluation.sums, abs=1e-4)
         assert worked_out(total.lines[0]) == pytest.approx(evaluation.value, abs=3e-4)
-        rows = [int(label) for label in [g for g in grids if g.row_labels][-1].row_labels]
+        rows = [
+            int(label.split()[0]) for label in [g for g in grids if g.row_labels][-1].row_labels
+        ]
         left_out = re.findall(r"(\d+) more rows? (\w+)", " ".join(texts))
         assert {side: int(count) for count, side in left_out} == {
             side: count
@@ -81,7 +83,8 @@ def test_visible_terms_and_the_rest_make_the_loss(launch, name):
             for end, last in [(0, (" 0", "cat")), (-1, " 12")]
             if grid.headers
         )
-        assert texts.count("…") == cut_sides * len(rows)
+        folded = sum(grid.title.endswith("earlier steps") for grid in grids)
+        assert texts.count("…") == cut_sides * len(rows) + folded
 
 
 def long_working(launch, rows, columns, screen, size):
@@ -107,9 +110,14 @@ def test_a_long_working_follows_the_selected_row(launch):
         numbers = step.values[0, 6:9] if step.values.size > 1 else step.values[0]
         assert grid.title == str(step.title)
         assert [cell.content for (cell,) in grid.cells] == pytest.approx(numbers)
-    assert (*inner[0].headers, *inner[0].row_labels) == ("row 5", "class 6", "class 7", "class 8")
+    assert (*inner[0].headers, *inner[0].row_labels) == (
+        "row 5 [4]",
+        "class 6",
+        "class 7",
+        "class 8",
+    )
     assert inner[0].footer == "… 6 earlier columns    … 4 later columns"
-    assert list(terms.row_labels) == ["4", "5", "6"]
+    assert list(terms.row_labels) == ["4 [3]", "5 [4]", "6 [5]"]
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (11, 13)])

@@ -92,7 +92,7 @@ def test_from_a_dropped_file_to_its_worst_row(app, logits_csv):
     app.show_plots()
     assert any("212" in text for text in painted_texts(app["working"]))
     assert 211 in app["predictions"].visible_rows()
-    assert app["landscape"].axes[1].title == "logit of cat, row 212"
+    assert app["landscape"].axes[1].title == "logit of cat, row 212 [211]"
     assert recent_files() == [logits_csv]
 
 

@@ -46,7 +46,7 @@ def test_names_follow_their_rows_through_edits_and_undo(app):
     name_rows(app, "a", "b", "c")
     app.click("add_row")
     app.click_cell("targets", 1, 0)
-    act(app, "targets", "Remove row 2")
+    act(app, "targets", "Remove row b")
     assert app.document.scene.row_names == ("a", "c")
     app.paste("predictions", 0, 0, "[[1, 2, 3], [4, 5, 6], [7, 8, 9]]")
     assert app.document.scene.row_names == ("a", "c")

@@ -29,8 +29,8 @@ def test_new_tables_are_neutral_and_lose_no_work(app):
 
 
 def test_a_size_past_the_limit_is_refused(app):
-    ask_for(app, 100_000, 101)
-    assert "at most 10,000,000 cells" in app["new_note"].text()
+    ask_for(app, 100_000, 601)
+    assert "at most 60,000,000 cells" in app["new_note"].text()
     app.answer("Cancel")
     assert not app.document.history.can_undo
 
