@@ -11,8 +11,10 @@ import numpy as np
 
 from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.advice.findings import Advice
+from lossviz.analysis.diagnosis.baseline import best_constant
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
+from lossviz.analysis.evaluation.stepwise import finished
 from lossviz.analysis.explain.summary import as_html, as_lines, summary
 from lossviz.analysis.landscape.slices import Slice
 from lossviz.analysis.training.network import bad_hidden_layers, checked_network
@@ -25,7 +27,7 @@ from lossviz.losses.kinds import CLASS, PREDICTIONS
 from lossviz.losses.numerics import Array, first_cell
 from lossviz.scene.arguments import read_arguments
 from lossviz.scene.arrays import as_array, given_array, holds_words
-from lossviz.scene.layout import Shape, without_axis
+from lossviz.scene.layout import Layout, Shape, without_axis
 from lossviz.scene.names import coded_labels, given_names
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import check_size
@@ -65,14 +67,26 @@ class Result:
         """What is probably wrong. Each item has a .code, and str() gives its sentence."""
         return all_advice(self._evaluation)
 
+    @cached_property
+    def baseline(self) -> float | None:
+        """The loss of the best constant prediction, where the loss has one."""
+        found = finished(best_constant(self._evaluation))
+        return found.value if found else None
+
+    @cached_property
+    def row_losses(self) -> Array | None:
+        """Each row's terms, summed and shaped like labels; None for RMSE and Dice."""
+        losses, layout = self._evaluation.row_losses, self._scene.layout or Layout()
+        return None if losses is None else (losses + 0.0).reshape(layout.row_shape(len(losses)))
+
     def __str__(self) -> str:
-        return "\n".join(as_lines(summary(self._evaluation, self.advice)))
+        return "\n".join(as_lines(summary(self._evaluation)))
 
     def __repr__(self) -> str:
         return f"Result({self._scene.loss!r}, value={self.value!r})"
 
     def _repr_html_(self) -> str:
-        return as_html(summary(self._evaluation, self.advice))
+        return as_html(summary(self._evaluation))
 
     def _terms(self) -> Array:
         problem, given = self._evaluation.problem, self._scene.given_shapes[0]

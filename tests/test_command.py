@@ -61,12 +61,17 @@ from lossviz.__main__ import main
 from lossviz.ui.window import application
 from lossviz.ui.plots import painting
 
+def end(window, timer, loss):
+    timer.stop()
+    print(loss.text())
+    window.close()
+
 def break_painting(window):
     painting.curve = lambda *_, **__: 1 / 0
     window.state.refit()
     timer = QTimer(window, interval=50)
     status, loss = (window.findChild(QLabel, name) for name in ("status", "loss_value"))
-    timer.timeout.connect(lambda: "wrong" in status.text() and (print(loss.text()), window.close()))
+    timer.timeout.connect(lambda: "wrong" in status.text() and end(window, timer, loss))
     timer.start()
 
 application.offer_recovery = break_painting

@@ -16,6 +16,7 @@ from lossviz.files.tables.refusals import too_many_axes
 from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.losses.kinds import PREDICTIONS, TARGETS, Kind, Width
+from lossviz.losses.precision import joint_dtype
 from lossviz.scene.entry import with_typed
 from lossviz.scene.layout import Layout
 from lossviz.scene.pages import Model, Models
@@ -56,6 +57,8 @@ def whole_table(sheet: Sheet, names: tuple[str, ...], vector_is_a_row: bool) -> 
 
 def with_table(scene: Scene, key: str, sheet: Sheet) -> Scene:
     """A whole array or table in place of one of the scene's."""
+    dtype = sheet.dtype if key == PREDICTIONS else joint_dtype(scene.dtype, sheet.dtype)
+    scene = replace(scene, dtype=dtype)
     if sheet.layout or (key != PREDICTIONS and _is_for_tensor(scene, key, sheet)):
         labels = sheet.rearranged(lambda cells: cells.reshape(-1, 1))
         if sheet.texts is not None and key != PREDICTIONS:

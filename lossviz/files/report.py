@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lossviz.analysis.advice.adviser import all_advice
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.analysis.explain.summary import as_lines, summary
@@ -131,5 +130,4 @@ def _refusal(request: Request, sheets: Sequence[Sheet], found: Guess) -> InputEr
 
 
 def _results(scene: Scene, *sources: str) -> list[str]:
-    evaluation = Evaluation(scene)
-    return as_lines(summary(evaluation, all_advice(evaluation), sources))
+    return as_lines(summary(Evaluation(scene), sources))

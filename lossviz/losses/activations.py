@@ -107,7 +107,9 @@ _DIVIDE = Message("divide by the sum")
 
 
 def _softmax_parts(z: Array, note: Notes) -> tuple[Array, Array, Array]:
-    shifted = note(Message("subtract the largest"), below_row_maximum(z))
+    shifted = z
+    if note.subtracts_largest:
+        shifted = note(Message("subtract the largest"), below_row_maximum(z))
     powers = note(Message("exp"), np.exp(shifted))
     return shifted, powers, note(Message("row sum"), row_sum(powers))
 
@@ -122,7 +124,9 @@ class _LogSoftmax(Activation):
     def apply(self, z: Array, note: Notes = SILENT) -> Array:
         shifted, powers, total = _softmax_parts(z, note)
         if note:
-            note(_DIVIDE, powers / total)
+            shares = note(_DIVIDE, powers / total)
+            if not note.subtracts_largest:
+                return note(Message("ln"), np.log(shares))
         # This is ln of that share, which keeps its digits where the share has underflowed.
         logs = np.subtract(shifted, np.log(total), out=None if note else shifted)
         return note(Message("ln"), logs)

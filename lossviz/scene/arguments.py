@@ -13,9 +13,10 @@ from lossviz.losses.base import Loss
 from lossviz.losses.criteria import read_criterion
 from lossviz.losses.kinds import CLASS, PREDICTIONS, Width
 from lossviz.losses.options import TEMPERATURE, Per, Weights
+from lossviz.losses.precision import joint_dtype
 from lossviz.losses.presentation import Example
 from lossviz.scene import names, tensors
-from lossviz.scene.arrays import as_array, given_array, holds_words
+from lossviz.scene.arrays import as_array, dtype_of, given_array, holds_words
 from lossviz.scene.layout import Layout, Shape, as_rows
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
@@ -45,6 +46,7 @@ def read_arguments(criterion: Any, tables: Sequence[Any], options: Mapping[str, 
         values if layout else loss.for_vector(values),
         shown_names,
         layout=layout,
+        dtype=joint_dtype(*map(dtype_of, tables)),
         given_shapes=tuple(array.shape for array in arrays),
     )
     _check_temperature(scene)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lossviz.losses.numerics import Array
+from lossviz.losses.precision import FLOAT64, dtype_name
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -30,13 +31,36 @@ def given_array(numbers: Any, title: Message, takes_words: bool = False) -> np.n
         if not (takes_words and holds_words(array)):
             array = as_floats(array)
     except (TypeError, ValueError, OverflowError, RuntimeError):
-        raise InputError(
-            Message("{table}: this is not a table of numbers with rows of one length.", table=title)
-        ) from None
+        raise InputError(_not_numbers(numbers).filled(table=title)) from None
     check_size(array.size)
     if not array.size:
         raise InputError(Message("{table}: there are no numbers.", table=title))
     return array
+
+
+def _not_numbers(given: Any) -> Message:
+    if hasattr(given, "logits") and not hasattr(given, "columns"):
+        return Message("{table}: this is a model’s whole output. Give its .logits.")
+    for name, dtype in zip(
+        getattr(given, "columns", ()), getattr(given, "dtypes", ()), strict=False
+    ):
+        if getattr(dtype, "kind", "f") not in "biuf":
+            return Message(
+                "{table}: the column “{name}” holds no numbers. Drop it, or make it the index to "
+                "name the rows.",
+                name=name,
+            )
+    return Message("{table}: this is not a table of numbers with rows of one length.")
+
+
+def dtype_of(numbers: Any) -> str:
+    """Of an array, a data frame or a list of arrays."""
+    if isinstance(numbers, list | tuple):
+        return dtype_of(numbers[0]) if numbers else FLOAT64
+    names = {
+        *map(dtype_name, getattr(numbers, "dtypes", ()) if hasattr(numbers, "columns") else ())
+    }
+    return names.pop() if len(names) == 1 else dtype_name(getattr(numbers, "dtype", ""))
 
 
 def as_floats(array: np.ndarray) -> np.ndarray:

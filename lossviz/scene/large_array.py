@@ -32,6 +32,10 @@ class LargeArray(NDArrayOperatorsMixin):
         if isinstance(rows, slice):
             span = range(len(self))[rows]
             places = {span.index(row): row for row in self.edited if row in span}
+            if columns and isinstance(columns[0], slice):  # without widening the other columns
+                return self._block(self.base[rows, columns[0]], places, columns[0])[
+                    :, :, *columns[1:]
+                ]
             return self._block(self.base[rows], places)[:, *columns]
         if isinstance(rows, int | np.integer):
             row = range(len(self))[rows]
@@ -43,10 +47,12 @@ class LargeArray(NDArrayOperatorsMixin):
         block = self._block(self.base[wanted], {place: int(wanted[place]) for place in hits})
         return block[inverse.reshape(np.shape(rows)), *columns]
 
-    def _block(self, unedited: np.ndarray, places: Mapping[int, int]) -> Array:
+    def _block(
+        self, unedited: np.ndarray, places: Mapping[int, int], columns: slice = slice(None)
+    ) -> Array:
         block = unedited.astype(np.float64, copy=bool(places))
         for place, row in places.items():
-            block[place] = self.edited[row]
+            block[place] = self.edited[row][columns]
         return block
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:

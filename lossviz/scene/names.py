@@ -26,6 +26,9 @@ _PADDED_SHARE = 0.02
 def given_names(names: Any, option: str) -> np.ndarray:
     """Strings, from nested lists or an array, or from a mapping of names and their indices."""
     if isinstance(names, Mapping):
+        # JSON, as in a model's config, has its indices as strings.
+        if all(isinstance(name, str) and str(key).isdecimal() for key, name in names.items()):
+            names = {int(key): name for key, name in names.items()}
         is_by_index = all(isinstance(key, Integral) for key in names)
         by_index = names if is_by_index else {index: name for name, index in names.items()}
         if all(isinstance(index, Integral) and 0 <= int(index) < 10**7 for index in by_index):

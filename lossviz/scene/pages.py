@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lossviz.losses.precision import FLOAT64
 from lossviz.scene.table import Table
 
 MOST_RUNS = 4
@@ -85,9 +86,18 @@ class Models:
 
 
 @dataclass(frozen=True)
+class Precision:
+    """How the working computes. Everything else stays exact."""
+
+    dtype: str = FLOAT64
+    subtracts_largest: bool = True
+
+
+@dataclass(frozen=True)
 class PageSetups:
     """None stands for a page's opening example."""
 
     training: Training | None = None
     chart: LossChart | None = None
     models: Models | None = None
+    working: Precision = Precision()

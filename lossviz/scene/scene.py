@@ -12,6 +12,7 @@ from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
 from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
 from lossviz.losses.options import TEMPERATURE, Number, Option, Text
+from lossviz.losses.precision import FLOAT64
 from lossviz.scene.corners import CornerLabels
 from lossviz.scene.layout import Layout, Shape
 from lossviz.scene.pages import PageSetups
@@ -46,6 +47,8 @@ class Scene:
     row_names: tuple[str, ...] = ()
     # For numbers that came from a program or a file.
     layout: Layout | None = None
+    # The float type that they came in. They are computed in float64 all the same.
+    dtype: str = FLOAT64
     # An example whose numbers nobody has touched may give way to another.
     is_untouched_example: bool = field(default=False, compare=False)
     # The shapes in which a caller gave the tables, until they are edited.

@@ -1,7 +1,7 @@
 """Edits that change the shape of the tables. Weights, names, classes and axes move along."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from lossviz.text.labels import trimmed
 from lossviz.text.message import Message
 
 ROWS, COLUMNS = 0, 1
+_MOST_COPIED_CELLS = 5_000_000
 
 
 def neutral_row(kind: Kind, columns: int) -> float | Array:
@@ -53,6 +54,16 @@ def remove_rows(scene: Scene, rows: Iterable[int]) -> Scene:
     names = trimmed([name for row, name in enumerate(scene.row_names) if row not in gone])
     layout = scene.layout and scene.layout.without_rows(gone, scene.predictions.shape[0])
     return replace(_remove(scene, ROWS, gone), row_names=names, layout=layout)
+
+
+def leave_out(scene: Scene, rows: Sequence[int]) -> Scene:
+    """Where rows can be ignored, a tensor of many axes or a large table stays whole."""
+    spare = scene.loss_or_default.spare_class()
+    stays_whole = scene.tensor_shape or scene.predictions.values.size > _MOST_COPIED_CELLS
+    if spare is None or scene.kind(scene.second_key) is not kinds.CLASS or not stays_whole:
+        return remove_rows(scene, rows)
+    targets = scene.tables[TARGETS].with_cells({(row, 0): spare for row in rows})
+    return scene.with_tables({TARGETS: targets})
 
 
 def remove_columns(scene: Scene, columns: Iterable[int]) -> Scene:

@@ -9,7 +9,7 @@ import numpy as np
 from lossviz.losses.activations import Activation
 from lossviz.losses.base import Loss
 from lossviz.losses.imbalance import PER_CLASS
-from lossviz.losses.kinds import PREDICTIONS, Role, Width
+from lossviz.losses.kinds import LABEL, PREDICTIONS, Role, Width
 from lossviz.losses.numerics import quietly
 from lossviz.losses.options import CLASS_WEIGHTS
 from lossviz.scene.layout import Layout, Shape, as_rows, without_axis
@@ -95,12 +95,27 @@ def rows_beside(tensor: np.ndarray, role: Role, shape: Shape, axis: int) -> np.n
     if role.width is not Width.ONE and squeezed(own) == squeezed(shape):
         return as_rows(tensor.reshape(shape), axis)
     message = Message("{table}: the shape {own} is not that of the predictions, {shape}.")
-    if takes_one_a_row(role):
+    fitting = [each for each in range(len(shape)) if own == without_axis(shape, each)]
+    if takes_one_a_row(role) and fitting:
         message = Message(
-            "{table}: the shape {own} does not fit the predictions’ {shape}. With the classes "
-            "along axis {axis} it must be {wanted}.",
+            "{table}: the shape {own} does not fit the predictions’ {shape} with the classes along "
+            "axis {axis}. It fits class_axis={other}.",
             axis=axis,
-            wanted=without_axis(shape, axis),
+            other=fitting[0],
+        )
+    elif takes_one_a_row(role):
+        message = Message(
+            "{table}: the shape {own} does not fit the predictions’ {shape}. It must be that "
+            "without the classes’ axis, such as {wanted} or {last}.",
+            wanted=without_axis(shape, 1),
+            last=shape[:-1],
+        )
+    elif fitting and role.kind is LABEL:
+        message = Message(
+            "{table}: the shape {own} is not that of the predictions, {shape}. If these are "
+            "classes, give F.one_hot(labels, {count}).movedim(-1, {axis}).",
+            count=shape[fitting[0]],
+            axis=fitting[0],
         )
     raise InputError(message.filled(table=role.title, own=own, shape=shape), table=role.key)
 

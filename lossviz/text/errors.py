@@ -1,6 +1,6 @@
 """The one error that bad input raises."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from lossviz.text.labels import Cell
@@ -13,7 +13,7 @@ class InputError(ValueError):
     """Input that has no answer. The message names the table, the cell and the cause.
 
     `table` and `cell`, or `option` and a `span` of its text, say what to mark.
-    `code` picks the likely fix.
+    `code` picks the likely fix. `rows` are all those that have NaN, where that is the cause.
     """
 
     def __init__(
@@ -25,6 +25,7 @@ class InputError(ValueError):
         cell: Cell | None = None,
         option: str = "",
         span: tuple[int, int] | None = None,
+        rows: Sequence[int] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -33,6 +34,7 @@ class InputError(ValueError):
         self.cell = cell
         self.option = option
         self.span = span
+        self.rows = rows
 
 
 def look_up(name: object, known: Mapping[Any, T], refusal: Message) -> T:

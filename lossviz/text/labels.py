@@ -1,5 +1,6 @@
 """The one way that rows, classes and cells are named: rows from 1, classes from 0."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -95,7 +96,9 @@ class Labels:
 
 
 def legible(name: str) -> str:
-    """Short and on one line. A token may be a line break or a space, and a text a whole page."""
+    """Short and on one line. A token may be a line break, a text a whole page, and a path long."""
+    if len(name) > _MOST_LETTERS / 2 and (path := re.fullmatch(r".*[/\\]([^/\\]+\.\w{1,5})", name)):
+        name = path[1]
     name = name if len(name) <= _MOST_LETTERS else f"{name[: _MOST_LETTERS - 1]}…"
     if name.isspace() or not name.isprintable():
         name = "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)

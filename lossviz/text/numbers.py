@@ -28,6 +28,13 @@ def brief(value: float) -> str:
     return digits.rstrip("0").removesuffix(".") + e + exponent
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    """With more decimals where it would pass for none or all."""
+    while decimals < 6 and 0 < min(share, 1 - share) < 10.0 ** -(decimals + 2):
+        decimals += 1
+    return f"{share:.{decimals * (0 < share < 1)}%}"
+
+
 def decimals_needed(values: Iterable[float]) -> int:
     """The fewest, up to four, for a column. 0.99999 is not round, but a float32's 0.1 is."""
     needed = 0

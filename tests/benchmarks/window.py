@@ -142,6 +142,22 @@ def page_changes(app):
     return (seconds(app.trigger, page) for page in ["compare", "train", "lessons", "explore"] * 3)
 
 
+def diagnoses(app, until_complete=False):
+    """Each time of a scene that nothing has been worked out for."""
+    for number in range(5):
+        app.trigger("explore")
+        app.enter("predictions", 0, 0, str(number))
+        opening = seconds(app.trigger, "diagnose")
+        yield opening + seconds(app.rest) if until_complete else opening
+
+
+def filterings(app):
+    chart = app["class_losses"]
+    for frame in range(FRAMES):
+        app.grab(chart, at := chart.position_of((frame % 2, 0.01)))
+        yield seconds(app.let_go, chart, at)
+
+
 def lesson_steps(app):
     app.trigger("lessons")
     app.window.theme.set_presenting(True)
@@ -298,6 +314,10 @@ def cases():
     )
     scenes = {name: partial(example, name) for name in LOSSES}
     scenes |= {f"{shape[0]:,} × {shape[1]:,}": partial(large, shape) for shape in SHAPES}
+    for size in ("100,000 × 10", "1,000 × 1,000", "1,000,000 × 10"):
+        found[f"open Diagnose, {size}"] = (diagnoses, scenes[size])
+        found[f"finish Diagnose, {size}"] = (partial(diagnoses, until_complete=True), scenes[size])
+    found["filter on Diagnose"] = (partial(on_page, "diagnose", filterings), scenes["100,000 × 10"])
     scenes["softmax → MSE, 32 × 30,522"] = unfoldable
     for name, shape, activation in [
         ("multilabel_margin", (4, 1_000), None),

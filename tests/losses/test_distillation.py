@@ -44,7 +44,7 @@ def test_extreme_logits_give_the_limit(student, teacher, value, gradient):
 def test_reverse_kl_pushes_infinitely_hard_off_what_the_teacher_rules_out():
     result = lossviz.evaluate("distillation", [0, 1, -INF], [0, -INF, 0], reverse=True)
     assert_close(result.gradient, [-INF, INF, 0])
-    assert [each.code for each in result.advice] == ["pytorch_differs"]
+    assert [each.code for each in result.advice] == ["infinite_loss", "pytorch_differs"]
 
 
 def test_a_teacher_given_as_probabilities_draws_advice_that_mends_it():

@@ -82,7 +82,9 @@ def test_a_loss_of_ours_follows_the_axis_that_sums_to_one():
 @pytest.mark.parametrize(
     ("arguments", "options", "cause"),
     [
-        (("cross_entropy", LOGITS, LABELS.T), {}, r"\(3, 2\) does not fit.*must be \(2, 5\)"),
+        (("cross_entropy", LOGITS, LABELS.T), {}, r"\(3, 2\) does not fit.*\(2, 5\) or \(2, 3\)"),
+        (("cross_entropy", LOGITS, np.zeros((3, 5))), {}, "It fits class_axis=0"),
+        (("dice", LOGITS, LABELS), {}, r"F.one_hot\(labels, 5\).movedim\(-1, 2\)"),
         (("cross_entropy", LOGITS, LABELS), {"class_axis": 1}, "does not fit"),
         (("cross_entropy", LOGITS, LABELS), {"class_axis": 3}, "class_axis must be"),
         (("cross_entropy", LOGITS, LABELS + 5), {}, r"row \[0, 0\]: class"),

@@ -12,7 +12,13 @@ VALUE = lossviz.evaluate("cross_entropy", LOGITS, [1, 2]).value
 
 @pytest.mark.parametrize(
     "names",
-    [ANIMALS, np.array(ANIMALS), dict(enumerate(ANIMALS)), {"dog": 2, "pig": 0, "cat": 1}],
+    [
+        ANIMALS,
+        np.array(ANIMALS),
+        dict(enumerate(ANIMALS)),
+        {"0": "pig", "1": "cat", "2": "dog"},
+        {"dog": 2, "pig": 0, "cat": 1},
+    ],
     ids=str,
 )
 @pytest.mark.parametrize("labels", [["cat", "dog"], pd.Series(["Cat", "dog"]), [b"cat", b"dog"]])

@@ -22,8 +22,10 @@ from lossviz.files.scenes.scene_file import open_file, save_file
 from lossviz.scene.arguments import read_arguments
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
-from lossviz.ui.explore.pixel_map import PixelPlot
-from lossviz.ui.panels.row_bars import RowBars
+from lossviz.ui.compare.row_bars import RowBars
+from lossviz.ui.diagnose.row_table import RowTable
+from lossviz.ui.diagnose.text_card import TokenText
+from lossviz.ui.panels.pixel_map import PixelPlot
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
 from lossviz.ui.tables.cell_view import CellView
@@ -175,7 +177,16 @@ class Monkey:
 
     def drag(self):
         if widget := self.any(
-            Plot, PixelPlot, SurfacePlot, CellView, RowBars, QTreeWidget, NetworkView, Standings
+            Plot,
+            PixelPlot,
+            SurfacePlot,
+            CellView,
+            RowBars,
+            RowTable,
+            TokenText,
+            QTreeWidget,
+            NetworkView,
+            Standings,
         ):
             start = self.spot(widget)
             if isinstance(widget, Plot) and widget.handles() and self.random.random() < 0.6:
@@ -263,7 +274,7 @@ class Monkey:
         self.app.trigger(self.random.choice(["undo", "undo", "redo"]))
 
     def turn_page(self):
-        self.app.trigger(self.random.choice(["explore", "compare", "train", "lessons"]))
+        self.app.trigger(self.random.choice(["explore", "compare", "train", "lessons", "diagnose"]))
 
     def resize(self):
         self.app.window.showNormal()

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lossviz.scene.scene import Scene
-from lossviz.text.message import Message
+from lossviz.text.message import Message, tr
+from lossviz.text.numbers import typeset
 
 
 class Fix(NamedTuple):
     label: Message
     edit: Callable[[Scene], Scene]
+    # Whether it leaves the predictions' numbers alone, and so is quick to try on a huge table.
+    is_light: bool = False
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,17 @@ class Advice:
     code: str
     message: Message
     fix: Fix | None = None
+    # The loss after the fix, once that is known.
+    outcome: float | None = None
+    # Whether it only says how the tables were read, and so comes after any cause.
+    is_aside: bool = False
 
     def __str__(self) -> str:
-        return str(self.message)
+        if self.outcome is None:
+            return str(self.message)
+        return tr(
+            "{advice} The fix would give {value}.", advice=self.message, value=typeset(self.outcome)
+        )
 
     def __repr__(self) -> str:
         return f"Advice({self.code!r}, {str(self)!r})"

@@ -1,7 +1,8 @@
 """One-click edits, for advice and for errors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,20 +11,24 @@ from lossviz.analysis.evaluation.switching import switch_loss
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, Activation, activation_for
 from lossviz.losses.base import Loss
-from lossviz.losses.kinds import TARGETS
+from lossviz.losses.kinds import PREDICTIONS, TARGETS
+from lossviz.losses.likelihood import IGNORE_INDEX
 from lossviz.losses.numerics import Array, quietly
 from lossviz.scene.codings import recode_targets
 from lossviz.scene.scene import Scene
-from lossviz.scene.structure import remove_rows
+from lossviz.scene.structure import leave_out, remove_rows
+from lossviz.scene.swapping import swapped
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
-from lossviz.text.message import Message
+from lossviz.text.message import Counted, Message
+
+SWAP = Fix(Message("Swap the tables"), swapped, is_light=True)
 
 
 def use_activation(activation: Activation) -> Fix:
     name = activation.name
     label = Message("Use {name}", name=name) if name else Message("Remove the activation")
-    return Fix(label, lambda scene: replace(scene, activation=name))
+    return Fix(label, lambda scene: replace(scene, activation=name), is_light=True)
 
 
 def use_loss(loss: type[Loss], activation: Activation = IDENTITY) -> Fix:
@@ -35,7 +40,7 @@ def use_loss(loss: type[Loss], activation: Activation = IDENTITY) -> Fix:
 
 
 def use_default(key: str) -> Fix:
-    return Fix(Message("Use the default"), lambda scene: scene.without_option(key))
+    return Fix(Message("Use the default"), lambda scene: scene.without_option(key), is_light=True)
 
 
 def rewrite(label: Message, key: str, change: Callable[[Array], Array]) -> Fix:
@@ -44,7 +49,13 @@ def rewrite(label: Message, key: str, change: Callable[[Array], Array]) -> Fix:
         table = scene.tables[key]
         return scene.with_tables({key: Table(change(table.values), table.texts)})
 
-    return Fix(label, edit)
+    return Fix(label, edit, is_light=key != PREDICTIONS)
+
+
+def leave_rows_out(scene: Scene, rows: Sequence[int]) -> Fix | None:
+    label = Counted("Leave out {n:,} row", "Leave out {n:,} rows", len(rows))
+    is_some = 0 < len(rows) < scene.predictions.shape[0]
+    return Fix(label, partial(leave_out, rows=rows), is_light=True) if is_some else None
 
 
 def relabel(scene: Scene, key: str) -> Fix | None:
@@ -64,6 +75,14 @@ def fix_for(scene: Scene, error: InputError) -> Fix | None:
     match error.code:
         case "bad_option" if error.span is None:
             return use_default(error.option)
+        case "empty" | "undefined":
+            return leave_rows_out(scene, error.rows)
+        case "void_label" if error.cell:
+            label = int(scene.tables[key].value(error.cell))
+            ignore = partial(Scene.with_option, key=IGNORE_INDEX.key, value=label)
+            return Fix(Message("Ignore {label}", label=label), ignore)
+        case "swapped":
+            return SWAP
         case "bad_activation":
             return use_activation(IDENTITY)
         case "missing_activation":

@@ -6,6 +6,7 @@ import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.row_notes import rounding
+from lossviz.analysis.evaluation.validation import is_ignored
 from lossviz.losses.arithmetic import Tables
 from lossviz.losses.numerics import Array, Mask, first_cell, row_sum
 from lossviz.text.message import Message
@@ -20,6 +21,10 @@ class RowBlock:
     @cached_property
     def activated(self) -> Tables:
         return self.problem.activated()
+
+    @cached_property
+    def is_counted(self) -> Mask:
+        return ~is_ignored(self.scene, self.rows)
 
     def row(self, mask: Mask) -> str:
         """The name or number of the first marked row."""

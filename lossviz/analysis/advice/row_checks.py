@@ -34,6 +34,7 @@ def not_log_probabilities(block: RowBlock) -> Advice | None:
     totals = row_sum(np.exp(block.activated[0]))
     # Half-precision logarithms are off by up to a hundredth.
     wrong = ~(np.abs(totals - 1) <= max(rounding(block.problem.inputs.shape[1]), 0.015))
+    wrong &= block.is_counted
     if not wrong.any():
         return None
     message = Message(
@@ -55,7 +56,7 @@ def not_probabilities(block: RowBlock) -> Advice | None:
         place = block.place(PREDICTIONS, (p < 0) | (p > 1))
         message = Message("{place}: this loss means something only on probabilities.", place=place)
         return Advice("not_probabilities", message, squash)
-    if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p)).all():
+    if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p) | ~block.is_counted).all():
         return None
     message = Message(
         "The probabilities of row {row} sum to {total}, not 1, so the loss can fall without any "
@@ -163,14 +164,18 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
             )
             return Advice("pytorch_differs", message)
 
+    safe = _SAFE * min(block.scene.temperature, 1)
+    is_moderate = all(-safe < table.min() <= table.max() < safe for table in block.problem.tables)
+    if is_moderate and block.loss.built_in is SOFTMAX and block.activation is IDENTITY:
+        return None  # PyTorch's softmax is as safe as ours
+
     def outcome() -> Array:
         terms = np.concatenate(block.problem.terms(), axis=1)
         return np.hstack([terms, block.problem.gradient(evaluation.scales)])
 
     with plain_arithmetic():
         plain = outcome()
-    safe = _SAFE * min(block.scene.temperature, 1)
-    if np.isfinite(plain).all() and all(np.abs(t).max() < safe for t in block.problem.tables):
+    if np.isfinite(plain).all() and is_moderate:
         return None
     ours = outcome()
     differs = ~np.isclose(plain, ours, rtol=0.01) & ~np.isnan(ours)
@@ -180,6 +185,12 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
         "In row {row} PyTorch overflows or meets 0 × ∞, and fails. This is the true limit.",
         row=block.row(differs),
     )
+    if np.isnan(block.problem.inputs[differs.any(axis=1)][0]).any():
+        message = Message(
+            "Row {row} is ignored, so its NaN does not reach the loss. In PyTorch it still reaches "
+            "the gradient.",
+            row=block.row(differs),
+        )
     return Advice("pytorch_differs", message)
 
 

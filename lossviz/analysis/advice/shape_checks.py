@@ -33,7 +33,9 @@ def class_axis(block: RowBlock) -> Advice | None:
             "Only the last axis fits the targets, so it is taken for the classes. PyTorch wants "
             "them along axis 1: use movedim(-1, 1)."
         )
-        return Advice("class_axis", message, Fix(Message("Keep the last axis"), use_last))
+        return Advice(
+            "class_axis", message, Fix(Message("Keep the last axis"), use_last), is_aside=True
+        )
     key = scene.second_key
     has_softmax = block.activation.per_row or block.loss.built_in is SOFTMAX
     if layout.axis != 1 or not has_softmax or not scene.has_columns(key):

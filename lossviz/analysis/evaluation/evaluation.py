@@ -68,7 +68,7 @@ class Evaluation:
         sums = np.ldexp(self.row_sums, shift)
         if (rows := dict(needed_shifts(self.loss, self.row_sums[0])).get(shift)) is not None:
             part = replace(self.problem.part(rows), shift=shift)
-            sums[:, rows] = _summed(part)
+            sums[:, rows] = summed(part)
         return sums
 
     def _divisor(self, previous: "Evaluation | None") -> Divisor:
@@ -79,22 +79,24 @@ class Evaluation:
 
     def _row_sums(self, previous: "Evaluation | None", rows: np.ndarray | None) -> Array:
         if previous is None or rows is None:
-            return _summed(self.problem)
+            return summed(self.problem)
         sums = previous.row_sums.copy()
         if len(rows):
-            sums[:, rows] = _summed(self.problem.part(rows))
+            sums[:, rows] = summed(self.problem.part(rows))
         return sums
 
     def _undefined(self, finished: Array) -> InputError:
-        row = first_cell(np.isnan(self.row_sums).any(axis=0).reshape(len(self.row_sums[0]), -1))[0]
+        is_undefined = np.isnan(self.row_sums).any(axis=0).reshape(len(self.row_sums[0]), -1)
+        row = first_cell(is_undefined)[0]
         part = self.problem.row(row)
         suspects = np.abs(part.inputs) if part.per_row else np.isnan(part.terms()[0])
         suspects = np.isnan(finished) if self.loss.by_column else suspects
         cause = Message("the loss is undefined here, as ∞ − ∞, 0/0 and ln(−1) are.")
-        return fault(self.scene, PREDICTIONS, (row, int(suspects.argmax())), cause, "undefined")
+        cell, rows = (row, int(suspects.argmax())), np.flatnonzero(is_undefined.any(axis=1))
+        return fault(self.scene, PREDICTIONS, cell, cause, "undefined", rows)
 
 
-def _summed(problem: Problem) -> Array:
+def summed(problem: Problem) -> Array:
     sums = [
         np.array([term if problem.loss.by_column else term.sum(axis=-1) for term in part.terms()])
         for _, part in problem.blocks()

@@ -86,7 +86,7 @@ class Problem:
 
     @quietly
     def terms(self, note: Notes = SILENT) -> tuple[Array, ...]:
-        safe = self._safest()
+        safe = self._safest() if note.is_exact else self
         if self.shift:
             return safe.loss.shifted_terms(safe.activated(), self.shift)
         return safe.loss.terms(safe.activated(note), note)

@@ -29,11 +29,8 @@ def row_total(scene: Scene, key: str, row: int) -> tuple[float, bool]:
     return total, abs(total - 1) <= rounding(values.size)
 
 
-def bar_rows(losses: Array, most: int, worst_first: bool) -> np.ndarray:
-    """The rows that a chart of `most` bars shows: the worst of all, or of each stretch."""
-    if worst_first:
-        worst = np.argpartition(losses, -min(most, len(losses)))[-most:]
-        return worst[np.lexsort((worst, -losses[worst]))]
+def bar_rows(losses: Array, most: int) -> np.ndarray:
+    """The rows that a chart of `most` bars shows: the worst of each stretch."""
     stretch = -(-len(losses) // most)
     padded = np.pad(losses, (0, -len(losses) % stretch), constant_values=-np.inf)
     return padded.reshape(-1, stretch).argmax(axis=1) + np.arange(0, len(losses), stretch)

@@ -9,6 +9,7 @@ from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.likelihood import Likelihood
 from lossviz.losses.numerics import Array
 from lossviz.losses.options import Per, Weights
+from lossviz.losses.precision import FLOAT64
 from lossviz.losses.presentation import CLASSES_NAME
 from lossviz.scene.layout import Layout
 from lossviz.scene.scene import Scene
@@ -25,7 +26,7 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: 
             numbers = f"<{' × '.join(map(str, values.shape))}>"
         else:
             numbers = _literal(values, whole)
-        return f"torch.tensor({numbers}{'' if whole else ', dtype=torch.float64'}{extra})"
+        return f"torch.tensor({numbers}{'' if whole else f', dtype=torch.{scene.dtype}'}{extra})"
 
     layout = scene.layout if scene.tensor_shape else None
     # PyTorch takes the tensors as they are, or else their rows are spelled out.
@@ -81,7 +82,8 @@ def snippet(evaluation: Evaluation, most_cells: int | None = None, tells_value: 
     if layout and not is_direct and loss.keeps_terms:
         lines.append(f"loss = loss.reshape({layout.row_shape(scene.predictions.shape[0])})")
     total = "loss.sum()" if loss.keeps_terms else "loss"
-    comment = f"  # {total} is {fixed(evaluation.value)}" if tells_value else ""
+    exactly = "" if scene.dtype == FLOAT64 else f" in {FLOAT64}"
+    comment = f"  # {total} is {fixed(evaluation.value)}{exactly}" if tells_value else ""
     lines.append(f"{total}.backward(){comment}")
     lines.append(f'print(loss, {first}.grad, sep="\\n")')
     return "\n".join(lines) + "\n"

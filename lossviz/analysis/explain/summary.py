@@ -1,10 +1,12 @@
-"""A scene's tables, loss and advice in words: what `--report` and `print(result)` give."""
+"""A scene's tables, loss and diagnosis in words: what `--report` and `print(result)` give."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from lossviz.analysis.advice.findings import Advice
+from lossviz.analysis.diagnosis.listing import columns_of, sorted_rows
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.explain.diagnosing import diagnosis_of
+from lossviz.analysis.explain.headline import standouts, statistics
 from lossviz.losses.options import TEMPERATURE
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
@@ -12,11 +14,10 @@ from lossviz.text.numbers import exact, fixed
 
 # What it is about, and what there is to say.
 Entry = tuple[str, str]
+_WORST_ROWS = 5
 
 
-def summary(
-    evaluation: Evaluation, advice: Sequence[Advice], sources: Sequence[str] = ()
-) -> Iterator[Entry]:
+def summary(evaluation: Evaluation, sources: Sequence[str] = ()) -> Iterator[Entry]:
     """`sources` say where in a file each table was."""
     scene = evaluation.scene
     for place, (key, role) in enumerate(scene.roles.items()):
@@ -26,8 +27,25 @@ def summary(
         yield tr("Class axis"), str(scene.layout.axis)
     if scene.temperature != 1:
         yield str(TEMPERATURE.label), exact(scene.temperature)
-    yield scene.activation_function.before(scene.loss_type.title), fixed(evaluation.value)
-    yield from ((tr("Advice"), str(each)) for each in advice)
+    yield loss_title(scene), fixed(evaluation.value)
+    diagnosis = diagnosis_of(evaluation)
+    is_many = len(diagnosis.readout.losses) > _WORST_ROWS
+    if is_many:
+        figures = (f"{each.title} {each.text}" for each in statistics(diagnosis))
+        yield tr("Beside it"), "; ".join(figures)
+    yield from ((tr("Advice"), str(each)) for each in diagnosis.advice)
+    yield from ((tr("Finding"), each.text) for each in standouts(diagnosis))
+    if is_many:
+        name, *others = columns_of(evaluation, diagnosis.readout)
+        worst = sorted_rows(others[-1], True, diagnosis.readout.is_counted)[:_WORST_ROWS].tolist()
+        for place, row in enumerate(worst, 1):
+            cells = [name.text(row), *(f"{each.title} {each.text(row)}" for each in others)]
+            yield tr("Worst row {place}", place=place), ", ".join(cells)
+
+
+def loss_title(scene: Scene) -> str:
+    title = scene.activation_function.before(scene.loss_type.title)
+    return tr("{loss}, summed", loss=title) if scene.loss_or_default.keeps_terms else title
 
 
 def size_text(scene: Scene, key: str) -> str:

@@ -7,14 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.rounding import first_harm, rounded_steps
+from lossviz.analysis.evaluation.stepwise import value_from
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.precision import rounded
 from lossviz.losses.presentation import bracketed
+from lossviz.scene.pages import Precision
 from lossviz.text.message import Message
 from lossviz.text.numbers import brief, operand
 
-_MOST_ADDENDS = 5
+_MOST_ADDENDS, _MOST_ROUNDED_CELLS = 5, 200_000
 
 
 class Total(NamedTuple):
@@ -34,10 +38,11 @@ class Working:
     terms: tuple[Array, ...]
     # Where the columns are classes, each one's share of the target.
     picked: Array | None
-
-    @property
-    def value(self) -> float:
-        return self.evaluation.value
+    # As an evaluation has them, in the working's own precision.
+    row_sums: Array
+    value: float
+    # What a narrow float type did, if there is anything to say.
+    harm: Message | None = None
 
     @quietly
     def total(self, columns: Sequence[int]) -> Total:
@@ -48,7 +53,7 @@ class Working:
         lacks_columns = self.terms[0].shape[1] > len(columns)
         is_partial = lacks_columns or len(self.rows) < len(evaluation.problem.inputs)
         sums, rests = [], []
-        for term, by_row in zip(self.terms, evaluation.row_sums, strict=True):
+        for term, by_row in zip(self.terms, self.row_sums, strict=True):
             own = columns if lacks_columns else range(term.shape[1])
             shown = term[:, own]
             is_short = len(self.terms) == 1 and shown.size <= _MOST_ADDENDS
@@ -68,7 +73,7 @@ class Working:
 
     def _total_by_column(self, columns: Sequence[int]) -> Total:
         """The first column's loss is written out, and the others' follow as numbers."""
-        loss, sums = self.evaluation.loss, self.evaluation.sums
+        loss, sums = self.evaluation.loss, list(self.row_sums.sum(axis=1))
         losses = loss.finish(sums, 1)
         first = loss.finish_text([brief(each[columns[0]]) for each in sums], 1)
         addends = [bracketed(first), *map(operand, losses[[*columns[1:]]])]
@@ -80,13 +85,45 @@ class Working:
 
 
 def working(evaluation: Evaluation, rows: range) -> Working:
-    """The steps for some rows."""
-    part = evaluation.problem.part(np.s_[rows.start : rows.stop])
-    note = Recorder()
-    note(evaluation.scene.kind(PREDICTIONS).plural, part.inputs)
-    terms = part.terms(note)
+    """The steps for some rows, in the precision that the scene asks for."""
+    scene, part = evaluation.scene, evaluation.problem.part(np.s_[rows.start : rows.stop])
     picked = part.loss.cell_targets(part.tables) if part.loss.picks_a_class else None
-    return Working(evaluation, rows, note.steps, terms, picked)
+    title = scene.kind(PREDICTIONS).plural
+    if scene.pages.working == Precision():
+        note = Recorder()
+        note(title, part.inputs)
+        terms = part.terms(note)
+        return Working(
+            evaluation, rows, note.steps, terms, picked, evaluation.row_sums, evaluation.value
+        )
+    steps, terms = rounded_steps(part, title, scene.pages.working)
+    return Working(evaluation, rows, steps, terms, picked, *_rounded_total(evaluation, rows))
+
+
+@quietly
+def _rounded_total(evaluation: Evaluation, shown: range) -> tuple[Array, float, Message | None]:
+    """Sums are kept wide and rounded once, as PyTorch does."""
+    problem, precision = evaluation.problem, evaluation.scene.pages.working
+    is_whole = problem.inputs.size <= _MOST_ROUNDED_CELLS
+    rows = np.s_[:] if is_whole else np.s_[shown.start : shown.stop]
+    steps, terms = rounded_steps(
+        problem.part(rows), evaluation.scene.kind(PREDICTIONS).plural, precision
+    )
+    sums = evaluation.row_sums.copy()
+    sums[:, rows] = [term if problem.loss.by_column else term.sum(axis=-1) for term in terms]
+    wide = value_from(problem, sums)
+    value, harm = float(rounded(wide, precision.dtype)), None
+    if found := first_harm(steps):
+        harm = Message("{dtype} rounds numbers away at “{step}”")
+        harm = Message("{dtype} overflows at “{step}”") if found[1] else harm
+        harm = harm.filled(dtype=precision.dtype, step=found[0].title)
+    if np.isinf(value) and np.isfinite(wide):
+        harm = Message(
+            "{dtype} overflows at “{step}”", dtype=precision.dtype, step=evaluation.divisor.title
+        )
+    if not is_whole and not harm:
+        harm = Message("only the rows shown are in {dtype}", dtype=precision.dtype)
+    return sums, value, harm
 
 
 @quietly

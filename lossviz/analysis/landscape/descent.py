@@ -31,15 +31,19 @@ def can_move_all(scene: Scene) -> bool:
     return 2 * scene.predictions.values.size <= _MOST_KEPT_CELLS
 
 
+def descent_length(scene: Scene) -> int:
+    """Each step keeps the whole table if it may move all of it, and otherwise its rows' sums."""
+    rows, columns = scene.predictions.shape
+    return max(min(STEPS, _MOST_KEPT_CELLS // (rows * (columns if can_move_all(scene) else 1))), 2)
+
+
 class Descent:
     """Steps are worked out when they are first asked for."""
 
     def __init__(self, start: Evaluation, cells: Sequence[Cell]) -> None:
         self._cells = cells
         self._steps = [start]
-        # Each step keeps the whole table if it may move all of it, and otherwise its rows' sums.
-        kept = start.problem.inputs.size if can_move_all(start.scene) else start.row_sums.size
-        self.length = max(min(STEPS, _MOST_KEPT_CELLS // kept), 2)
+        self.length = descent_length(start.scene)
         self.stopped: Message | None = None
 
     def forget_after(self, step: int) -> None:

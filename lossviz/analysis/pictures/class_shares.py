@@ -157,7 +157,7 @@ class _Row:
                 marks.append(Area(rectangle(x - half, 0, x + half, share), colour_of(key), 0.4))
                 if cell and (key == PREDICTIONS or not self._has_class):
                     marks.append(self._share_handle(key, cell, (x, share), 1))
-                text = rough(round(share, 2) or share)
+                text = "≈0" if 0 < share < 1e-3 else rough(round(share, 2) or float(f"{share:.1g}"))
                 marks.append(Tag(text, (x, share), (0, -1), colour_of(key)))
         if len(self._shares) > len(self.columns):
             ticks.append((len(ticks) + 0.5, tr("rest")))

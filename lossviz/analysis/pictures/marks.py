@@ -53,6 +53,19 @@ class Tag(NamedTuple):
     distance: float = 0.5
 
 
+class Dots(NamedTuple):
+    points: Array
+    colour: Colour
+
+
+class Inscription(NamedTuple):
+    """Text in the middle of a unit square. It shrinks to fit."""
+
+    text: str
+    at: Point
+    colour: Colour
+
+
 class Handle(NamedTuple):
     at: Point
     move: Mover
@@ -83,7 +96,7 @@ class Tiles(NamedTuple):
     paint: Callable[[Scene, Array], Scene] | None = None
 
 
-Mark = Stroke | Area | Square | Tag | Handle | Tiles
+Mark = Stroke | Area | Square | Tag | Dots | Inscription | Handle | Tiles
 
 
 class Scale(NamedTuple):

@@ -10,7 +10,7 @@ from lossviz.files.guess.hints import Words, truth_of, words_of
 from lossviz.text.headers import class_names
 from lossviz.text.message import Message
 
-_IGNORED = "-100"
+_IGNORED, _VOID = "-100", 255
 _MOST_SEARCHED = 500
 
 
@@ -22,12 +22,17 @@ class Coding(NamedTuple):
     is_by_name: bool = False
     # Whether only the numbers can tell that it is right.
     is_assumed: bool = False
+    # A label that marks the rows to leave out.
+    ignored: int | None = None
 
 
 def coding_for_columns(scores: Block, labels: Block) -> Coding | None:
     """For predictions with a column for each class."""
     assert labels.categories
     names = [name for name in labels.categories.names if name != _IGNORED]
+    is_mask = labels.sheet.layout and len(labels.sheet.layout.inner) > 1
+    if is_mask and names[1:][-1:] == [str(_VOID)] and float(names[-2]) < scores.width < _VOID:
+        return Coding({}, Message("Pixels with the label 255 are ignored."), ignored=_VOID)
     found = _columns_named(scores, names)
     if labels.is_text:
         is_found = np.array([*(name in found for name in labels.categories.names), True])

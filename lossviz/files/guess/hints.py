@@ -41,7 +41,7 @@ _VOCABULARY = {
     Hint.PERHAPS_PREDICTION: "p z score output out model baseline fit conf confidence student "
     "est oof ensemble naive linear logistic logreg ridge lasso tree forest rf xgb xgboost gbm lgbm "
     "catboost svm svr knn mlp 得分 分数 输出 置信度",
-    Hint.PERHAPS_TARGET: "y class category teacher real expected measured 类别",
+    Hint.PERHAPS_TARGET: "y class category mask teacher real expected measured 类别",
     Hint.BOOKKEEPING: "id idx index row unnamed epoch step batch fold seed split weight loss acc "
     "accuracy x feature feat input lag rolling trend 序号 编号 损失 权重 行",
 }

@@ -15,7 +15,9 @@ from lossviz.files.tables.sheet import Sheet
 from lossviz.losses.activations import IDENTITY
 from lossviz.losses.catalogue import loss_named
 from lossviz.losses.kinds import LOG_PROBABILITY, PREDICTIONS, SIGN, TARGETS
+from lossviz.losses.likelihood import IGNORE_INDEX
 from lossviz.losses.numerics import Array, one_hot, quietly
+from lossviz.losses.precision import joint_dtype
 from lossviz.scene.layout import Layout
 from lossviz.scene.names import with_row_names
 from lossviz.scene.scene import Scene
@@ -63,7 +65,9 @@ class Pairing:
         values = self._target_values(sample_rows(self.predictions.sheet))
         count = self.predictions.width
         if values.shape[1] == 1 < count:
-            return np.where(values >= 0, one_hot(values, count), np.nan)
+            return np.where(
+                (values >= 0) & (values != self.coding.ignored), one_hot(values, count), np.nan
+            )
         return values
 
     @cached_property
@@ -104,7 +108,11 @@ class Pairing:
         }
         own = loss if loss and key != TARGETS else self.loss
         layout = predictions.layout or Layout()
-        scene = self._named(Scene(own, tables, class_names=self._class_names(), layout=layout))
+        dtype = joint_dtype(predictions.dtype, targets.dtype)
+        scene = Scene(own, tables, class_names=self._class_names(), layout=layout, dtype=dtype)
+        scene = self._named(scene)
+        if self.coding.ignored is not None:
+            scene = scene.with_option(IGNORE_INDEX.key, self.coding.ignored)
         scene = switch_loss(scene, loss) if loss and loss != own else scene
         is_open = scene.has_columns(scene.second_key) and not layout.is_guessed
         if loss and is_open and (shape := scene.tensor_shape) and scene.loss_type.per_row:

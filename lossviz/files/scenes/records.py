@@ -1,7 +1,7 @@
 """A scene or a lesson as the records that are saved."""
 
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Literal, cast
 
 from msgspec import Meta, Raw, field
 from msgspec.structs import asdict
@@ -21,9 +21,10 @@ from lossviz.files.scenes.record_parts import (
 from lossviz.files.scenes.training_record import TrainingRecord, training_from, training_record
 from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import can_compare, loss_named
+from lossviz.losses.precision import FLOAT64
 from lossviz.scene.layout import Layout
 from lossviz.scene.lesson import Change, Lesson, Step
-from lossviz.scene.pages import LossChart, Model, Models, PageSetups
+from lossviz.scene.pages import LossChart, Model, Models, PageSetups, Precision
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS
 from lossviz.text.errors import InputError
@@ -31,6 +32,7 @@ from lossviz.text.message import Message
 
 # NumPy's own limit.
 _MOST_AXES = 64
+Dtype = Literal["float64", "float32", "bfloat16", "float16"]
 
 
 class ChartRecord(Record):
@@ -61,6 +63,11 @@ class LayoutRecord(Record):
     is_guessed: bool = False
 
 
+class PrecisionRecord(Record):
+    dtype: Dtype
+    subtracts_largest: bool
+
+
 class SceneRecord(Record):
     loss: str
     tables: dict[str, Raw]
@@ -70,6 +77,8 @@ class SceneRecord(Record):
     row_names: tuple[str, ...] = ()
     axes: tuple[tuple[Index, Index], ...] = ()
     layout: LayoutRecord | None = None
+    dtype: Dtype | None = None
+    working: PrecisionRecord | None = None
     train: TrainingRecord | None = None
     # In its place in formats 1 and 2.
     training: TrainingRecord | None = None
@@ -144,6 +153,10 @@ def to_record(scene: Scene, store: Store) -> SceneRecord:
         scene.axes,
         LayoutRecord(**vars(scene.layout)) if scene.layout else None,
     )
+    if scene.dtype != FLOAT64:
+        record.dtype = cast(Dtype, scene.dtype)
+    if scene.pages.working != Precision():
+        record.working = PrecisionRecord(**vars(scene.pages.working))
     if own := scene.pages.training:
         record.train = training_record(own, store)
     if chart := scene.pages.chart:
@@ -170,9 +183,11 @@ def from_record(record: SceneRecord, fetch: Fetch) -> Scene:
             training_from(record.train, fetch) if record.train else None,
             _chart_from(record.chart) if record.chart else None,
             _models_from(record.models, fetch) if record.models else None,
+            Precision(**asdict(record.working)) if record.working else Precision(),
         ),
         record.row_names,
         _layout_from(record.layout) if record.layout else None,
+        record.dtype or FLOAT64,
     )
     for role in scene.loss_type.roles:
         if role.key not in scene.tables:

@@ -12,6 +12,7 @@ from lossviz.files.tables.brackets import BUILDER, Group, parse_brackets
 from lossviz.files.tables.marks import comma_question
 from lossviz.files.tables.refusals import no_numbers, ragged, shortened
 from lossviz.files.tables.sheet import Comma, Progress, Reading, Sheet, read_cell, read_cells
+from lossviz.losses.precision import FLOAT16, FLOAT32, FLOAT64, dtype_name
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -60,6 +61,7 @@ class _Array:
     name: str = ""
     # The text that acts on it, if any does.
     operation: str = ""
+    dtype: str = FLOAT64
 
 
 def read_arrays(text: str, reading: Reading, progress: Progress) -> list[Sheet]:
@@ -243,10 +245,19 @@ def _built(call: Group) -> _Array:
             stray = _KEYWORD.sub("", before.rpartition(",")[2]) + after.partition(",")[0]
             array.operation = array.operation or stray.strip()
             array.kind = _Content.ARRAY if array.shape else array.kind
+            array.dtype = _printed_dtype(call, array)
             return array
     # torch.Tensor(2, 3) is given a shape.
     kind = _Content.ARRAY if call.groups else _Content.WORDS
     return _Array((), [], kind, operation=f"{call.callee}({call.pieces[0]}")
+
+
+def _printed_dtype(call: Group, array: _Array) -> str:
+    """PyTorch leaves out its default, float32."""
+    if stated := re.search(r"dtype\s*=\s*([\w.'\"]+)", "".join(call.pieces)):
+        return dtype_name(stated[1].replace("half", FLOAT16))
+    is_torchs = call.callee in ("tensor", "torch.tensor")
+    return FLOAT32 if is_torchs and any("." in cell for cell in array.cells[:20]) else FLOAT64
 
 
 def _kind(array: _Array, group: Group, before: str) -> _Content:
@@ -306,7 +317,7 @@ def _sheet(array: _Array) -> Sheet:
     sheet = read_cells(array.cells, array.shape[-1] if len(array.shape) > 1 else 1)
     if sheet.texts is not None and any("..." in text for text in set(sheet.texts.flat)):
         raise shortened()
-    return sheet.as_array(array.shape, array.name)
+    return replace(sheet.as_array(array.shape, array.name), dtype=array.dtype)
 
 
 def _not_plain(text: str) -> InputError:

@@ -11,6 +11,7 @@ import numpy as np
 
 from lossviz.files.tables.refusals import array_left_out, no_numbers
 from lossviz.files.tables.sheet import Reading, Sheet, read_cells
+from lossviz.losses.precision import dtype_name
 from lossviz.scene.arrays import as_floats
 from lossviz.scene.layout import Shape
 from lossviz.scene.table import MAX_CELLS, check_size
@@ -132,7 +133,7 @@ def _sheet(array: np.ndarray, name: str) -> Sheet:
     if not array.size:
         raise no_numbers()
     if array.dtype.kind not in "US":
-        return Sheet(as_floats(array)).as_array(array.shape, name)
+        return Sheet(as_floats(array), dtype=dtype_name(array.dtype)).as_array(array.shape, name)
     words = np.strings.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array
     return read_cells(words.ravel().tolist(), 1).as_array(array.shape, name)
 

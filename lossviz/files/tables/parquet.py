@@ -9,7 +9,7 @@ import numpy as np
 from lossviz.files.tables.binary import MOST_UNPACKED, unpacks_too_far
 from lossviz.files.tables.refusals import no_numbers
 from lossviz.files.tables.sheet import Sheet, joined, read_cells
-from lossviz.scene.arrays import as_floats
+from lossviz.losses.precision import FLOAT64, dtype_name
 from lossviz.scene.table import check_size
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
@@ -49,7 +49,9 @@ def _sheet(table: Any) -> Sheet:
     if not parts or not table.num_rows:
         raise no_numbers()
     names = tuple(name for part in parts for name in part.columns)
-    return replace(joined(parts, axis=1), columns=names, remarks=tuple(remarks), index=index)
+    floats = {part.dtype for part in parts if part.dtype}
+    sheet = replace(joined(parts, axis=1), dtype=floats.pop() if len(floats) == 1 else FLOAT64)
+    return replace(sheet, columns=names, remarks=tuple(remarks), index=index)
 
 
 def _columns(name: str, column: Any) -> Sheet | None:
@@ -78,13 +80,16 @@ def _is_list(kind: Any) -> bool:
 
 
 def _cells(column: Any) -> Sheet | None:
+    """Only floats have a `dtype`."""
     from pyarrow import types
 
     kind = column.type.value_type if types.is_dictionary(column.type) else column.type
     if types.is_floating(kind):
-        return Sheet(as_floats(column.cast(kind).to_numpy())[:, None])
+        values = column.cast(kind).to_numpy()
+        return Sheet(values[:, None], dtype=dtype_name(values.dtype))
     if types.is_integer(kind) or types.is_boolean(kind) or types.is_decimal(kind):
-        return Sheet(column.cast(kind).cast("float64", safe=False).to_numpy()[:, None])
+        return Sheet(column.cast(kind).cast("float64", safe=False).to_numpy()[:, None], dtype="")
     if types.is_nested(kind) or "binary" in str(kind):
         return None
-    return read_cells(["" if cell is None else str(cell) for cell in column.to_pylist()], 1)
+    words = ["" if cell is None else str(cell) for cell in column.to_pylist()]
+    return replace(read_cells(words, 1), dtype="")

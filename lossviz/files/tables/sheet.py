@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.losses.numerics import Array
+from lossviz.losses.precision import FLOAT64
 from lossviz.scene.layout import Layout, Shape
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -68,6 +69,8 @@ class Sheet:
     layout: Layout | None = None
     # A name for each row, as pandas' index is.
     index: Sequence[str] = ()
+    # The float type that its numbers were stored or printed in.
+    dtype: str = FLOAT64
 
     def as_array(self, shape: Shape, name: str) -> "Sheet":
         """These cells, in order, are an array of this shape."""

@@ -8,9 +8,9 @@ from lossviz.files.built_in.presets import models_of
 from lossviz.losses.catalogue import can_compare
 from lossviz.text.message import Message, tr
 from lossviz.ui.compare.model_tables import MOST_ROWS, ModelTables, edit_models
+from lossviz.ui.compare.row_bars import RowBars
 from lossviz.ui.panels.guessing_note import GuessingNote
 from lossviz.ui.panels.loss_value import LossValue
-from lossviz.ui.panels.row_bars import RowBars
 from lossviz.ui.panels.selectors import Selectors
 from lossviz.ui.panels.status_line import StatusLine
 from lossviz.ui.state.document import Edit
@@ -42,7 +42,6 @@ class ModelCard(Panel):
         self._name, self._value = Line(), LossValue(state, theme, f"model{side}_loss_value")
         self._guessing = GuessingNote(state, theme, f"model{side}_guessing")
         self._bars = RowBars(state, theme, f"model{side}_bars")
-        self._bars.worst_first, self._bars.has_axes = False, True
         self._bars.chosen.connect(lambda row: view.go_to((row, view.current[1])))
         view.moved.connect(self._show_bars)
         layout = column(

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
-from lossviz.analysis.landscape.descent import STEPS, Descent, can_move_all, default_rate
+from lossviz.analysis.landscape.descent import Descent, can_move_all, default_rate, descent_length
 from lossviz.text.message import tr
 from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.panel import Panel
@@ -69,7 +69,7 @@ class DescentBar(Panel):
             self._descent = None
             self._playback.pause()
         if self._descent is None:
-            self._playback.show_step(0, STEPS)
+            self._playback.show_step(0, descent_length(self.document.scene))
         for widget in (self._playback, self._playback.play):
             widget.setEnabled(self.document.evaluation is not None)
         self._put_back.setVisible(self._has_descended())

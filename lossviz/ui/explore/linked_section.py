@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from lossviz.analysis.evaluation.column_order import order_for_row
 from lossviz.losses.kinds import PREDICTIONS
 from lossviz.scene import structure
 from lossviz.scene.entry import name_class, name_row
@@ -16,6 +17,7 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import TableFormat
 from lossviz.ui.tables.section import Section, View
 from lossviz.ui.tables.view import row_removal_title
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import button_text
 
 
@@ -23,7 +25,8 @@ class LinkedSection(Section[View]):
     def __init__(self, state: ViewState, theme: Theme, view: View, tone: str) -> None:
         super().__init__(state, theme, view, tone)
         view.cells.has_renamable_rows = True
-        view.chosen.connect(lambda: state.select(self._linked_cell(), self.key))
+        view.chosen.connect(self._select)
+        self._fitted = LastSeen[int]()
         view.menu_opening.connect(self._fill_menu)
         view.cells.renamed.connect(partial(self._rename, name_class))
         view.cells.row_renamed.connect(partial(self._rename, name_row))
@@ -40,6 +43,7 @@ class LinkedSection(Section[View]):
     def wanted_cursor(self) -> Cell | None:
         """The selected cell, unless the user is on one that no prediction belongs to."""
         follows = self.document.scene.predictions.has(self._linked_cell())
+        follows |= self._fitted.changes_to(self.state.fittings)
         return self.state.selected if follows or not self.view.hasFocus() else None
 
     def offer_removals(self, menu: QMenu) -> None:
@@ -56,6 +60,21 @@ class LinkedSection(Section[View]):
             )
             remove = partial(structure.remove_columns, columns=columns)
             menu.addAction(button_text(title), partial(edit, tr("Remove columns"), remove))
+
+    def _select(self) -> None:
+        (row, column), state = self._linked_cell(), self.state
+        evaluation, place = self.document.evaluation, state.order.place_of(column)
+        follows_place = self.view.is_arrowing or not self.view.cells.format.has_columns
+        if follows_place and evaluation and place < len(state.order.leading):
+            # From a row's target to the next row's, and not down a class that it has no use for.
+            column = (
+                column
+                if row == state.selected[0]
+                else order_for_row(evaluation, row).column_at(place)
+            )
+            state.select((row, column), self.key, keeps_place=False)
+        else:
+            state.select((row, column), self.key)
 
     def _linked_cell(self) -> Cell:
         """The prediction that the cursor's cell belongs to."""

@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from lossviz.scene.pages import Precision
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.explore.curves_card import CurvesCard
 from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.picture_card import PictureCard
-from lossviz.ui.explore.rows import LEAST_ROWS, RowsCard
 from lossviz.ui.explore.setup import SetupBar
 from lossviz.ui.explore.tables_panel import TablesPanel
 from lossviz.ui.explore.working_panel import WorkingPanel
@@ -34,7 +34,6 @@ class ExplorePage(Page):
         self._landscape = LandscapeCard(state, theme)
         self._curves = CurvesCard(state, theme)
         self._working = WorkingPanel(state, theme)
-        self._rows = RowsCard(state, theme)
         self._tabs = Segments("panel_tabs", tr("Choose the panel to show."))
         self._tabs.chosen.connect(self._arrange)
 
@@ -43,17 +42,17 @@ class ExplorePage(Page):
         self._slices = column((self._landscape, 5), (self._curves, 4))
         self._plots = row((self._picture, 8), (self._slices, 7))
         self._main = column(self._tabs, (self._plots, 1))
-        self._side = column((self._tables, 1), self._rows)
-        self._middle = row(self._side, (self._main, 1))
+        self._middle = row(self._tables, (self._main, 1))
         self._page = column(SetupBar(state, theme), (self._middle, 1), self._working)
         self.setLayout(self._page)
-        self.gaps = [self._slices, self._plots, self._main, self._middle, self._side]
+        self.gaps = [self._slices, self._plots, self._main, self._middle]
 
     def take_focus(self) -> None:
         self.main_table.setFocus()
 
     def as_opened(self, scene: Scene) -> Scene:
-        return replace(scene.as_opened(), pages=scene.pages)
+        opened = scene.as_opened()
+        return replace(opened, pages=replace(scene.pages, working=opened.pages.working))
 
     def views(self) -> list[tuple[str, ...]]:
         view = {"map": "landscape"}.get(self._landscape.view, self._landscape.view)
@@ -65,22 +64,16 @@ class ExplorePage(Page):
         )
         picture = [("setup", "tables", "options", "picture")]
         plots = [("setup", "tables", view, beside)] if is_wide else stacked
+        is_rounded = self.document.scene.pages.working != Precision()
         return [
             *(picture + plots if starts_on_picture else plots + picture),
-            ("value", "tables", "options", "working"),
+            ("value", "tables", "options", "working", *["precision"] * is_rounded),
             ("value", "tables", "gradient", "chain_rule"),
         ]
 
     def restyle(self) -> None:
         super().restyle()
         self._arrange()
-
-    def refresh(self) -> None:
-        evaluation = self.document.evaluation
-        has_row_losses = evaluation is None or evaluation.row_losses is not None
-        self._rows.setVisible(
-            self.document.scene.predictions.shape[0] >= LEAST_ROWS and has_row_losses
-        )
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -11,7 +11,7 @@ from lossviz.analysis.evaluation.column_order import is_wide
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.pictures.figures import figure_of
 from lossviz.analysis.pictures.frames import Frames
-from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Pane, Scale, Tiles, grid_columns
+from lossviz.analysis.pictures.marks import Figure, Handle, Mover, Tiles, grid_columns
 from lossviz.analysis.pictures.pixels import images_of
 from lossviz.analysis.pictures.subject import Subject
 from lossviz.losses.kinds import PREDICTIONS
@@ -19,16 +19,14 @@ from lossviz.losses.numerics import quietly
 from lossviz.scene.scene import Scene
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
-from lossviz.ui.explore.pixel_map import PixelMap
-from lossviz.ui.plots.picture_pane import PicturePane
+from lossviz.ui.panels.pixel_map import PixelMap
+from lossviz.ui.plots.picture_pane import BLANK_PANE, PicturePane
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, button, column, label, row
 from lossviz.ui.widgets.grid import fitted
-
-_BLANK = Pane(Scale((0, 1), ticks=[]), Scale((0, 1), ticks=[]), [])
 
 
 class PictureCard(Panel):
@@ -100,7 +98,7 @@ class PictureCard(Panel):
             self._key.say("")
             if self._drawn_loss != scene.loss:  # another loss's picture would mislead
                 self._arrange(1, 1)
-                self.panes[0].show_pane(_BLANK, "", (0, 0), 1)
+                self.panes[0].show_pane(BLANK_PANE, "", (0, 0), 1)
             for widget in (self._shown, *self._turners):
                 widget.hide()
             self._remark.setText("")
@@ -170,6 +168,7 @@ class PictureCard(Panel):
         shorter = tr("{count} of {rows:,} rows", count=len(shown), rows=rows)
         if len(shown) == 1:
             text, shorter = tr("Row {row} of {rows:,}", row=first, rows=rows), first
+            text = first if labels.row(shown[0]) == first else text  # a name needs no “row”
         room = max(self.width() - self.theme.px(24), self.theme.px(8))
         text = fitted(text if metrics.horizontalAdvance(text) <= room else shorter, room, metrics)
         self._shown.setText(text)

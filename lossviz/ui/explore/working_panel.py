@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lossviz.text.message import tr
 from lossviz.ui.explore.code import CodePanel
+from lossviz.ui.explore.precision_bar import PrecisionBar
 from lossviz.ui.explore.working_steps import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
@@ -35,7 +36,8 @@ class WorkingPanel(Panel):
         )
         side = column(self.tabs, STRETCH, self._hide)
         side.setSpacing(0)
-        self._inside = row(side, self._pages)
+        self._precision = PrecisionBar(state, theme)
+        self._inside = row(side, column((self._pages, 1), self._precision))
         self._body = QWidget()
         self._body.setLayout(self._inside)
         self._openers = [
@@ -67,6 +69,7 @@ class WorkingPanel(Panel):
     def _open(self, index: int) -> None:
         had_focus = any(each.hasFocus() for each in self._openers)
         self._pages.setCurrentIndex(index)
+        self._precision.setVisible(index == 0)
         self.tabs.offer(self._titles, index)
         self._was_opened |= self._is_foldable
         self._arrange()

@@ -8,6 +8,7 @@ from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.analysis.explain.chain_rule import Factors, chain_rule
 from lossviz.analysis.explain.working import Working, sum_outside, working
 from lossviz.losses.notes import WorkingStep
+from lossviz.losses.precision import FLOAT64
 from lossviz.text.labels import Cell, derivative
 from lossviz.text.message import Counted, tr
 from lossviz.text.numbers import fixed, operand, with_signs
@@ -29,8 +30,15 @@ _MOST_COLUMNS = 5
 
 def _covered(block: WorkingBlock) -> WorkingBlock:
     if isinstance(block, Sum):
-        return block._replace(lines=[""], result="= ?", remark="")
+        return block._replace(lines=[""], result="= ?", remark="", harm="")
     return block._replace(cells=[[CellLook("?") for _ in cells] for cells in block.cells])
+
+
+def _marked(step: WorkingStep, cell: Cell) -> CellLook:
+    """Outlined if rounding did harm there."""
+    value, harms = float(step.values[cell]), (step.overflowed, step.vanished)
+    is_harmed = any(each is not None and each[cell] for each in harms)
+    return CellLook(value, is_faulty=is_harmed)
 
 
 def _left_out(shown: range, count: int, are_columns: bool = False) -> str:
@@ -115,7 +123,16 @@ class StepsView(WorkingView):
         expression, remark = steps.total(self.state.order.columns_at(places))
         result, colour = f"= {with_signs(fixed(steps.value))}", self.theme.palette.text
         title = str(steps.evaluation.divisor.title)
-        last = Sum(title, [expression], result, colour, remark=str(remark or ""))
+        if (dtype := steps.evaluation.scene.pages.working.dtype) != FLOAT64:
+            title = tr("{step}, in {dtype}", step=title, dtype=dtype)
+        last = Sum(
+            title,
+            [expression],
+            result,
+            colour,
+            remark=str(remark or ""),
+            harm=str(steps.harm or ""),
+        )
         blocks: list[WorkingBlock] = [*grids, last]
         if self.state.is_hidden:
             shown = max(self.state.revealed + 1 - first, 0) + (first > 1)
@@ -127,7 +144,7 @@ class StepsView(WorkingView):
         (row, column), columns = self.state.selected, self.state.order.columns_at(places)
         row -= steps.rows.start
         if step.values.shape[1] == 1:
-            cell = CellLook(float(step.values[row, 0]))
+            cell = _marked(step, (row, 0))
             return Grid(str(step.title), [], [[cell]], span=len(columns))
         cells = [[self._cell(step, steps, (row, each))] for each in columns]
         return Grid(str(step.title), [], cells, (columns.index(column), 0))
@@ -136,7 +153,7 @@ class StepsView(WorkingView):
         labels, (row, column) = self.document.scene.labels, self.state.selected
         columns = self.state.order.columns_at(places)
         if step.values.shape[1] == 1:
-            cells = [[CellLook(value)] for value in step.values[:, 0].tolist()]
+            cells = [[_marked(step, (each, 0))] for each in range(len(step.values))]
             return Grid(str(step.title), [], cells, (row - steps.rows.start, 0))
         headers = [labels.column(each) for each in columns]
         cells = [[self._cell(step, steps, (r, c)) for c in columns] for r in range(len(steps.rows))]
@@ -146,7 +163,7 @@ class StepsView(WorkingView):
 
     def _cell(self, step: WorkingStep, steps: Working, cell: Cell) -> CellLook:
         share = 0 if steps.picked is None else steps.picked[cell]
-        return CellLook(float(step.values[cell]), self.theme.palette.picked_fill(share))
+        return _marked(step, cell)._replace(fill=self.theme.palette.picked_fill(share))
 
 
 class ChainRuleView(WorkingView):

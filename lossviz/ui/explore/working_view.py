@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.row_notes import window_around
+from lossviz.scene.pages import Precision
 from lossviz.text.labels import Cell, Labels
 from lossviz.text.message import tr
 from lossviz.ui.state.panel import PaintedPanel
@@ -66,10 +67,12 @@ class Sum(NamedTuple):
     colour: QColor
     sign: str = "→"
     remark: str = ""
+    # What rounding did, under the result.
+    harm: str = ""
 
 
 WorkingBlock = Grid | Sum
-_Subject = tuple[Labels, str, str | None, frozenset[str]]
+_Subject = tuple[Labels, str, str | None, frozenset[str], Precision]
 _Layout = tuple[QSize, int, int, int, bool]
 
 
@@ -108,7 +111,13 @@ class WorkingView(PaintedPanel):
             tries = list(product(self.versions(evaluation), zooms))
             # While only numbers change, what did not fit before is not tried again.
             scene = evaluation.scene
-            subject = scene.labels, scene.loss, scene.activation, frozenset(scene.options)
+            subject = (
+                scene.labels,
+                scene.loss,
+                scene.activation,
+                frozenset(scene.options),
+                scene.pages.working,
+            )
             layout = (
                 self.size(),
                 self.theme.em,
@@ -161,14 +170,21 @@ class WorkingView(PaintedPanel):
             next_line = max(next_line, y + heights[place] + px(0.3))
 
     def _height(self, block: WorkingBlock) -> int:
-        rows, footer = (block.rows, block.footer) if isinstance(block, Grid) else (2.5, "")
+        rows, footer = (
+            (block.rows, block.footer)
+            if isinstance(block, Grid)
+            else (2.5 + bool(block.harm) / 2, "")
+        )
         ems = LINE_HEIGHT - (ROWS - rows) * ROW_HEIGHT + FOOTER_HEIGHT * bool(footer)
         return self.theme.px(ems)
 
     def _width(self, block: WorkingBlock) -> int:
         if isinstance(block, Sum):
             # Whole ems, so that the layout holds still while digits change.
-            widths = [*map(self._advance, block.lines), self._advance(block.remark, SMALL_TEXT)]
+            widths = [
+                *map(self._advance, block.lines),
+                *(self._advance(each, SMALL_TEXT) for each in (block.remark, block.harm)),
+            ]
             body = max(self._advance(block.result, 1.5, bold=True), *widths)
             body = -(-body // self.theme.em) * self.theme.em
             return max(body, self._advance(block.title, bold=True))
@@ -234,6 +250,9 @@ class WorkingView(PaintedPanel):
         painter.setFont(theme.font(1.5, bold=True))
         painter.setPen(block.colour)
         painter.drawText(line.adjusted(0, 0, 0, px(0.8)), LEFT, block.result)
+        painter.setFont(theme.font(SMALL_TEXT))
+        painter.setPen(theme.palette.error)
+        painter.drawText(line.translated(0, px(1.85)), LEFT, block.harm)
 
     def _paint_grid(self, painter: QPainter, grid: Grid, first: QRect) -> None:
         theme, px = self.theme, self.theme.px

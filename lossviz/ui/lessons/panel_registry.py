@@ -9,9 +9,15 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 from lossviz.ui.compare.loss_chart import ChartCard
 from lossviz.ui.compare.models_panel import ModelsPanel
+from lossviz.ui.diagnose.chart_card import CHART_TITLES, DiagnosisChart
+from lossviz.ui.diagnose.findings_bar import FindingsBar
+from lossviz.ui.diagnose.pixels_card import PixelsCard
+from lossviz.ui.diagnose.rows_card import RowsCard
+from lossviz.ui.diagnose.text_card import TextCard
 from lossviz.ui.explore.curves_card import CurvesCard
 from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.picture_card import PictureCard
+from lossviz.ui.explore.precision_bar import PrecisionBar
 from lossviz.ui.explore.setup import SetupBar, ValueBar
 from lossviz.ui.explore.working_steps import ChainRuleView, StepsView
 from lossviz.ui.state.panel import Panel
@@ -49,6 +55,7 @@ PANELS = {
     "curves": PanelKind(Message("Curves"), CurvesCard),
     "bars": PanelKind(Message("Distributions"), partial(PictureCard, as_distributions=True)),
     "working": PanelKind(Message("Working"), partial(StepsView, magnifies=True), needs_frame=True),
+    "precision": PanelKind(Message("Precision"), PrecisionBar, is_bar=True, needs_frame=True),
     "chain_rule": PanelKind(
         Message("Chain rule"), partial(ChainRuleView, magnifies=True), needs_frame=True
     ),
@@ -61,6 +68,14 @@ PANELS = {
     "learning": PanelKind(Message("Learning curve"), CurveCard),
     "terrains": PanelKind(Message("Landscape of the parameters"), LandscapesCard),
     "playback": PanelKind(Message("Playback"), RaceBar, is_bar=True),
+    "findings": PanelKind(Message("Findings"), FindingsBar, is_bar=True),
+    "rows": PanelKind(Message("Rows"), RowsCard),
+    **{
+        name: PanelKind(title, partial(DiagnosisChart, name=name))
+        for name, title in CHART_TITLES.items()
+    },
+    "text": PanelKind(Message("Text"), TextCard),
+    "pixels": PanelKind(Message("Pixels"), PixelsCard),
 }
 
 

@@ -1,5 +1,6 @@
 """The line under the selectors: when to use the loss, unless something needs saying."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 
 from lossviz.analysis.advice.adviser import advise
@@ -42,12 +43,15 @@ class StatusLine(Panel):
             tr("Replace the tables with this loss’s own example. Undo brings yours back."),
             lambda: self.document.load(tr("Use an example"), own_example(self.document.scene)),
         )
+        self._go = button(
+            tr("Go to the next"), tr("Select the next row that has NaN."), self._go_to_next
+        )
         self._offer = button("", "", lambda: state.offer and state.offer.accept())
-        buttons = self._mend, self._next, self._example, self._offer
-        names = "fix", "next_advice", "use_example", "offer"
+        buttons = self._go, self._mend, self._next, self._example, self._offer
+        names = "next_nan", "fix", "next_advice", "use_example", "offer"
         self.setLayout(row((self._line, 1), *map(named, buttons, names)))
         self._job = ProgressiveJob(self, self._take_advice)
-        self._advised = LastSeen[Evaluation | None]()
+        self._advised = LastSeen[tuple[Evaluation | None, bool]]()
         self._scene, self._error = self.document.scene, self.document.error
         self._advice: list[Advice] = []
         self._place = 0
@@ -62,11 +66,12 @@ class StatusLine(Panel):
         self._scene, self._error = scene, error
         # Advice speaks of the results, and answers “what is wrong here?” for the class.
         evaluation = None if self.state.is_hidden else evaluation
-        if not self._advised.changes_to(evaluation):
+        is_dragging = self.document.gesture is not None
+        if not self._advised.changes_to((evaluation, is_dragging)):
             self._say()
         elif evaluation:
             self._place = 0
-            self._job.start(advise(evaluation))
+            self._job.start(advise(evaluation, is_dragging))
         else:
             self._job.stop()
             self._take_advice([])
@@ -93,7 +98,11 @@ class StatusLine(Panel):
         self._mend.setText(button_text(self._fix.label) if self._fix else "")
         self._mend.setVisible(self._fix is not None)
         self._next.setVisible(count > 1 and not state.notice)
-        self._example.setVisible(self._error is not None and self._is_main)
+        has_gaps = self._error is not None and len(self._error.rows) > 0
+        self._go.setVisible(has_gaps and self._is_main)
+        self._example.setVisible(
+            self._error is not None and self._is_main and not (has_gaps and self._fix)
+        )
         offer = state.offer if self._is_main else None
         self._offer.setVisible(offer is not None)
         if offer:
@@ -104,6 +113,10 @@ class StatusLine(Panel):
     def _show_next(self) -> None:
         self._place += 1
         self._say()
+
+    def _go_to_next(self) -> None:
+        if self._error and len(rows := self._error.rows):
+            self.state.open_row(int(rows[bisect_right(rows, self.state.selected[0]) % len(rows)]))
 
     def _apply_fix(self) -> None:
         if self._fix:

@@ -9,7 +9,18 @@ from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lossviz.analysis.pictures.marks import Area, Handle, Mark, Point, Square, Stroke, Tag, Tiles
+from lossviz.analysis.pictures.marks import (
+    Area,
+    Dots,
+    Handle,
+    Inscription,
+    Mark,
+    Point,
+    Square,
+    Stroke,
+    Tag,
+    Tiles,
+)
 from lossviz.text.labels import Cell
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.canvas import Canvas
@@ -49,6 +60,10 @@ class MarkPainter:
                 self._area(painter, mark)
             elif isinstance(mark, Stroke):
                 self._stroke(painter, mark)
+            elif isinstance(mark, Dots):
+                self._dots(painter, mark)
+            elif isinstance(mark, Inscription):
+                self._inscription(painter, mark)
             elif isinstance(mark, Tiles):
                 self._tiles(painter, mark)
             elif isinstance(mark, Square):
@@ -112,6 +127,25 @@ class MarkPainter:
             points = points.clip(-self._em, np.add(self._frame.size().toTuple(), self._em))
             dash = width * (1 if stroke.style == "dotted" else 4)
             painting.segments(painter, painting.dashes(points, dash, 2 * width), colour, width)
+
+    def _dots(self, painter: QPainter, dots: Dots) -> None:
+        """The more there are, the smaller and paler."""
+        centres = self._canvas.pixels(dots.points[np.isfinite(dots.points).all(axis=1)])
+        crowding = min(len(centres) / 300, 1) ** 0.5 if len(centres) > 10 else 0
+        radius = (0.3 - 0.14 * crowding) * self._em
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(self._colour(dots.colour), 1 - 0.55 * crowding))
+        for x, y in centres.tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _inscription(self, painter: QPainter, words: Inscription) -> None:
+        box = QRectF(0, 0, self._across, -self._down)
+        box.moveCenter(QPointF(*self._pixel(words.at)))
+        width = self._theme.metrics().horizontalAdvance(words.text)
+        size = min(0.88 * box.width() / width, 0.85 * box.height() / self._em, 0.9)
+        painter.setFont(self._theme.font(max(round(size, 1), 0.4)))
+        painter.setPen(self._colour(words.colour))
+        painter.drawText(box, CENTRE, words.text)
 
     def _square(self, painter: QPainter, square: Square) -> tuple[Point, Point]:
         """Says where its words go: inside, or else above, clear of the next square."""

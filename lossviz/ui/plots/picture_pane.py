@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from lossviz.analysis.pictures.marks import Colour, Handle, Pane, Tiles, looks_the_same
+from lossviz.analysis.pictures.marks import Colour, Handle, Pane, Scale, Tiles, looks_the_same
 from lossviz.losses.numerics import Array
 from lossviz.text.labels import Cell
 from lossviz.text.message import tr
@@ -19,6 +19,7 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, fitted
 from lossviz.ui.widgets.guard import guarded
 
+BLANK_PANE = Pane(Scale((0, 1), ticks=[]), Scale((0, 1), ticks=[]), [])
 _TITLE_HEIGHT = 1.5
 
 

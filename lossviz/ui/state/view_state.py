@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from lossviz.analysis.evaluation.column_order import ColumnOrder, is_wide, order_for_row
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.validation import first_gap
 from lossviz.analysis.explain.working import working
 from lossviz.analysis.landscape.following import axes_with
 from lossviz.analysis.landscape.framing import default_axes, opening_row
@@ -20,6 +21,9 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.state.document import Document
 from lossviz.ui.state.race_state import RaceState
 from lossviz.ui.widgets.change import LastSeen
+
+if TYPE_CHECKING:
+    from lossviz.ui.state.diagnosis_state import DiagnosisState
 
 
 class Offer(NamedTuple):
@@ -69,6 +73,12 @@ class ViewState(QObject):
     def race(self) -> RaceState:
         return RaceState(self.document, lambda: self.is_hidden)
 
+    @cached_property
+    def diagnosis(self) -> "DiagnosisState":
+        from lossviz.ui.state.diagnosis_state import DiagnosisState
+
+        return DiagnosisState(self.document)
+
     def refuse(self, cause: Message) -> None:
         self.tell(cause, "error")
 
@@ -84,11 +94,16 @@ class ViewState(QObject):
         self.offer = offer
         self._announce()
 
-    def select(self, cell: Cell, key: str | None = None) -> None:
-        """By default in the same table as before. A label stands for its prediction."""
+    def select(self, cell: Cell, key: str | None = None, keeps_place: bool = True) -> None:
+        """By default in the same table as before. A label stands for its prediction.
+
+        With `keeps_place`, its column stays where it is when a wide row's others are reordered.
+        """
         key = self._real_key(key or self.selected_key)
         is_new = (cell, key) != (self.selected, self.selected_key)
         if is_new and self.document.scene.predictions.has(cell):
+            if not keeps_place and cell[0] != self.selected[0]:
+                self.order = ColumnOrder()
             self.selected, self.selected_key, self.notice = cell, key, None
             self._follow_selection()
 
@@ -109,6 +124,17 @@ class ViewState(QObject):
                 self._ordered_for.forget()
                 self.select(default_axes(evaluation, row)[0], PREDICTIONS)
                 self._follow_selection()
+
+    def open_row(self, row: int) -> None:
+        """On Explore. A row that has NaN opens at that cell."""
+        scene = self.document.scene
+        with self.batch():
+            if self.document.evaluation:
+                self.go_to_row(row)
+            else:
+                key, column = first_gap(scene, row)
+                self.select((row, column), key, keeps_place=False)
+            self.panel_wanted.emit("explore", "")
 
     def show_trail(self, trail: list[Evaluation]) -> None:
         self.trail = trail

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from lossviz.analysis.explain.diagnosing import opens_on_diagnosis
 from lossviz.files.guess.choosing import Guess, guess
 from lossviz.files.guess.reshaping import prepared
 from lossviz.files.importing import is_one_table, kindred_loss, with_block, with_table
@@ -111,7 +112,7 @@ class Importer(QObject):
             preview()
             return
         (pairing,) = found.pairings
-        self._load(request.with_options(pairing.scene(request.loss)))
+        self._open(request.with_options(pairing.scene(request.loss)))
         names = {"predictions": pairing.predictions.title, "targets": pairing.targets.title}
         self._state.set_offer(
             Offer(tr("Read {predictions} against {targets}. Change…", **names), preview)
@@ -123,11 +124,17 @@ class Importer(QObject):
 
     def _preview(self, request: Request, sheets: list[Sheet], found: Guess) -> None:
         dialog = PreviewDialog(self._owner.window(), self._theme, request, sheets, found)
-        dialog.opened.connect(self._load)
+        dialog.opened.connect(self._open)
         dialog.compared.connect(self._load)
         dialog.compared.connect(lambda: self._state.panel_wanted.emit("compare", "models"))
         dialog.replaced.connect(self._replace_table)
         present(dialog)
+
+    def _open(self, scene: Scene) -> None:
+        with self._state.batch():  # so that Explore draws nothing only to be hidden
+            self._load(scene)
+            if opens_on_diagnosis(self._document.scene, self._document.error):
+                self._state.panel_wanted.emit("diagnose", "")
 
     def _load(self, scene: Scene) -> None:
         """The other pages stay as they are, but for models that the file brings."""

@@ -42,6 +42,8 @@ from lossviz.ui.widgets.guard import guarded
 
 # In ems, for a table that is never fitted.
 _USUAL_WIDTH = 5.3
+_ROW_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 # Focus that comes with a click, or only comes back, chooses no cell.
 _PASSIVE_FOCUS = (
     Qt.FocusReason.MouseFocusReason,
@@ -70,6 +72,8 @@ class CellView(QTableView):
         # The name of the cursor's colour in the palette.
         self.tone = "prediction"
         self.order, self._is_extending = ColumnOrder(), False
+        # Whether an arrow key is moving the cursor to another row just now.
+        self.is_arrowing = False
         self._column_width = 0
         self._is_measured = False
         self._measured_for = LastSeen[tuple[tuple[int, int], Kind, Labels, int, int, bool]]()
@@ -262,8 +266,15 @@ class CellView(QTableView):
             self._note_choice()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
+        elif event.key() == Qt.Key.Key_Space:  # typed, it would only empty the cell
+            if event.modifiers() & _SHIFT:
+                self.selectRow(self.current[0])
         elif (move := spreadsheet_move(event)) not in (Move.MoveUp, Move.MoveDown):
-            super().keyPressEvent(event)
+            self.is_arrowing = event.key() in _ROW_KEYS and not event.modifiers() & _SHIFT
+            try:
+                super().keyPressEvent(event)
+            finally:
+                self.is_arrowing = False
         else:
             self.step(move)
 
@@ -330,7 +341,9 @@ class CellView(QTableView):
 
     def _is_selecting_block(self, cursor: Cell) -> bool:
         rows, columns = self.block()
-        return cursor == self.current and (self._is_extending or len(rows) * len(columns) > 1)
+        is_one_row = len(rows) == 1 and len(columns) == self.cells.format.shape[1]
+        is_block = self._is_extending or len(rows) * len(columns) > 1
+        return cursor == self.current and is_block and not is_one_row
 
     def _move_columns(self, new: ColumnOrder) -> None:
         """Only the header's sections move, so the model's columns stay the table's."""

@@ -11,7 +11,7 @@ from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.tables.item_models import CellModel
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, Index, fitted
+from lossviz.ui.widgets.grid import HEADER_HEIGHT, PADDING, RIGHT, SMALL_TEXT, Index
 from lossviz.ui.widgets.guard import guarded
 
 _MOST_NAME_WIDTH, _MOST_NAMES_READ = 8, 2000
@@ -63,8 +63,10 @@ class Header(QHeaderView):
         if self._is_of_rows:  # a long name gives way to its index
             text, index = self._model.format.labels.row_parts(section)
             index = f" {index}" * bool(index)
+        # The ends of a file's name tell it from the others.
+        way = Qt.TextElideMode.ElideMiddle if self._is_of_rows else Qt.TextElideMode.ElideRight
         room = rect.width() - (metrics.horizontalAdvance(index) if index else 0)
-        painter.drawText(rect, RIGHT, fitted(text, room, metrics) + index)
+        painter.drawText(rect, RIGHT, metrics.elidedText(text, way, room + 1) + index)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         """It does not show the current cell, so it need not be painted again."""

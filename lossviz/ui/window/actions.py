@@ -168,7 +168,7 @@ def _step_label(way: int, document: Document) -> str:
 
 def _key_list(actions: list[Action]) -> str:
     meanings = {" ".join(_KEY_CAPS.get(k, k) for k in map(str, a.keys)): a.text for a in actions}
-    meanings[f"Ctrl+1 … {len(PAGES)}"] = tr("Explore, Compare, Train, Lessons")
+    meanings[f"Ctrl+1 … {len(PAGES)}"] = tr("Explore, Compare, Train, Lessons, Diagnose")
     meanings["Esc"] = tr("Cancel an edit, and then leave")
     rows = "".join(
         f"<tr><td align=right><b>{keys}</b></td><td>{meaning}</td></tr>"

@@ -94,6 +94,7 @@ def export_window(
     window = MainWindow(content if isinstance(content, Scene) else examples()[FIRST_EXAMPLE].scene)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(1920, 1080)
+    window.pages.open_fittingly()
     window.show()
     if isinstance(content, Lesson):
         window.pages.play(content)
@@ -172,6 +173,7 @@ def _tell_everyone(cause: Message) -> None:
 
 def _new_window(scene: Scene) -> MainWindow:
     window = MainWindow(scene)
+    window.pages.open_fittingly()
     remember_theme(window.theme)
     room = window.screen().availableGeometry().size()
     is_roomy = room.width() >= 1600 and room.height() >= 900

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from lossviz.analysis.explain.diagnosing import opens_on_diagnosis
 from lossviz.scene.lesson import Lesson
 from lossviz.text.message import Message, tr
 from lossviz.ui.explore.page import ExplorePage
@@ -23,6 +24,7 @@ PAGES = {
     "compare": Message("Compare"),
     "train": Message("Train"),
     "lessons": Message("Lessons"),
+    "diagnose": Message("Diagnose"),
 }
 
 
@@ -68,6 +70,11 @@ class PageStack(QWidget):
     def bring_up(self, page: str, panel: str) -> None:
         self.turn_to(page)
         self.current.bring_up(panel)
+
+    def open_fittingly(self) -> None:
+        """Many rows open on Diagnose."""
+        if opens_on_diagnosis(self.own.document.scene, self.own.document.error):
+            self.turn_to("diagnose")
 
     def play(self, lesson: Lesson) -> None:
         """Raises `InputError` if it cannot be shown."""
@@ -127,6 +134,10 @@ class PageStack(QWidget):
             from lossviz.ui.train.page import TrainPage
 
             return TrainPage(self.own, self.theme)
+        if name == "diagnose":
+            from lossviz.ui.diagnose.page import DiagnosePage
+
+            return DiagnosePage(self.own, self.theme)
         if name == "lessons":
             from lossviz.ui.lessons.page import LessonsPage
 

@@ -86,7 +86,7 @@ def test_rounded_probabilities_are_sound():
             ("nll", np.log(p).round(4), labels),
             ("kl_div", np.log(p).round(4), y.round(4)),
         ]:
-            assert lossviz.evaluate(*arguments).advice == []
+            assert {*codes(lossviz.evaluate(*arguments).advice)} <= {"at_chance"}  # they are random
 
 
 def test_broadcast_says_what_pytorch_returns():
@@ -97,7 +97,7 @@ def test_broadcast_says_what_pytorch_returns():
 def test_a_fault_in_the_last_of_many_rows_is_found():
     labels = np.zeros(100_000)
     labels[-1] = 2
-    (advice,) = lossviz.evaluate("bce_with_logits", labels - 3, labels).advice
+    advice = lossviz.evaluate("bce_with_logits", labels - 3, labels).advice[0]
     assert "row 100000" in str(advice)
 
 

@@ -61,6 +61,13 @@ def test_arrays_of_many_axes_find_their_targets(tmp_path, suffix, arrays, argume
     )
 
 
+def test_a_masks_255_is_ignored_with_a_remark(tmp_path):
+    np.savez(tmp_path / "a.npz", logits=IMAGE, masks=(mask := np.where(MASK, MASK, 255)))
+    text = report(Request(tmp_path / "a.npz"))
+    assert "255 are ignored" in text
+    assert f"{lossviz.evaluate('cross_entropy', IMAGE, mask, ignore_index=255).value:.4f}" in text
+
+
 def test_the_report_has_the_shapes_and_the_guessed_axis(tmp_path):
     np.savez(tmp_path / "a.npz", logits=TEXT, labels=TOKENS)
     text = report(Request(tmp_path / "a.npz"))

@@ -10,7 +10,7 @@ from lossviz.analysis.training.race import Race
 from lossviz.files.built_in.presets import training_presets
 from lossviz.files.scenes.scene_file import decoded, encoded, open_file
 from lossviz.scene.layout import Layout
-from lossviz.scene.pages import Recipe
+from lossviz.scene.pages import Precision, Recipe
 from lossviz.text.errors import InputError
 from tests.cases import assert_close
 
@@ -78,6 +78,7 @@ def test_the_frozen_samples_of_format_4_open():
     scene = open_file(FROZEN / "format-4.lossviz")
     assert scene.layout == Layout((3,), 2, (1,), ("a.txt", "猫.txt"), is_guessed=True)
     assert (scene.labels.row(1), scene.pages.models.row_names) == ("a.txt [0, 2]", ("x",))
+    assert (scene.dtype, scene.pages.working) == ("float16", Precision("bfloat16", False))
     assert Evaluation(scene).value == pytest.approx(1.6697337945, abs=1e-9)
     packed = scene.tables["variance"]
     assert (packed.values[0].tolist(), packed.values[1, 0]) == ([1, 2], 0.1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -161,5 +161,23 @@ def test_the_worst_token_is_one_click_away_by_name(launch):
     logits, names = np.tile(WIDE, (3, 1)), [f" word{n}" for n in range(12)]
     logits[9, TOKENS[1]] = -20
     app = launch("cross_entropy", logits, np.tile(TOKENS, 3), row_names=names)
-    QTest.mouseClick(app["row_losses"], LEFT, PLAIN, QPoint(5, 30))
-    assert app["picture_rows"].text() == "Row word9 of 12"
+    app.trigger("diagnose")
+    app.click_cell("row_list", 0, 0)
+    assert app["picture_rows"].text() == "word9"
+
+
+def test_arrow_keys_go_from_one_rows_target_to_the_next(launch):
+    app = launch("cross_entropy", WIDE, TOKENS, size=(1920, 1080))
+    app.click_cell("predictions", 0, TOKENS[0])
+    app.press(Key.Key_Down)
+    assert (app.state.selected, on_screen(app)) == ((1, TOKENS[1]), wanted_order(1))
+    assert app["predictions"].current == (1, TOKENS[1])
+    app["predictions"].selectRow(2)
+    assert on_screen(app) == on_screen(app, "gradient")
+
+
+def test_a_void_label_can_be_ignored_with_a_click(launch):
+    mask = np.where(MASK == 2, 255, MASK)
+    app = launch("cross_entropy", IMAGE, mask)
+    app.click("fix")
+    assert app.loss == fixed(lossviz.evaluate("cross_entropy", IMAGE, mask, ignore_index=255).value)

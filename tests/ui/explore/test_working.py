@@ -202,10 +202,10 @@ def test_the_chain_rules_products_add_up(launch):
     assert sum(products) == pytest.approx(app.document.evaluation.gradient()[0, 14])
 
 
-def test_a_chart_of_some_rows_or_points_says_so(launch):
-    app = launch("mse", np.arange(500), np.zeros(500), size=SIZE)
-    bars = app["row_losses"]
-    assert f"the worst {len(bars.rows)} of 500 rows" in painted_texts(bars)
+def test_a_chart_of_some_points_says_so(launch):
+    app = launch("mse", np.arange(5000), np.zeros(5000), size=SIZE)
+    app.trigger("diagnose")
+    assert app["scatter_hint"].text().startswith("A sample of 2,000")
     training = replace(training_of(app.document.scene), points=Table(np.ones((3001, 3))), steps=1)
     app.document.load("", examples()["mse"].scene.with_pages(training=training))
     app.trigger("train")

@@ -43,7 +43,7 @@ def change_the_results(monkeypatch):
     distort(Slice, "values")
     monkeypatch.setattr(Recorder, "__call__", record)
     monkeypatch.setattr(race, "Schedule", run_wildly)
-    monkeypatch.setattr(status, "advise", lambda _: iter([[Advice("x", Message("It is 7."))]]))
+    monkeypatch.setattr(status, "advise", lambda *_: iter([[Advice("x", Message("It is 7."))]]))
 
 
 def perceived(app):

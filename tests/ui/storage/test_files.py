@@ -5,9 +5,8 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
 
 from lossviz.files.built_in.presets import training_of
@@ -85,8 +84,7 @@ def test_from_a_dropped_file_to_its_worst_row(app, logits_csv):
     QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(9, 9), *drop))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(9, 9), *drop))
     app.answer("Use these numbers")
-    QTest.mouseClick(app["row_losses"], LEFT, PLAIN, QPoint(3, 20))
-    app.settle()
+    app.click_cell("row_list", 0, 0)
     assert app.state.selected == (211, 1)
     app.show_working()
     app.show_plots()

@@ -6,7 +6,7 @@ from tests.ui.legibility import faults
 SIZE = (960, 516)
 
 
-@pytest.mark.parametrize("page", ["explore", "compare", "models", "train", "lessons"])
+@pytest.mark.parametrize("page", ["explore", "compare", "models", "train", "lessons", "diagnose"])
 def test_every_page_fits_a_screen_at_scale_2(launch, page):
     app = launch(size=SIZE)
     app.trigger("compare" if page == "models" else page)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from lossviz.analysis.landscape.framing import percentile_span
 from lossviz.analysis.pictures.pixels import Images, PixelLosses, images_of, pixel_title, pooled
 from lossviz.losses.numerics import Array
-from lossviz.text.labels import Cell, legible
+from lossviz.text.labels import Cell
 from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.text.ticks import linear_ticks
@@ -160,7 +160,7 @@ class PixelMap(Panel):
         self.setLayout(column(self._heading, self._reading, (self.plot, 1)))
         self._images: Images | None = None
         self._losses, self._image = PixelLosses(), 0
-        self._drawn = LastSeen[tuple[object, int]]()
+        self._drawn, self._blanked = LastSeen[tuple[object, int]](), LastSeen[int]()
 
     def restyle(self) -> None:
         self._heading.setSpacing(self.theme.px(0.4))
@@ -172,15 +172,20 @@ class PixelMap(Panel):
         evaluation, cell = self.document.evaluation, self.state.selected
         self._images = images = images_of(self.document.scene)
         if evaluation is None or images is None:
+            if self._blanked.changes_to(self.state.fittings):  # other data's image would mislead
+                self.plot.show_values(np.full((1, 1), np.nan), ColourScale())
+                self._name_image(1)
+                self._drawn.forget()
             self.plot.select(None)
             self._reading.say("")
             return
         self._image = images.image_of(cell[0])
+        self._blanked.changes_to(self.state.fittings)
         if self._drawn.changes_to((evaluation, self._image)):
             values = self._losses.of(evaluation, images, self._image)
             is_held = self.document.is_dragging
             self.plot.show_values(values, self.plot.colours if is_held else _colours(values))
-            self._name_image(images)
+            self._name_image(images.count)
             self._title.say(pixel_title(evaluation), tone="")
         self.plot.select(pixel := images.pixel_of(cell))
         value, labels = self.plot.values[pixel], evaluation.scene.labels
@@ -192,14 +197,13 @@ class PixelMap(Panel):
             )
         )
 
-    def _name_image(self, images: Images) -> None:
-        name = legible(images.layout.item_name(self.state.selected[0]))
-        place = tr("Image {image:,} of {count:,}", image=self._image + 1, count=images.count)
-        self._shown.setText(f"{name} · {place}" if name else place)
-        self._shown.setVisible(images.count > 1 or bool(name))
-        ways = self._image > 0, self._image < images.count - 1
+    def _name_image(self, count: int) -> None:
+        place = tr("Image {image:,} of {count:,}", image=self._image + 1, count=count)
+        self._shown.setText(place)
+        self._shown.setVisible(count > 1)
+        ways = self._image > 0, self._image < count - 1
         for turner, can_turn in zip(self._turners, ways, strict=True):
-            turner.setVisible(images.count > 1)
+            turner.setVisible(count > 1)
             turner.setEnabled(can_turn)
 
     def _pick(self, pixel: Cell, image: int | None = None) -> bool:

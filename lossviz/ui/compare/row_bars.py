@@ -20,21 +20,18 @@ from lossviz.ui.widgets.guard import guarded
 
 # In ems.
 _LINE_HEIGHT, _AXIS_WIDTH = 1.3, 4.8
-_LEAST_LABEL, _MOST_LABEL = 1.8, 7
+_LEAST_BAR, _MOST_LABEL = 0.3, 7
 
 
 class RowBars(PaintedPanel):
     chosen = Signal(int)
 
-    def __init__(self, state: ViewState, theme: Theme, name: str = "row_losses") -> None:
+    def __init__(self, state: ViewState, theme: Theme, name: str) -> None:
         super().__init__(state, theme, title=tr("Loss by row"))
         self.setObjectName(name)
         self.setToolTip(tr("Click a bar to go to its row."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.worst_first = True
-        # A title, axes and values, for bars that have no card of their own to explain them.
-        self.has_axes = False
         self.labels = Labels(0, False)
         self.rows = np.arange(0)
         self._losses, self._selected = np.zeros(0), 0
@@ -77,8 +74,7 @@ class RowBars(PaintedPanel):
         finite = scaled[np.isfinite(scaled)]
         low, high = finite.min(initial=0) / 2, finite.max(initial=1e-300) / 2
         line, width = theme.px(_LINE_HEIGHT), (self.width() - self._left) / len(losses)
-        remark = self._remark(len(losses))
-        head, foot = (2.2 * line, 2 * line) if self.has_axes else (line * bool(remark), line)
+        head, foot = 2.2 * line, 2 * line
         room, bottom = self.height() - head - foot, self.height() - foot
 
         def height_of(values: Array) -> list[float]:
@@ -88,20 +84,15 @@ class RowBars(PaintedPanel):
         (zero,) = height_of(np.zeros(1))
         painter.setFont(theme.font(SMALL_TEXT))
         painter.setPen(palette.muted)
-        if self.has_axes:
-            has_scale = 1e-300 < high - low < 1e307
-            ticks = linear_ticks(2 * low, 2 * high, room / (2 * line)) if has_scale else [(0, "0")]
-            heights = height_of(np.array([value for value, _ in ticks]))
-            self._paint_axes(
-                painter, {y: text for y, (_, text) in zip(heights, ticks, strict=True)}
-            )
-        else:
-            painter.drawText(QRect(0, 0, self.width(), line), RIGHT, remark)
+        has_scale = 1e-300 < high - low < 1e307
+        ticks = linear_ticks(2 * low, 2 * high, room / (2 * line)) if has_scale else [(0, "0")]
+        heights = height_of(np.array([value for value, _ in ticks]))
+        self._paint_axes(painter, {y: text for y, (_, text) in zip(heights, ticks, strict=True)})
         numbers = self.rows.tolist()
         every = -(-min(self._label_width(numbers), self.width()) // max(int(width), 1))
         metrics, label_room = theme.metrics(SMALL_TEXT), int(every * width - theme.px(0.3))
         names = [fitted(self._name(number), label_room, metrics) for number in numbers]
-        values = list(map(brief, losses.tolist())) if self.has_axes else []
+        values = list(map(brief, losses.tolist()))
         has_values = bool(values) and self._all_fit(values, width)
         for place, top in enumerate(height_of(losses)):
             left = self._left + (place + 0.1) * width
@@ -119,7 +110,7 @@ class RowBars(PaintedPanel):
 
     @property
     def _left(self) -> int:
-        return self.theme.px(_AXIS_WIDTH) * self.has_axes
+        return self.theme.px(_AXIS_WIDTH)
 
     def _all_fit(self, texts: list[str], width: float) -> bool:
         advance = self.theme.metrics(SMALL_TEXT).horizontalAdvance
@@ -149,13 +140,7 @@ class RowBars(PaintedPanel):
             not self.document.gesture or not len(self.rows) or self.rows.max() >= len(self._losses)
         ):
             room = self.width() - self._left
-            least = self.theme.px(_LEAST_LABEL if self.worst_first else 0.3)
-            self.rows = bar_rows(self._losses, max(room // least, 1), self.worst_first)
-            if self.worst_first:  # each bar has its name under it
-                count = len(rows := self.rows.tolist())
-                while count > 1 and count * self._label_width(rows[:count]) > room:
-                    count -= 1
-                self.rows = self.rows[:count]
+            self.rows = bar_rows(self._losses, max(room // self.theme.px(_LEAST_BAR), 1))
         self.update()
 
     def _remark(self, bars: int) -> str:
@@ -163,8 +148,6 @@ class RowBars(PaintedPanel):
         rows = len(self._losses)
         if bars == rows:
             return ""
-        if self.worst_first:
-            return tr("the worst {count} of {rows:,} rows", count=bars, rows=rows)
         return tr("{rows:,} rows; each bar is the worst of its neighbours", rows=rows)
 
     def _name(self, row: int) -> str:
