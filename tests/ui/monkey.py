@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTreeWidget,
     QWidget,
 )
+from shiboken6 import isValid
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.scenes.scene_file import open_file, save_file
@@ -195,7 +196,8 @@ class Monkey:
             for _ in range(self.random.randrange(3)):
                 self.app.move(widget, start := self.spot(widget, beyond=0.2))
             self.app.let_go(widget, start)
-            self.app.move(widget, self.spot(widget), held=False)
+            if isValid(widget):  # a click on a row leaves its slide
+                self.app.move(widget, self.spot(widget), held=False)
 
     def click_button(self):
         button = self.any(QToolButton)

@@ -33,7 +33,7 @@ _LEAST_ROWS, _MOST_PERMUTED_CLASSES = 6, 1000
 # and it is a smooth series or a sound forecast from the last value.
 _LEFT_OVER = 0.3
 # A relabelling must bring the loss this far under guessing: even a fresh network sorts its inputs.
-_UNDER_GUESSING = 0.88
+_UNDER_GUESSING = 0.8
 
 
 def targets_shifted(evaluation: Evaluation) -> Work[Advice | None]:

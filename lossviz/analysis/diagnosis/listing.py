@@ -16,6 +16,8 @@ from lossviz.text.labels import Labels, legible
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief, typeset
 
+WRONG = "✗ "
+
 
 class Column(NamedTuple):
     title: Message
@@ -96,7 +98,7 @@ def _predicted(labels: Labels, readout: Readout) -> Column:
 
     def text(row: int) -> str:
         name = class_name(labels, int(predicted[row]))
-        return "" if not is_counted[row] else name if predicted[row] == true[row] else f"✗ {name}"
+        return "" if not is_counted[row] else name if predicted[row] == true[row] else WRONG + name
 
     return Column(
         Message("predicted"),

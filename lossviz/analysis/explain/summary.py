@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from lossviz.analysis.diagnosis.listing import columns_of, sorted_rows
+from lossviz.analysis.diagnosis.listing import WRONG, columns_of, sorted_rows
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.diagnosing import diagnosis_of
 from lossviz.analysis.explain.headline import standouts, statistics
@@ -40,7 +40,8 @@ def summary(evaluation: Evaluation, sources: Sequence[str] = ()) -> Iterator[Ent
         worst = sorted_rows(others[-1], True, diagnosis.readout.is_counted)[:_WORST_ROWS].tolist()
         for place, row in enumerate(worst, 1):
             cells = [name.text(row), *(f"{each.title} {each.text(row)}" for each in others)]
-            yield tr("Worst row {place}", place=place), ", ".join(cells)
+            plain = ", ".join(cells).replace(WRONG, "").replace("−", "-")
+            yield tr("Worst row {place}", place=place), plain
 
 
 def loss_title(scene: Scene) -> str:

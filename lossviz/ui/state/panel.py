@@ -59,7 +59,7 @@ class Panel(QWidget):
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.refreshes_on_resize:
+        if self.refreshes_on_resize and not self._curtain:
             self.refresh()
 
     @quietly

@@ -148,6 +148,7 @@ def test_an_edit_never_leaves_old_findings(diagnose):
 
 def test_hidden_results_stay_hidden(digits):
     digits.state.hide_results(True)
+    digits.window.resize(1100, 700)
     digits.settle()
     assert not any(digits[name].isVisible() for name in ("accuracy", "row_list", "confusion"))
 
