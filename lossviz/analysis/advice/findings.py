@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lossviz.scene.scene import Scene
-from lossviz.text.message import Message, tr
+from lossviz.text.message import Message
 from lossviz.text.numbers import typeset
 
 
@@ -27,11 +27,10 @@ class Advice:
     is_aside: bool = False
 
     def __str__(self) -> str:
-        if self.outcome is None:
+        if self.fix is None or self.outcome is None:
             return str(self.message)
-        return tr(
-            "{advice} The fix would give {value}.", advice=self.message, value=typeset(self.outcome)
-        )
+        message = Message("{advice} “{fix}” would give {value}.", advice=self.message)
+        return str(message.filled(fix=self.fix.label, value=typeset(self.outcome)))
 
     def __repr__(self) -> str:
         return f"Advice({self.code!r}, {str(self)!r})"

@@ -1,6 +1,7 @@
 """Targets that fit the predictions far better in other rows, or under other labels."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,18 +15,22 @@ from lossviz.analysis.advice.chance import (
     hit_evidence,
 )
 from lossviz.analysis.advice.findings import Advice, Fix
-from lossviz.analysis.advice.trial import tried
+from lossviz.analysis.advice.trial import MOST_REWRITTEN, tried
 from lossviz.analysis.diagnosis.baseline import guessing
 from lossviz.analysis.diagnosis.readout import Readout, readout_of
 from lossviz.analysis.diagnosis.task import SAMPLED_CELLS, Task, cell_labels, cell_outputs
+from lossviz.analysis.diagnosis.tokens import is_text
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.stepwise import Work, spread_rows
 from lossviz.losses import kinds
+from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.numerics import Array
 from lossviz.scene.layout import Layout
 from lossviz.scene.scene import Scene
 from lossviz.scene.structure import leave_out
 from lossviz.scene.table import Table
+from lossviz.text.headers import listed
+from lossviz.text.labels import trimmed
 from lossviz.text.message import Message
 
 _LEAST_ROWS, _MOST_PERMUTED_CLASSES = 6, 1000
@@ -114,6 +119,9 @@ def _shifted(scene: Scene, way: int) -> Scene:
     """The last row of each sequence, or the first, is left without a target."""
     key, alone = scene.second_key, np.flatnonzero(~_has_neighbour(scene, way))
     moved = Table(np.roll(scene.tables[key].values, -way, axis=0))
+    if scene.row_names and is_text(scene):  # a token is coloured by the loss of predicting it
+        names = [*map(scene.labels.given_row_name, range(moved.shape[0]))]
+        scene = replace(scene, row_names=trimmed(names[way:] + names[:way]))
     return leave_out(scene.with_tables({key: moved}), alone.tolist())
 
 
@@ -161,13 +169,9 @@ def _other_order(scene: Scene, readout: Readout) -> Advice | None:
     choices = math.lgamma(len(order) + 1) - math.lgamma(len(order) - len(moved) + 1)
     if then < 1.4 * now or hit_evidence(then, count, usual) <= CONVINCING + choices:
         return None
-    first = int(max(moved, key=lambda label: ((true == label) & (predicted == order[label])).sum()))
     message = Message(
-        "{count} labels fit other columns far better, as if the classes were in another order: "
-        "{label} is predicted as {column}.",
-        count=len(moved),
-        label=scene.labels.column(first),
-        column=scene.labels.column(int(order[first])),
+        "The classes seem to be in another order. Labels fit these columns far better: {pairs}.",
+        pairs=listed([f"{label} → {order[label]}" for label in moved.tolist()], 10),
     )
 
     def relabelled(targets: Array) -> Array:
@@ -176,7 +180,12 @@ def _other_order(scene: Scene, readout: Readout) -> Advice | None:
         is_class = targets != scene.loss_or_default.spare_class()
         return np.where(is_class, order[(targets * is_class).astype(np.intp)], targets)
 
-    fix = fixes.rewrite(Message("Relabel the targets"), scene.second_key, relabelled)
+    # The labels are the truth, so they stay unless the other table is too large to rewrite.
+    fix = fixes.rewrite(
+        Message("Reorder the columns"), PREDICTIONS, lambda p: np.asarray(p)[:, order]
+    )
+    if scene.predictions.values.size > MOST_REWRITTEN:
+        fix = fixes.rewrite(Message("Relabel the targets"), scene.second_key, relabelled)
     return Advice("classes_permuted", message, fix)
 
 

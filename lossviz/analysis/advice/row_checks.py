@@ -182,7 +182,8 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
     if not differs.any() or not evaluation.divisor.value:
         return None
     message = Message(
-        "In row {row} PyTorch overflows or meets 0 × ∞, and fails. This is the true limit.",
+        "In row {row} PyTorch’s value or gradient overflows or meets 0 × ∞. This is the true "
+        "limit.",
         row=block.row(differs),
     )
     if np.isnan(block.problem.inputs[differs.any(axis=1)][0]).any():

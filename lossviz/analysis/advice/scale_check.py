@@ -101,7 +101,11 @@ def _scale(p: Array, y: Array) -> _Scale | None:
             and error > y.var()
             and correlation_evidence(correlation(mapped, y), y) > CONVINCING
         ):
-            return min((_EXP, _EXPM1, _LOG), key=lambda each: _error(each.onto(p), y))
+            # The − 1 is named only where it matters.
+            return min(
+                (_EXP, _EXPM1, _LOG),
+                key=lambda s: _error(s.onto(p), y) * (1.1 if s is _EXPM1 else 1),
+            )
     if correlation_evidence(follows, y) <= CONVINCING or follows**2 < _SOMEWHAT:
         return None
     factor = follows * y.std() / p.std()
@@ -133,7 +137,7 @@ def _is_usual(p: Array, y: Array, factor: float, offset: float) -> bool:
     is_multiple = abs(offset) < 0.35 * abs(y.mean()) or (
         abs(p.mean()) < p.std() and abs(y.mean()) < y.std() / 3
     )
-    were_standardised = abs(p.mean()) < 0.3 and is_near(factor / y.std())
+    were_standardised = abs(p.mean()) < 0.3 and (is_near(factor / y.std()) or is_near(p.std()))
     were_in_unit = is_near(factor / np.ptp(y)) and abs(offset - y.min()) < 0.15 * np.ptp(y)
     are_scaled = (abs(y.mean()) < 0.3 and is_near(y.std())) or 0 <= y.min() <= y.max() <= 1
     is_far = p.std() > 3 * y.std()

@@ -11,7 +11,7 @@ from lossviz.analysis.evaluation.validation import unchecked_problem
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 
-_MOST_AT_ONCE, _MOST_REWRITTEN = 200_000, 15_000_000
+_MOST_AT_ONCE, MOST_REWRITTEN = 200_000, 15_000_000
 
 
 def tried(scene: Scene, advice: Advice) -> Work[Advice]:
@@ -19,7 +19,7 @@ def tried(scene: Scene, advice: Advice) -> Work[Advice]:
     fix, size = advice.fix, scene.predictions.values.size
     if fix is None or advice.is_aside or advice.outcome is not None:
         return advice
-    if size > _MOST_REWRITTEN and not fix.is_light:
+    if size > MOST_REWRITTEN and not fix.is_light:
         return advice
     try:
         fixed = fix.edit(scene)

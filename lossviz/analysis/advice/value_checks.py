@@ -6,9 +6,16 @@ from functools import partial
 import numpy as np
 
 from lossviz.analysis.advice import fixes
+from lossviz.analysis.advice.chance import (
+    CONVINCING,
+    chance_of_a_hit,
+    correlation,
+    correlation_evidence,
+    hit_evidence,
+)
 from lossviz.analysis.advice.findings import Advice, Fix
 from lossviz.analysis.diagnosis.baseline import Baseline, guessing
-from lossviz.analysis.diagnosis.readout import readout_of
+from lossviz.analysis.diagnosis.readout import Readout, readout_of
 from lossviz.analysis.diagnosis.task import (
     SAMPLED_CELLS,
     Task,
@@ -132,10 +139,38 @@ def at_chance(evaluation: Evaluation) -> Work[Advice | None]:
         return Advice("at_chance", message, try_temperature(best.temperature), best.value)
     message = Message(
         "The loss is no better than guessing, which gives {value}. The model has learned nothing, "
-        "or the rows are mixed up.",
-        value=value,
+        "or the rows are mixed up."
     )
-    return Advice("at_chance", message)
+    if (way := _agreement(evaluation, readout)) > 0:
+        message = Message(
+            "The loss is no better than guessing ({value}), though the predictions do follow the "
+            "targets: they are biased, or too sure."
+        )
+    elif way < 0:
+        message = Message(
+            "The loss is no better than guessing ({value}), and the predictions run against the "
+            "targets. Is a sign flipped?"
+        )
+    return Advice("at_chance", message.filled(value=value))
+
+
+def _agreement(evaluation: Evaluation, readout: Readout) -> int:
+    """1 if the predictions follow the targets more than chance would have it, −1 if against."""
+    rows = spread_rows(evaluation.problem.inputs.shape, 5 * SAMPLED_CELLS)
+    part = evaluation.problem.part(rows)
+    for way in (1, -1):
+        if readout.task is Task.CLASSES:
+            is_counted = readout.is_counted[rows]
+            true = readout.rows.column[rows][is_counted]
+            chosen = (way * part.inputs).argmax(axis=1)[is_counted]
+            usual = chance_of_a_hit(true, chosen) if len(true) else 1
+            evidence = hit_evidence(int((true == chosen).sum()), len(true), usual)
+        else:
+            labels = cell_labels(part)
+            evidence = correlation_evidence(way * correlation(cell_outputs(part), labels), labels)
+        if evidence > CONVINCING:
+            return way
+    return 0
 
 
 def try_temperature(temperature: float) -> Fix:

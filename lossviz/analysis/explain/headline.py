@@ -18,6 +18,8 @@ from lossviz.text.numbers import brief, percent, typeset
 _LEAST_ROWS, _FEW_ROWS = 10, 10
 # A temperature is worth a word if it saves this share of the loss, and more than chance would.
 _LEAST_GAIN, _LEAST_NATS = 0.03, 4
+# With these options the loss is not least for calibrated probabilities.
+_RESHAPING = "weight", "pos_weight", "label_smoothing", "gamma"
 
 
 class Statistic(NamedTuple):
@@ -35,7 +37,8 @@ class Standout(NamedTuple):
 def statistics(diagnosis: Diagnosis) -> Iterator[Statistic]:
     """What stands beside the loss."""
     readout, guess = diagnosis.readout, diagnosis.guess
-    rows, counted = len(readout.is_counted), len(readout.losses)
+    layout, counted = diagnosis.evaluation.scene.layout, len(readout.losses)
+    rows = len(readout.is_counted) + len(layout.removed if layout else ())
     if guess and counted > 1:
         title = Message("Guessing the class shares")
         meaning = Message("The loss if every row got the same prediction, the best one there is.")
@@ -55,7 +58,10 @@ def statistics(diagnosis: Diagnosis) -> Iterator[Statistic]:
         yield Statistic("perplexity", Message("Perplexity"), _perplexity(diagnosis), meaning)
     text = f"{rows:,}" if counted == rows else tr("{count:,} of {rows:,}", count=counted, rows=rows)
     yield Statistic(
-        "rows", Message("Rows"), text, Message("The rows that count. Ignored ones do not.")
+        "rows",
+        Message("Rows"),
+        text,
+        Message("The rows that count. Those that are ignored or left out do not."),
     )
 
 
@@ -111,6 +117,8 @@ def _confidence(diagnosis: Diagnosis) -> Standout | None:
         message = Message(
             "The model is under-confident: a temperature of {best:g} would give {value}."
         )
+    if any(np.any(getattr(evaluation.loss, name, 0)) for name in _RESHAPING):
+        message = Message("A temperature of {best:g} would give {value}.")
     text = str(message.filled(best=best.temperature, value=typeset(best.value)))
     return Standout(text, try_temperature(best.temperature))
 

@@ -114,13 +114,14 @@ def calibration(readout: Readout, answers: Answers, best: Tempering | None) -> C
         Dots(curve[is_firm], "prediction"),
     ]
     x_title, y_title = tr("predicted probability"), tr("share of yes")
-    key = [tr("bars: share of the rows")]
+    key = []
     if readout.task is Task.CLASSES:
         x_title, y_title = tr("confidence"), tr("share correct")
-        key.insert(0, tr("below the line: too sure"))
+        key.append(tr("below the line: too sure"))
     if not is_firm.all():
         key.append(tr("grey: under {count} rows", count=_FIRM))
-    marks.append(Tag("\n".join(key), (0, 1), (1, 1), "muted", distance=0))
+    if not ((curve[:, 0] < 0.65) & (curve[:, 1] > 0.68)).any():  # its corner is free
+        marks.append(Tag("\n".join(key), (0, 1), (1, 1), "muted", distance=0))
 
     def pick(box: Region) -> RowFilter | None:
         if not (taken := steps_within(box.x, 0, 1 / BINS, BINS)):
@@ -139,5 +140,6 @@ def calibration(readout: Readout, answers: Answers, best: Tempering | None) -> C
             best=best.temperature,
             value=typeset(best.value),
         )
-    pane = Pane(Scale((-0.02, 1.03), x_title), Scale((-0.04, 1.05), y_title), [], backdrop=marks)
+    with_bars = tr("{title} (bars: rows)", title=x_title)
+    pane = Pane(Scale((-0.02, 1.03), with_bars), Scale((-0.04, 1.05), y_title), [], backdrop=marks)
     return Chart(Message("Calibration"), hint, pane, pick)

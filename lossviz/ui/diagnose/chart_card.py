@@ -91,7 +91,10 @@ class DiagnosisChart(DiagnosisCard):
             self._chart = make() if make else None
         chart = self._chart
         self.title.say(chart.title if chart else CHART_TITLES[self._name], tone="")
-        self.hint.say(chart.hint if chart else tr("This loss has no such chart.") if found else "")
+        lack = tr("The chart returns when the input is fixed.") if self.document.error else ""
+        self.hint.say(
+            chart.hint if chart else tr("This loss has no such chart.") if found else lack
+        )
         lit: list[Mark] = []
         if chosen and chosen[0] == self._name:
             (left, right), (low, high) = chosen[1].box

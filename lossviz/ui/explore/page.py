@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from lossviz.scene.pages import Precision
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.explore.curves_card import CurvesCard
@@ -64,10 +63,9 @@ class ExplorePage(Page):
         )
         picture = [("setup", "tables", "options", "picture")]
         plots = [("setup", "tables", view, beside)] if is_wide else stacked
-        is_rounded = self.document.scene.pages.working != Precision()
         return [
             *(picture + plots if starts_on_picture else plots + picture),
-            ("value", "tables", "options", "working", *["precision"] * is_rounded),
+            ("value", "tables", "options", "working", "precision"),
             ("value", "tables", "gradient", "chain_rule"),
         ]
 

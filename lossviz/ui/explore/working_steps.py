@@ -37,7 +37,7 @@ def _covered(block: WorkingBlock) -> WorkingBlock:
 def _marked(step: WorkingStep, cell: Cell) -> CellLook:
     """Outlined if rounding did harm there."""
     value, harms = float(step.values[cell]), (step.overflowed, step.vanished)
-    is_harmed = any(each is not None and each[cell] for each in harms)
+    is_harmed = value != value or any(each is not None and each[cell] for each in harms)
     return CellLook(value, is_faulty=is_harmed)
 
 

@@ -136,7 +136,8 @@ class PanelHost(Panel):
         shares = (1.0, 1.0) if not beside else (1.0, 0.36) if is_across else (0.36, 1.0)
         self._magnified.magnify(min(max(room(is_across, *shares), 1), 2))
         fills = is_across or not beside
-        tables.allow_width(width * fills, width if fills else round(0.58 * width), is_across)
+        most = round(width * (0.58 if len(beside) < 2 else 0.42))
+        tables.allow_width(width * fills, width if fills else most, is_across)
         is_stacked = is_across and bool(beside)
         tables.setMaximumHeight(tables.natural_size(True).height() if is_stacked else 2**24 - 1)
         tables.setMinimumHeight(tables.maximumHeight() * is_stacked)

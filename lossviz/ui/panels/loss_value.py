@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.scene.pages import Precision
 from lossviz.text.message import tr
 from lossviz.text.numbers import fixed
 from lossviz.ui.state.panel import Panel
@@ -29,9 +30,10 @@ class LossValue(Panel):
 
     def show_value(self, evaluation: Evaluation | None) -> None:
         text = "?" if self.state.is_hidden else fixed(evaluation.value) if evaluation else "—"
-        self._caption.setText(
-            tr("Sum") if evaluation and evaluation.loss.keeps_terms else tr("Loss")
-        )
+        caption = tr("Sum") if evaluation and evaluation.loss.keeps_terms else tr("Loss")
+        # Beside a working that computes otherwise, it says which of the two it is.
+        is_other = evaluation and evaluation.scene.pages.working != Precision()
+        self._caption.setText(tr("Exact") if is_other else caption)
         # A fixed size spares the window a new layout for each new number.
         width = self.theme.metrics(2.9, bold=True).horizontalAdvance("0" * max(len(text), 6))
         if self.document.gesture:

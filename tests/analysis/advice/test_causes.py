@@ -165,3 +165,28 @@ def test_nan_in_an_ignored_row_is_no_error():
 def test_a_drag_gets_only_the_checks_of_its_first_rows():
     z, y = classifier(0, SHARES[2], 80, 200)
     assert list(advise(evaluation_of("cross_entropy", z, np.roll(y, 1)), is_dragging=True)) == [[]]
+
+
+def test_a_model_that_has_learned_is_never_said_to_have_learned_nothing():
+    z, y = classifier(0, SHARES[2], 80, 200)
+    p, t = regressor(0, 150, 200)
+    assert "sign flipped" in str(lossviz.evaluate("cross_entropy", -z, y).advice[0])
+    assert "sign flipped" in str(lossviz.evaluate("mse", -p, t).advice[0])
+    assert "do follow" in str(lossviz.evaluate("bce_with_logits", z[:, 1] + 9, y == 1).advice[-1])
+
+
+def test_standardised_predictions_of_a_fair_model_are_on_another_scale():
+    p, noise = np.random.default_rng(0).normal(size=(2, 200))
+    assert codes("mse", p, 150 + 45 * p + 60 * noise) == ["scale_mismatch"]
+
+
+def test_the_fixes_keep_labels_true_and_tokens_with_their_targets():
+    z, y = classifier(2, SHARES[2], 80, 200)
+    scene = scene_of("cross_entropy", z[:, [2, 0, 1, 3]], y)
+    (advice,) = all_advice(Evaluation(scene))
+    assert "0 → 1, 1 → 2, 2 → 0." in str(advice)
+    assert (advice.fix.edit(scene).predictions.values == z).all()
+    ids = np.roll(y, 1)
+    scene = scene_of("cross_entropy", z[None], ids[None], row_names=[ids.astype(str)])
+    fixed = all_advice(Evaluation(scene))[0].fix.edit(scene)
+    assert [*map(int, fixed.row_names[:199])] == fixed.tables["targets"].values[:199, 0].tolist()

@@ -128,3 +128,8 @@ def test_tokens_read_as_text(names, text):
 )
 def test_a_share_never_passes_for_none_or_all(share, decimals, text):
     assert percent(share, decimals) == text
+
+
+def test_a_smoothed_loss_passes_no_verdict_on_confidence():
+    found = diagnosis_of(evaluation_of("cross_entropy", 2 * LOGITS, TARGETS, label_smoothing=0.2))
+    assert standouts(found)[-1].text.startswith("A temperature of")

@@ -69,7 +69,7 @@ def test_the_report_says_what_was_read_and_what_was_not(written):
         "Targets: label (classes, 2 × 1)",
         "Cross-entropy (logits): 0.8966",
         "Advice: These rows are probabilities already. Another softmax flattens them, so the loss "
-        "cannot reach 0. The fix would give 0.6020.",
+        "cannot reach 0. “Use log” would give 0.6020.",
     ]
 
 
