@@ -21,12 +21,17 @@ def main():
     from PySide6.QtTest import QTest
 
     import lossviz
+    from lossviz.ui.widgets.progressive_job import ProgressiveJob
     from tests.driver import Driver, Key
 
     app = Driver.of(lossviz.show("cross_entropy", logits, labels, block=False))
     QTest.qWaitForWindowExposed(app.window)
     app.settle()
     painted, edits = time.perf_counter() - start, []
+    stalls = []
+    while not all(job.is_done for job in app.window.findChildren(ProgressiveJob)):
+        stalls.append(1000 * seconds(app.settle))
+    diagnosed = time.perf_counter() - start
     app.trigger("explore")
     app["predictions"].setFocus()
     for number in range(20):
@@ -36,6 +41,7 @@ def main():
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6 - before
     print(
         f"show, {shape} in {sys.argv[2]}: first paint {painted:.1f} s, "
+        f"diagnosed at {diagnosed:.1f} s (longest stall {max(stalls):.0f} ms), "
         f"edit {statistics.median(edits):.0f} ms (slowest {max(edits):.0f}), {peak:.0f} MB more"
     )
     app.close()

@@ -116,7 +116,9 @@ def _scale(p: Array, y: Array) -> _Scale | None:
     gap, is_level = abs(p.mean() - y.mean()), abs(p.mean()) > 10 * p.std()
     is_shrunken = 1 < factor < 30 and gap < leeway
     is_shrunken |= factor > 1 and is_level and gap < 0.7 * y.std() and gap < abs(y.mean()) / 2
-    if is_shrunken or _error(factor * p + offset, y) > _FAR_LESS * error:
+    # On a few rows a fitted line gains much by chance: this is its likelihood ratio.
+    most_left = min(_FAR_LESS, np.exp(-2 * CONVINCING / (len(y) - 2)))
+    if is_shrunken or _error(factor * p + offset, y) > most_left * error:
         return None
     if follows**2 < _PLAINLY and not _is_usual(p, y, factor, offset):
         return None

@@ -131,5 +131,6 @@ def test_a_share_never_passes_for_none_or_all(share, decimals, text):
 
 
 def test_a_smoothed_loss_passes_no_verdict_on_confidence():
-    found = diagnosis_of(evaluation_of("cross_entropy", 2 * LOGITS, TARGETS, label_smoothing=0.2))
+    logits = 9 * np.eye(10)[TARGETS] + LOGITS / 10
+    found = diagnosis_of(evaluation_of("cross_entropy", logits, TARGETS, label_smoothing=0.1))
     assert standouts(found)[-1].text.startswith("A temperature of")
