@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from lossviz.text.message import Message, tr
@@ -77,7 +77,8 @@ class Labels:
 
     def indexed(self, column: int) -> str:
         """The form that always shows PyTorch's index: `cat (0)`."""
-        name = self.given_name(column)
+        if (name := self.given_name(column)) == str(column):
+            return replace(self, names=()).column(column)
         return f"{legible(name)} ({column})" if name else self.column(column)
 
     def cell(self, cell: Cell) -> Message | str:

@@ -1,5 +1,6 @@
 import ast
 
+import numpy as np
 import pytest
 
 import lossviz
@@ -61,3 +62,8 @@ def test_the_snippet_of_a_perfect_rmse_takes_no_root_of_zero():
 def test_a_formula_that_pytorch_makes_nan_of_says_so():
     (advice,) = lossviz.evaluate("custom", [0], [0], formula="y * ln(p)").advice
     assert advice.code == "pytorch_differs"
+
+
+def test_the_snippet_keeps_the_type_that_the_tables_came_in():
+    code = snippet(evaluation_of("cross_entropy", np.float16([[1, 2]]), [0], weight=[1, 2]))
+    assert (code.count("dtype=torch.float16"), code.count("torch.float64")) == (2, 0)
