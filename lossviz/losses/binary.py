@@ -12,6 +12,7 @@ from lossviz.losses.numerics import (
     Array,
     limit_product,
     log_sigmoid,
+    logit,
     row_mean,
     sigmoid,
     takes_limits,
@@ -90,8 +91,7 @@ class BinaryCrossEntropy(_Binary):
         return self._scaled((p - y) / np.maximum(p * (1 - p), TORCH_EPSILON))
 
     def other_slope(self, tables: Tables, place: int) -> Array:
-        logit = np.log(tables[0]) - np.log1p(-tables[0])
-        return self._scaled(-np.nan_to_num(logit, posinf=-LOG_FLOOR, neginf=LOG_FLOOR))
+        return self._scaled(-np.nan_to_num(logit(tables[0]), posinf=-LOG_FLOOR, neginf=LOG_FLOOR))
 
     def term_latex(self, tables: Tables, p: str) -> str:
         return self._mix_latex(f"{p}_i")

@@ -10,7 +10,7 @@ from lossviz.losses.arithmetic import Tables
 from lossviz.losses.base import Loss, Reduced
 from lossviz.losses.binary import BinaryCrossEntropyWithLogits
 from lossviz.losses.notes import SILENT, Divisor, Notes
-from lossviz.losses.numerics import Array, limit_product, sigmoid
+from lossviz.losses.numerics import Array, limit_product, logit, sigmoid
 from lossviz.losses.options import FROM_ZERO, Choice, Number, option
 from lossviz.losses.presentation import Example, Picture
 from lossviz.text.message import Counted, Message
@@ -108,7 +108,7 @@ class Focal(Reduced):
 
     def slope_behind_built_in(self, tables: Tables) -> Array:
         p, y = tables
-        return self.slope([np.log(p) - np.log1p(-p), y]) / (p * (1 - p))
+        return self.slope([logit(p), y]) / (p * (1 - p))
 
     def _balance(self, y: Array | float) -> Array | float:
         return 1.0 if self.alpha is None else (2 * self.alpha - 1) * y + (1 - self.alpha)

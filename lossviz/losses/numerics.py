@@ -115,3 +115,8 @@ def times_listed(lists: Array) -> Array:
 def listed_classes(lists: Array) -> Array:
     """The same lists as rows of 0 and 1."""
     return indicator(times_listed(lists) > 0)
+
+
+def logit(p: Array) -> Array:
+    """The inverse of `sigmoid`."""
+    return np.log(p) - np.log1p(-p)

@@ -75,6 +75,10 @@ class Labels:
             return tr("class {index}", index=column)
         return tr("column {index}", index=column)
 
+    def bare(self, column: int) -> str:
+        """Where “class” goes without saying: `cat`, or `0` without a name."""
+        return legible(self.given_name(column)) or str(column)
+
     def indexed(self, column: int) -> str:
         """The form that always shows PyTorch's index: `cat (0)`."""
         if (name := self.given_name(column)) == str(column):

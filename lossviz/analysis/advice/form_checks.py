@@ -6,15 +6,12 @@ from lossviz.analysis.advice import fixes
 from lossviz.analysis.advice.evidence import are_unlike_logits
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.advice.row_block import are_probabilities, sums_to_one
-from lossviz.analysis.diagnosis.task import SAMPLED_CELLS
+from lossviz.analysis.diagnosis.task import counted_sample
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.analysis.evaluation.problem import Problem
-from lossviz.analysis.evaluation.stepwise import spread_rows
-from lossviz.analysis.evaluation.validation import is_ignored
 from lossviz.losses import kinds
 from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS
-from lossviz.losses.numerics import Array
+from lossviz.losses.numerics import Array, logit
 from lossviz.losses.presentation import Picture
 from lossviz.scene.swapping import looks_swapped
 from lossviz.text.message import Message
@@ -37,7 +34,7 @@ def hard_predictions(evaluation: Evaluation) -> Advice | None:
     problem = evaluation.problem
     if evaluation.loss.picture not in _ON_PROBABILITIES or len(problem.inputs) < _MANY_ROWS:
         return None
-    inputs = _sample(evaluation).inputs
+    inputs = counted_sample(evaluation).inputs
     inputs = (
         np.exp(inputs)
         if problem.kind is kinds.LOG_PROBABILITY and inputs.max(initial=0) <= 0
@@ -90,7 +87,7 @@ def squeezed_logits(evaluation: Evaluation) -> Advice | None:
         return None
     if len(problem.inputs) < _MANY_ROWS or problem.inputs.size < _MANY_CELLS:
         return None
-    part = _sample(evaluation)
+    part = counted_sample(evaluation)
     # Similarities lie between 0 and 1 too, and a low temperature makes logits of them.
     if (
         not part.inputs.size
@@ -108,17 +105,10 @@ def squeezed_logits(evaluation: Evaluation) -> Advice | None:
     )
 
     def undone(p: Array) -> Array:
-        p = p.clip(1e-16, 1 - 1e-16)
-        return np.log(p) - np.log1p(-p)
+        return logit(p.clip(1e-16, 1 - 1e-16))
 
     fix = fixes.rewrite(Message("Undo the sigmoid"), PREDICTIONS, undone)
     return Advice("sigmoid_before_softmax", message, fix)
-
-
-def _sample(evaluation: Evaluation) -> Problem:
-    """Of the rows that count."""
-    rows = spread_rows(evaluation.problem.inputs.shape, SAMPLED_CELLS)
-    return evaluation.problem.part(rows).part(~is_ignored(evaluation.scene, rows)[:, 0])
 
 
 def _sums_down(evaluation: Evaluation, are_logs: bool) -> bool:

@@ -10,6 +10,7 @@ from lossviz.losses.activations import IDENTITY, LOG, SIGMOID, SOFTMAX
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
 from lossviz.losses.distributions import KL_REDUCTION, KullbackLeibler
 from lossviz.losses.kinds import LOGIT, PREDICTIONS, TARGETS
+from lossviz.losses.numerics import logit
 from lossviz.losses.options import Number
 from lossviz.scene.table import Table
 from lossviz.text.message import Message
@@ -88,9 +89,7 @@ def sigmoid_twice(block: RowBlock) -> Advice | None:
         "These look like probabilities, but this loss applies sigmoid itself, which keeps p under "
         "0.73."
     )
-    fix = fixes.rewrite(
-        Message("Turn them into logits"), PREDICTIONS, lambda p: np.log(p) - np.log1p(-p)
-    )
+    fix = fixes.rewrite(Message("Turn them into logits"), PREDICTIONS, logit)
     if isinstance(block.loss, BinaryCrossEntropyWithLogits) and block.loss.pos_weight is None:
         fix = fixes.use_loss(BinaryCrossEntropy)
     return Advice("sigmoid_twice", message, fix)

@@ -21,6 +21,7 @@ from lossviz.analysis.diagnosis.task import (
     Task,
     cell_labels,
     cell_outputs,
+    counted_sample,
     log_shares,
     task_of,
 )
@@ -28,7 +29,6 @@ from lossviz.analysis.diagnosis.temperature import best_temperature, with_temper
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.rounding import as_pytorch_rounds, first_harm, rounded_steps
 from lossviz.analysis.evaluation.stepwise import Work, spread_rows
-from lossviz.analysis.evaluation.validation import is_ignored
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
@@ -189,11 +189,7 @@ def _is_no_better(evaluation: Evaluation, guess: Baseline) -> bool:
 
 def _are_alike(evaluation: Evaluation) -> bool:
     """Where the targets are not. Rare classes have small probabilities, so ratios count too."""
-    task, rows = (
-        task_of(evaluation),
-        spread_rows(evaluation.problem.inputs.shape, 5 * SAMPLED_CELLS),
-    )
-    part = evaluation.problem.part(rows).part(~is_ignored(evaluation.scene, rows)[:, 0])
+    task, part = task_of(evaluation), counted_sample(evaluation, 5 * SAMPLED_CELLS)
     if len(part.inputs) < _LEAST_ALIKE_ROWS or (part.tables[1] == part.tables[1][0]).all():
         return False
     if task is Task.NUMBERS:

@@ -12,7 +12,7 @@ from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.losses import kinds
 from lossviz.losses.numerics import Array, Mask, quietly
 from lossviz.scene.scene import Scene
-from lossviz.text.labels import Labels, legible
+from lossviz.text.labels import Labels
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief, typeset
 
@@ -27,10 +27,6 @@ class Column(NamedTuple):
     # A role in the palette.
     colour: Callable[[int], str] = lambda _: "text"
     is_number: bool = False
-
-
-def class_name(labels: Labels, index: int) -> str:
-    return legible(labels.given_name(index)) or str(index)
 
 
 def name_column(scene: Scene) -> Column:
@@ -69,7 +65,7 @@ def columns_of(evaluation: Evaluation, readout: Readout) -> list[Column]:
     def classes(title: Message, values: np.ndarray, colour: str) -> Column:
         return Column(
             title,
-            lambda row: class_name(labels, int(values[row])) if is_counted[row] else tr("ignored"),
+            lambda row: labels.bare(int(values[row])) if is_counted[row] else tr("ignored"),
             lambda: values,
             lambda row: colour if is_counted[row] else "muted",
         )
@@ -97,7 +93,7 @@ def _predicted(labels: Labels, readout: Readout) -> Column:
     true, predicted, is_counted = readout.rows.column, readout.rows.prediction, readout.is_counted
 
     def text(row: int) -> str:
-        name = class_name(labels, int(predicted[row]))
+        name = labels.bare(int(predicted[row]))
         return "" if not is_counted[row] else name if predicted[row] == true[row] else WRONG + name
 
     return Column(

@@ -42,7 +42,7 @@ class Answers(NamedTuple):
     bins: np.ndarray
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Readout:
     task: Task
     is_counted: Mask
@@ -57,6 +57,20 @@ class Readout:
     def losses(self) -> Array:
         """Of the rows that count."""
         return self.rows.loss[self.is_counted]
+
+    @cached_property
+    def worst_loss(self) -> float:
+        """The largest finite one, and never 0, so that others can be shares of it."""
+        return float(self.losses.max(initial=1e-300, where=np.isfinite(self.losses)))
+
+    @cached_property
+    def costliest_half(self) -> tuple[int, float] | None:
+        """The fewest rows that make half of the total, and their share of it."""
+        if self.losses.min() < 0 or not 0 < self.losses.sum() < np.inf:
+            return None
+        shares = np.sort(self.losses)[::-1].cumsum() / self.losses.sum()
+        count = int(np.searchsorted(shares, 0.5 - 1e-12)) + 1
+        return count, float(shares[count - 1])
 
     @cached_property
     def accuracy(self) -> float | None:
@@ -83,9 +97,7 @@ def measure(evaluation: Evaluation) -> Message:
 @remembered
 def readout_of(evaluation: Evaluation) -> Work[Readout]:
     task, problem = task_of(evaluation), evaluation.problem
-    is_counted = np.ones(len(problem.inputs), bool)
-    if problem.kind_at(1) is kinds.CLASS:
-        is_counted = ~is_ignored(evaluation.scene, np.s_[:])[:, 0]
+    is_counted = ~is_ignored(evaluation.scene, np.s_[:])[:, 0]
     calibration, column_losses = np.zeros((3, BINS)), np.zeros(problem.inputs.shape[1])
     rows, answers = [], []
     for block, part in problem.blocks():

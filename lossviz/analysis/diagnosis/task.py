@@ -7,6 +7,7 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.stepwise import spread_rows
+from lossviz.analysis.evaluation.validation import is_ignored
 from lossviz.losses import kinds
 from lossviz.losses.activations import LOG_SOFTMAX, SOFTMAX, tempered
 from lossviz.losses.kinds import TARGETS
@@ -64,3 +65,9 @@ def log_shares(part: Problem) -> Array | None:
     if part.output_kind is kinds.LOG_PROBABILITY:
         return part.activated()[0]
     return np.log(part.activated()[0]) if part.output_kind is kinds.DISTRIBUTION else None
+
+
+def counted_sample(evaluation: Evaluation, most_cells: int = SAMPLED_CELLS) -> Problem:
+    """Rows from all over the table, without the ignored ones."""
+    rows = spread_rows(evaluation.problem.inputs.shape, most_cells)
+    return evaluation.problem.part(rows).part(~is_ignored(evaluation.scene, rows)[:, 0])

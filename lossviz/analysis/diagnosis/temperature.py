@@ -20,7 +20,7 @@ from lossviz.analysis.evaluation.stepwise import (
 from lossviz.losses import kinds
 from lossviz.losses.activations import LOG_SOFTMAX, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS, Kind
-from lossviz.losses.numerics import Array, quietly, sigmoid
+from lossviz.losses.numerics import Array, logit, quietly, sigmoid
 from lossviz.losses.options import TEMPERATURE
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import Table
@@ -90,7 +90,7 @@ def _value_at(problem: Problem, temperature: float) -> Work[float]:
 @quietly
 def _tempered(values: Array, kind: Kind, temperature: float) -> Array:
     if kind is kinds.PROBABILITY:
-        return sigmoid((np.log(values) - np.log1p(-values)) / temperature)
+        return sigmoid(logit(values) / temperature)
     if kind is kinds.DISTRIBUTION:
         return SOFTMAX.apply(np.log(values) / temperature)
     return LOG_SOFTMAX.apply(values / temperature)

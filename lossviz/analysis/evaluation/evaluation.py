@@ -1,5 +1,6 @@
 """The value and gradient of a scene."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -97,11 +98,12 @@ class Evaluation:
 
 
 def summed(problem: Problem) -> Array:
-    sums = [
-        np.array([term if problem.loss.by_column else term.sum(axis=-1) for term in part.terms()])
-        for _, part in problem.blocks()
-    ]
-    return np.concatenate(sums, axis=1)
+    return np.concatenate([by_row(part, part.terms()) for _, part in problem.blocks()], axis=1)
+
+
+def by_row(problem: Problem, terms: Iterable[Array]) -> Array:
+    """Some rows' terms, shaped like `Evaluation.row_sums`."""
+    return np.array([term if problem.loss.by_column else term.sum(axis=-1) for term in terms])
 
 
 def touched_rows(before: Scene, after: Scene) -> np.ndarray | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lossviz.analysis.evaluation.evaluation import by_row
 from lossviz.analysis.evaluation.problem import Problem
 from lossviz.analysis.evaluation.stepwise import Work, value_from
 from lossviz.losses.activations import IDENTITY
@@ -55,7 +56,7 @@ def as_pytorch_rounds(problem: Problem, dtype: str) -> Work[tuple[float, Array]]
                 for place, table in enumerate([outputs, *part.tables[1:]])
             ]
             terms = [rounded(term, dtype) for term in Problem(IDENTITY, part.loss, tables).terms()]
-        sums.append(np.array([term if loss.by_column else term.sum(axis=-1) for term in terms]))
+        sums.append(by_row(part, terms))
         yield
     joined = np.concatenate(sums, axis=1)
     if loss.degree is None:  # its sums are results of their own

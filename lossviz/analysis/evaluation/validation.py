@@ -46,10 +46,10 @@ def checked_problem(scene: Scene, touched: np.ndarray | None = None) -> Problem:
 
 def is_ignored(scene: Scene, rows: slice | np.ndarray) -> Mask:
     """A column that says which of these rows have the ignored class."""
-    targets = scene.tables[scene.second_key].values[rows]
+    targets = scene.tables[scene.second_key].values
     if scene.kind(scene.second_key) is not kinds.CLASS:
-        return np.zeros((len(targets), 1), bool)
-    return targets == scene.loss_or_default.spare_class()
+        return np.zeros((len(targets), 1), bool)[rows]
+    return targets[rows] == scene.loss_or_default.spare_class()
 
 
 def _blocks(table: Table, touched: np.ndarray | None) -> Sequence[slice | np.ndarray]:

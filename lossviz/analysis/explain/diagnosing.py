@@ -10,6 +10,7 @@ from lossviz.analysis.diagnosis.readout import Readout, readout_of
 from lossviz.analysis.diagnosis.temperature import Tempering, best_temperature
 from lossviz.analysis.diagnosis.tokens import is_text
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.landscape.sampling import last
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 
@@ -39,7 +40,7 @@ def diagnose(evaluation: Evaluation) -> Iterator[Diagnosis | None]:
 
 
 def diagnosis_of(evaluation: Evaluation) -> Diagnosis:
-    return list(filter(None, diagnose(evaluation)))[-1]
+    return last(diagnose(evaluation))
 
 
 def opens_on_diagnosis(scene: Scene, error: InputError | None) -> bool:

@@ -83,13 +83,10 @@ def standouts(diagnosis: Diagnosis) -> list[Standout]:
 
 
 def _concentration(diagnosis: Diagnosis) -> Standout | None:
-    """The fewest rows that make half of it."""
-    losses = diagnosis.readout.losses
-    if losses.min() < 0 or not 0 < losses.sum() < np.inf:
+    if (half := diagnosis.readout.costliest_half) is None:
         return None
-    shares = np.sort(losses)[::-1].cumsum() / losses.sum()
-    count = int(np.searchsorted(shares, 0.5 - 1e-12)) + 1
-    values = {"share": percent(shares[count - 1]), "measure": measure(diagnosis.evaluation)}
+    (count, share), losses = half, diagnosis.readout.losses
+    values = {"share": percent(share), "measure": measure(diagnosis.evaluation)}
     message = Message(
         "{rows} of the rows make {share} of the {measure}.",
         rows=percent(count / len(losses)),

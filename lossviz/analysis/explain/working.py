@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.analysis.evaluation.evaluation import Evaluation, by_row
 from lossviz.analysis.evaluation.rounding import first_harm, rounded_steps
 from lossviz.analysis.evaluation.stepwise import value_from
 from lossviz.losses.kinds import PREDICTIONS
@@ -53,13 +53,13 @@ class Working:
         lacks_columns = self.terms[0].shape[1] > len(columns)
         is_partial = lacks_columns or len(self.rows) < len(evaluation.problem.inputs)
         sums, rests = [], []
-        for term, by_row in zip(self.terms, self.row_sums, strict=True):
+        for term, row_sums in zip(self.terms, self.row_sums, strict=True):
             own = columns if lacks_columns else range(term.shape[1])
             shown = term[:, own]
             is_short = len(self.terms) == 1 and shown.size <= _MOST_ADDENDS
             addends = shown.ravel().tolist() if is_short else [shown.sum()]
             if is_partial:
-                rests.append(sum_outside(by_row, self.rows) + sum_outside(term, own))
+                rests.append(sum_outside(row_sums, self.rows) + sum_outside(term, own))
                 addends.append(rests[-1])
             text = " + ".join([brief(addends[0]), *map(operand, addends[1:])])
             sums.append(bracketed(text) if len(self.terms) > 1 else text)
@@ -110,7 +110,7 @@ def _rounded_total(evaluation: Evaluation, shown: range) -> tuple[Array, float, 
         problem.part(rows), evaluation.scene.kind(PREDICTIONS).plural, precision
     )
     sums = evaluation.row_sums.copy()
-    sums[:, rows] = [term if problem.loss.by_column else term.sum(axis=-1) for term in terms]
+    sums[:, rows] = by_row(problem, terms)
     wide = value_from(problem, sums)
     value, harm = float(rounded(wide, precision.dtype)), None
     if found := first_harm(steps):

@@ -34,14 +34,5 @@ def in_strips(
     return np.concatenate(strips, axis=-1)
 
 
-def completed(work: Generator[None, None, T]) -> T:
-    """What the work returns, with no pauses."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
-
-
 def last(pictures: Iterator[T | None]) -> T:
     return [picture for picture in pictures if picture is not None][-1]

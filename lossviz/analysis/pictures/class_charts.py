@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lossviz.analysis.diagnosis.listing import class_name
 from lossviz.analysis.diagnosis.readout import BINS, Answers, Readout
 from lossviz.analysis.diagnosis.task import Task
 from lossviz.analysis.diagnosis.temperature import Tempering
@@ -48,7 +47,7 @@ def confusion(labels: Labels, readout: Readout, answers: Answers) -> Chart:
     shown, places, counts = confusion_counts(readout, answers)
     size, has_names = len(counts), readout.task is Task.CLASSES
     rest = [tr("others")] * (size > len(shown))
-    names = [class_name(labels, each) if has_names else str(each) for each in shown] + rest
+    names = [labels.bare(each) if has_names else str(each) for each in shown] + rest
     across, down = names, names
     if max(map(len, names)) * size > 50 and len(places) <= MOST_CLASSES:
         across, down = list(map(str, shown)), [labels.indexed(each) for each in shown]

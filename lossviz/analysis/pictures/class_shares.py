@@ -34,7 +34,7 @@ from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX, tempered
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
-from lossviz.text.labels import Cell, legible
+from lossviz.text.labels import Cell
 from lossviz.text.message import Message, tr
 
 _LEAST_SHARE = kinds.PROBABILITY.limits[0]
@@ -97,11 +97,7 @@ class _Row:
         labels = self._scene.labels
 
         def name(column: int) -> str:
-            return (
-                labels.column(column)
-                if len(outputs) <= 3
-                else legible(labels.given_name(column)) or str(column)
-            )
+            return labels.column(column) if len(outputs) <= 3 else labels.bare(column)
 
         self._ticks = [(slot + 0.5, name(c)) for slot, c in enumerate(self.columns)]
 

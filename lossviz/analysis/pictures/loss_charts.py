@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from lossviz.analysis.diagnosis.listing import class_name
 from lossviz.analysis.diagnosis.readout import Readout, measure
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.framing import LARGEST
@@ -83,7 +82,7 @@ def class_losses(evaluation: Evaluation, readout: Readout) -> Chart:
     is_whole = len(counts) <= MOST_CLASSES
     shown = list(range(len(counts))) if is_whole else costliest(readout, _COSTLIEST)
     values = (totals / np.maximum(counts, 1) if is_whole else totals)[shown]
-    names = [class_name(labels, each) if labels.columns > 1 else str(each) for each in shown]
+    names = [labels.bare(each) if labels.columns > 1 else str(each) for each in shown]
     # Names are read across, so their bars lie down.
     lies_down = max(map(len, names), default=0) > 2
     way = -1 if lies_down else 1

@@ -21,7 +21,7 @@ class Parameter(NamedTuple):
     source: int | None
 
 
-class Stage(NamedTuple):
+class ChainLink(NamedTuple):
     """One link of the chain. Each line is a name and some arithmetic."""
 
     title: Message
@@ -98,13 +98,13 @@ class Flow:
         )
 
     @quietly
-    def chain(self, parameter: Parameter, point: int) -> list[Stage]:
+    def chain(self, parameter: Parameter, point: int) -> list[ChainLink]:
         """From the loss back to the parameter, for one of its points."""
         (layer, unit, source), last = parameter, len(self.layers) - 1
         stages = [self._outputs(point, unit if layer == last else None)]
         for between in range(last - 1, layer, -1):
             title = Message("Through layer {layer}", layer=between + 1)
-            stages.append(Stage(title, "∂L/∂a", self._largest(between, point)))
+            stages.append(ChainLink(title, "∂L/∂a", self._largest(between, point)))
         if layer < last:
             stages += self._into_unit(layer, unit, point)
         slope = self.slopes[layer][unit, point]
@@ -114,14 +114,14 @@ class Flow:
         result = f"∂L/∂{'b' if source is None else 'w'} = {short(slope * given)}"
         lines = [(name, f"{short(slope)} × {short(given)}")]
         title = Message("At the bias") if source is None else Message("At the weight")
-        return [*stages, Stage(title, rule, lines, result)]
+        return [*stages, ChainLink(title, rule, lines, result)]
 
-    def _outputs(self, point: int, only: int | None) -> Stage:
+    def _outputs(self, point: int, only: int | None) -> ChainLink:
         last = len(self.layers) - 1
         lines = self._largest(last, point)
         if only is not None:
             lines = [(self.name(last + 1, only), short(self.slopes[last][only, point]))]
-        return Stage(Message("From the loss"), "∂L/∂z", lines)
+        return ChainLink(Message("From the loss"), "∂L/∂z", lines)
 
     def _largest(self, layer: int, point: int) -> list[tuple[str, str]]:
         slopes = self.slopes[layer][:, point]
@@ -130,7 +130,7 @@ class Flow:
         hidden = len(slopes) - len(units)
         return lines + [(tr("{count} more", count=hidden), "…")] * bool(hidden)
 
-    def _into_unit(self, layer: int, unit: int, point: int) -> list[Stage]:
+    def _into_unit(self, layer: int, unit: int, point: int) -> list[ChainLink]:
         weights, later = self.layers[layer + 1].weights[:, unit], self.slopes[layer + 1][:, point]
         products = weights * later
         shown = _leading(products)
@@ -143,13 +143,13 @@ class Flow:
         through = activation.slope(self.signals[layer + 1][unit, point : point + 1]).item()
         symbol = "z" if layer + 2 == len(self.layers) else "a"
         return [
-            Stage(
+            ChainLink(
                 Message("Into unit {unit}", unit=unit + 1),
                 f"Σ w × ∂L/∂{symbol}",
                 lines,
                 f"∂L/∂h = {short(total)}",
             ),
-            Stage(
+            ChainLink(
                 Message("Through {activation}", activation=activation.title),
                 f"∂L/∂h × {activation.title}′(a)",
                 [("", f"{short(total)} × {short(through)}")],

@@ -9,7 +9,8 @@ from lossviz.analysis.compare.chart import charted_options
 from lossviz.files.built_in.presets import chart_of
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.scene import Scene
-from lossviz.ui.panels.option_controls import OptionControl, option_control
+from lossviz.text.errors import InputError
+from lossviz.ui.panels.option_controls import OptionControl, Options, option_control
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
@@ -34,7 +35,7 @@ class ChartOptions(Panel):
         self.setLayout(column(self._area))
         self._controls: list[OptionControl] = []
         self._built = LastSeen[tuple[str, ...]]()
-        self._shown = LastSeen[object]()
+        self._shown = LastSeen[tuple[Options, InputError | None]]()
 
     def restyle(self) -> None:
         self._built.forget()

@@ -207,7 +207,9 @@ class ModelTables(Panel):
         self._tables = row(self._targets, (self._predictions, 1))
         self._footing = row(*self._buttons, STRETCH)
         self.setLayout(column((self._tables, 1), self._footing))
-        self._shown = LastSeen[object]()
+        self._shown = LastSeen[
+            tuple[tuple[tuple[EvaluatedModel, str], tuple[Table, TableFormat]], bool, int]
+        ]()
 
     def show_model(self, model: EvaluatedModel) -> None:
         self._predictions.model = model

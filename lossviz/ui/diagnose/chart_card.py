@@ -3,6 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from lossviz.analysis.diagnosis.temperature import Tempering
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.pictures.chart import Chart, Region
 from lossviz.analysis.pictures.charts import charts_of
 from lossviz.analysis.pictures.marks import Area, Mark, Stroke, rectangle
@@ -77,7 +79,7 @@ class DiagnosisChart(DiagnosisCard):
         self._plot.picked.connect(self._pick)
         self.setLayout(column(self.title, self.hint, (self._plot, 1)))
         self._chart: Chart | None = None
-        self._made_from = LastSeen[tuple[object, object]]()
+        self._made_from = LastSeen[tuple[Evaluation | None, Tempering | None]]()
 
     def restyle(self) -> None:
         super().restyle()
@@ -86,7 +88,7 @@ class DiagnosisChart(DiagnosisCard):
     def refresh(self) -> None:
         found, chosen = self.state.diagnosis.current(), self.state.diagnosis.filter
         best = found.tempering if found and self._name == "calibration" else None
-        if self._made_from.changes_to((found and found.evaluation, best)):
+        if self._made_from.changes_to((found.evaluation if found else None, best)):
             make = found and charts_of(found.evaluation, found.readout, best).get(self._name)
             self._chart = make() if make else None
         chart = self._chart

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from lossviz.analysis.advice.findings import Fix
 from lossviz.analysis.advice.fixes import fix_for
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.diagnosing import Diagnosis
 from lossviz.analysis.explain.headline import standouts, statistics
 from lossviz.analysis.explain.summary import loss_title
-from lossviz.text.message import tr
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message, tr
 from lossviz.text.numbers import fixed
 from lossviz.ui.diagnose.card import DiagnosisCard
 from lossviz.ui.state.view_state import ViewState
@@ -51,7 +53,9 @@ class FindingsBar(DiagnosisCard):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._rows: list[tuple[QLabel, QToolButton]] = []
         self._sentences: list[_Sentence] = []
-        self._said = LastSeen[tuple[object, ...]]()
+        self._said = LastSeen[
+            tuple[Evaluation | InputError | None, Diagnosis | None, tuple[Message, str] | None]
+        ]()
 
     def restyle(self) -> None:
         self._lines.setSpacing(self.theme.px(0.15))
@@ -65,7 +69,7 @@ class FindingsBar(DiagnosisCard):
         for _, _, value in self._tiles.values():
             set_style(value, "look", "figure" if is_roomy else "title")
         if not self._said.changes_to(
-            (document.evaluation, document.error, found and found[2:], self.state.notice)
+            (document.evaluation or document.error, found, self.state.notice)
         ):
             return
         loss = fixed(document.evaluation.value) if document.evaluation else "—"

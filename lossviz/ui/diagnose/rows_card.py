@@ -3,8 +3,11 @@
 import numpy as np
 
 from lossviz.analysis.diagnosis.listing import Column, columns_of, name_column, sorted_rows
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.diagnosing import Diagnosis
+from lossviz.analysis.pictures.chart import Region
 from lossviz.losses.numerics import Array
+from lossviz.text.errors import InputError
 from lossviz.text.message import tr
 from lossviz.ui.diagnose.card import DiagnosisCard
 from lossviz.ui.diagnose.row_table import RowTable
@@ -13,8 +16,10 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import button, column, row
 
+_Source = Evaluation | InputError | None
 # The column to sort by, from the end, and whether the largest comes first.
-_WORST_FIRST = -1, True
+_Sorting = tuple[int, bool]
+_WORST_FIRST: _Sorting = -1, True
 
 
 class RowsCard(DiagnosisCard):
@@ -34,8 +39,9 @@ class RowsCard(DiagnosisCard):
         self._columns: list[Column] = []
         self._sorting, self._order = _WORST_FIRST, np.arange(0)
         self._bars: Array | None = None
-        self._read, self._sorted = LastSeen[object](), LastSeen[object]()
-        self._listed, self._pointed = LastSeen[object](), LastSeen[int]()
+        self._read, self._sorted = LastSeen[_Source](), LastSeen[tuple[_Source, _Sorting]]()
+        self._listed = LastSeen[tuple[_Source, _Sorting, tuple[str, Region] | None]]()
+        self._pointed = LastSeen[int]()
 
     def restyle(self) -> None:
         super().restyle()
@@ -51,7 +57,7 @@ class RowsCard(DiagnosisCard):
             is_counted = None if place == -len(self._columns) else found.readout.is_counted
             self._order = sorted_rows(self._columns[place], is_descending, is_counted)
         is_new = self._listed.changes_to(
-            (source, self._sorting, chosen and (chosen[0], chosen[1].box))
+            (source, self._sorting, (chosen[0], chosen[1].box) if chosen else None)
         )
         if is_new:
             self._list(found)
@@ -61,12 +67,9 @@ class RowsCard(DiagnosisCard):
     def _take_columns(self, found: Diagnosis | None) -> None:
         error, before = self.document.error, len(self._columns)
         if found:
-            self._columns, losses = (
-                columns_of(found.evaluation, found.readout),
-                found.readout.rows.loss,
-            )
-            longest = losses.max(initial=1e-300, where=np.isfinite(losses))
-            self._bars = np.nan_to_num(losses / longest).clip(0, 1)
+            readout = found.readout
+            self._columns = columns_of(found.evaluation, readout)
+            self._bars = np.nan_to_num(readout.rows.loss / readout.worst_loss).clip(0, 1)
         else:
             self._order, self._bars = np.array(error.rows if error else (), np.intp), None
             self._columns = [name_column(self.document.scene)] * bool(len(self._order))

@@ -1,15 +1,14 @@
 """The tokens as running text, each coloured by its loss."""
 
 from bisect import bisect_right
-from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from lossviz.analysis.diagnosis.listing import columns_of
 from lossviz.analysis.diagnosis.tokens import is_text, tokens_of
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.evaluation.row_notes import window_around
 from lossviz.analysis.explain.diagnosing import Diagnosis
 from lossviz.text.message import tr
@@ -19,8 +18,9 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.palette import blend
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import button, column, label, named, row, tip_text
+from lossviz.ui.widgets.controls import column, label, named, row, tip_text
 from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.turners import Turners
 
 _MOST_TOKENS, _LINE_HEIGHT = 1024, 135
 
@@ -55,16 +55,10 @@ class TextCard(DiagnosisCard):
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme, tr("The text, coloured by loss"), "text")
         self._text, self._place = TokenText(), label(tone="muted", name="text_rows")
-        self._rows, self._written = range(0), LastSeen[object]()
+        self._rows, self._written = range(0), LastSeen[tuple[Evaluation | None, int]]()
         self._text.picked.connect(lambda place: state.open_row(self._rows[place]))
-        self._turners = [
-            button(text, tip, partial(self._turn, way), name=f"text_{name}")
-            for text, tip, way, name in (
-                ("‹", tr("Show the rows before these."), -1, "previous"),
-                ("›", tr("Show the rows after these."), 1, "next"),
-            )
-        ]
-        self._heading = row((self.title, 1), self._turners[0], self._place, self._turners[1])
+        self._turners = Turners("text", self._place, self._turn)
+        self._heading = row((self.title, 1), *self._turners.widgets)
         self.setLayout(column(self._heading, self.hint, (self._text, 1)))
 
     def restyle(self) -> None:
@@ -74,7 +68,7 @@ class TextCard(DiagnosisCard):
 
     def refresh(self) -> None:
         found, selected = self.state.diagnosis.current(), self.state.selected[0]
-        if not self._written.changes_to((found and found.evaluation, selected)):
+        if not self._written.changes_to((found.evaluation if found else None, selected)):
             return
         self._text.clear()
         self._text.starts, total = [], self.document.scene.predictions.shape[0]
@@ -88,17 +82,14 @@ class TextCard(DiagnosisCard):
                 rows=total,
             )
         )
-        for widget in (self._place, *self._turners):
-            widget.setVisible(0 < len(rows) < total)
-        self._turners[0].setEnabled(rows.start > 0)
-        self._turners[1].setEnabled(rows.stop < total)
+        self._turners.show_range(rows, total)
         self.hint.say(tr("These rows are not tokens.") if found else "")
         if found and has_text:
             self._write(found, selected)
 
     def _write(self, found: Diagnosis, selected: int) -> None:
         palette, readout, text = self.theme.palette, found.readout, self._text
-        worst = float(readout.losses.max(initial=1e-300, where=np.isfinite(readout.losses)))
+        worst = readout.worst_loss
         hint = tr(
             "The deepest red is a loss of {value}. Click a token to open it on Explore.",
             value=brief(worst),

@@ -25,8 +25,9 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, button, column, label, row
+from lossviz.ui.widgets.controls import Line, column, label, row
 from lossviz.ui.widgets.grid import fitted
+from lossviz.ui.widgets.turners import Turners
 
 
 class PictureCard(Panel):
@@ -40,14 +41,8 @@ class PictureCard(Panel):
         self._key, self._note = Line("caption"), Line("caption", "picture_note")
         self._shown = label(tone="muted", name="picture_rows")
         self._shown.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._turners = [
-            button(text, tip, partial(self._turn, way), name=f"picture_{name}")
-            for text, tip, way, name in (
-                ("‹", tr("Show the rows before these."), -1, "previous"),
-                ("›", tr("Show the rows after these."), 1, "next"),
-            )
-        ]
-        self._heading = row((self._title, 1), self._turners[0], self._shown, self._turners[1])
+        self._turners = Turners("picture", self._shown, self._turn)
+        self._heading = row((self._title, 1), *self._turners.widgets)
         self._remark = label(look="caption", tone="muted", name="picture_remark")
         foot = row((self._key, 1), self._remark)
         self._grid = QGridLayout()
@@ -99,8 +94,7 @@ class PictureCard(Panel):
             if self._drawn_loss != scene.loss:  # another loss's picture would mislead
                 self._arrange(1, 1)
                 self.panes[0].show_pane(BLANK_PANE, "", (0, 0), 1)
-            for widget in (self._shown, *self._turners):
-                widget.hide()
+            self._turners.hide()
             self._remark.setText("")
             for pane in self.panes:
                 pane.veil()
@@ -172,19 +166,13 @@ class PictureCard(Panel):
         room = max(self.width() - self.theme.px(24), self.theme.px(8))
         text = fitted(text if metrics.horizontalAdvance(text) <= room else shorter, room, metrics)
         self._shown.setText(text)
-        can_turn_rows = len(shown) < rows and not self._has_pixels
-        self._shown.setVisible(can_turn_rows)
+        self._turners.show_range(range(0) if self._has_pixels else shown, rows)
         # A label of fixed size can change without laying the page out again.
         self._shown.setFixedSize(self._shown.minimumSizeHint())
         remark = figure.remark or ""
         if figure.columns < columns:
             remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)
         self._remark.setText(str(remark))
-        for turner, can_turn in zip(
-            self._turners, (shown.start > 0, shown.stop < rows), strict=True
-        ):
-            turner.setVisible(can_turn_rows)
-            turner.setEnabled(can_turn)
 
     def _turn(self, way: int) -> None:
         if self.figure:

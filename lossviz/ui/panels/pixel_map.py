@@ -1,13 +1,13 @@
 """The loss at each pixel of the selected image. A click selects a pixel."""
 
 import math
-from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
+from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.framing import percentile_span
 from lossviz.analysis.pictures.pixels import Images, PixelLosses, images_of, pixel_title, pooled
 from lossviz.losses.numerics import Array
@@ -23,8 +23,9 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, button, column, label, row
+from lossviz.ui.widgets.controls import Line, column, label, row
 from lossviz.ui.widgets.guard import guarded
+from lossviz.ui.widgets.turners import Turners
 
 
 class PixelPlot(Canvas):
@@ -147,20 +148,19 @@ class PixelMap(Panel):
         super().__init__(state, theme)
         self._title, self._reading = Line("title", "pixel_title"), Line("caption", "pixel_reading")
         self._shown = label(tone="muted", name="pixel_image")
-        self._turners = [
-            button(text, tip, partial(self._turn, way), name=f"image_{name}")
-            for text, tip, way, name in (
-                ("‹", tr("Show the image before this one."), -1, "previous"),
-                ("›", tr("Show the image after this one."), 1, "next"),
-            )
-        ]
+        self._turners = Turners(
+            "image",
+            self._shown,
+            self._turn,
+            (tr("Show the image before this one."), tr("Show the image after this one.")),
+        )
         self.plot = PixelPlot(theme)
         self.plot.picked.connect(self._pick)
-        self._heading = row((self._title, 1), self._turners[0], self._shown, self._turners[1])
+        self._heading = row((self._title, 1), *self._turners.widgets)
         self.setLayout(column(self._heading, self._reading, (self.plot, 1)))
         self._images: Images | None = None
         self._losses, self._image = PixelLosses(), 0
-        self._drawn, self._blanked = LastSeen[tuple[object, int]](), LastSeen[int]()
+        self._drawn, self._blanked = LastSeen[tuple[Evaluation, int]](), LastSeen[int]()
 
     def restyle(self) -> None:
         self._heading.setSpacing(self.theme.px(0.4))
@@ -200,11 +200,7 @@ class PixelMap(Panel):
     def _name_image(self, count: int) -> None:
         place = tr("Image {image:,} of {count:,}", image=self._image + 1, count=count)
         self._shown.setText(place)
-        self._shown.setVisible(count > 1)
-        ways = self._image > 0, self._image < count - 1
-        for turner, can_turn in zip(self._turners, ways, strict=True):
-            turner.setVisible(count > 1)
-            turner.setEnabled(can_turn)
+        self._turners.show_range(range(self._image, self._image + 1), count)
 
     def _pick(self, pixel: Cell, image: int | None = None) -> bool:
         images = self._images

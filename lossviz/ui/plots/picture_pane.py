@@ -14,7 +14,7 @@ from lossviz.text.message import tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.mark_painter import MarkPainter, Pointing
 from lossviz.ui.plots.plot import Plot
-from lossviz.ui.style.palette import blend
+from lossviz.ui.style.palette import blend, rgb
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.grid import CENTRE, fitted
 from lossviz.ui.widgets.guard import guarded
@@ -148,7 +148,7 @@ class PicturePane(Plot):
         if tiles := self.tiles:
             card, (rows, columns) = self.theme.palette.card, tiles.values.shape
             full = blend(card, getattr(self.theme.palette, tiles.colour), 0.7)
-            low, high = (np.array([c.red(), c.green(), c.blue()]) for c in (card, full))
+            low, high = rgb(card), rgb(full)
             colours = low + tiles.values.clip(0, 1)[..., None] * (high - low)
             self._image.setImage(colours.astype(np.uint8), autoLevels=False)
             first, last = self.pixels(np.array([(0, 0), (columns, -rows)]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 from pyqtgraph import ColorMap
 from PySide6.QtGui import QColor
 
@@ -52,6 +53,10 @@ def blend(base: QColor, other: QColor, share: float) -> QColor:
         round(base.green() + share * (other.green() - base.green())),
         round(base.blue() + share * (other.blue() - base.blue())),
     )
+
+
+def rgb(colour: QColor) -> np.ndarray:
+    return np.array([colour.red(), colour.green(), colour.blue()], np.float64)
 
 
 def translucent(colour: QColor, opacity: float) -> QColor:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lossviz.analysis.training.backpropagation import MOST_LINES, Stage
+from lossviz.analysis.training.backpropagation import MOST_LINES, ChainLink
 from lossviz.text.message import tr
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import named
@@ -24,9 +24,9 @@ class ChainView(QWidget):
             tr("z is an output, a is a unit’s weighted sum, and h is what the unit puts out.")
         )
         self._theme = theme
-        self.summary, self.stages = "", list[Stage]()
+        self.summary, self.stages = "", list[ChainLink]()
 
-    def show_chain(self, summary: str, stages: list[Stage]) -> None:
+    def show_chain(self, summary: str, stages: list[ChainLink]) -> None:
         self.summary, self.stages = summary, stages
         self.setFixedHeight(self._theme.px(_LINE) * (MOST_LINES + 5))
         self.setAccessibleDescription(summary)
@@ -52,7 +52,7 @@ class ChainView(QWidget):
     def _advance(self, text: str) -> int:
         return self._theme.metrics(_TEXT, bold=True).horizontalAdvance(text)
 
-    def _fitting(self, gap: int) -> tuple[list[list[Stage]], list[int]]:
+    def _fitting(self, gap: int) -> tuple[list[list[ChainLink]], list[int]]:
         """Short of room, the last two stages share a column, and then lines lose their names."""
         stages = self.stages
         bare = [each._replace(lines=[("", text) for _, text in each.lines]) for each in stages]
@@ -66,7 +66,7 @@ class ChainView(QWidget):
                 break
         return columns, widths
 
-    def _width(self, stage: Stage) -> int:
+    def _width(self, stage: ChainLink) -> int:
         """For the longest numbers, since they change as it plays and the columns must not."""
         texts = [
             f"{name}  {_LONGEST}{f' × {_LONGEST}' * ('×' in text)}" for name, text in stage.lines
@@ -74,7 +74,7 @@ class ChainView(QWidget):
         result = f"∂L/∂w = {_LONGEST}" * bool(stage.result)
         return max(map(self._advance, [f"→ {stage.title}", stage.rule, result, *texts]))
 
-    def _draw_stage(self, painter: QPainter, box: QRect, stage: Stage) -> QRect:
+    def _draw_stage(self, painter: QPainter, box: QRect, stage: ChainLink) -> QRect:
         """Says where the next one under it would start."""
         title = str(stage.title) if stage.title is self.stages[0].title else f"→ {stage.title}"
         self._write(painter, box, title, is_bold=True)

@@ -11,7 +11,7 @@ from lossviz.text.message import tr
 from lossviz.text.numbers import brief
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.progress_plot import Course, ProgressPlot
+from lossviz.ui.train.progress_plot import ProgressPlot, StepCurve
 from lossviz.ui.train.race_panel import RacePanel
 from lossviz.ui.train.standings import amount, percent
 from lossviz.ui.widgets.change import LastSeen
@@ -88,8 +88,8 @@ class CurveCard(RacePanel):
         self._title.setText(title)
         level = level if data and len(data.order) > 1 else np.nan
         colours = palette.series if len(results) > 1 else [palette.text]
-        courses = [
-            Course(
+        step_curves = [
+            StepCurve(
                 values,
                 colours[place],
                 bool(is_held),
@@ -101,9 +101,9 @@ class CurveCard(RacePanel):
         ]
         is_share = bool(data and data.classes) and not self._shows_loss
         text = str(percent(level)) if is_share else _brief(level)
-        self.plot.show_courses(courses, level, tr("guessing: {value}", value=text))
+        self.plot.show_curves(step_curves, level, tr("guessing: {value}", value=text))
         if not self.document.is_dragging:
-            heights = _span([each.values for each in courses], level, is_share)
+            heights = _span([each.values for each in step_curves], level, is_share)
             self.plot.set_spans(
                 (-0.01 * steps, (1.02 if len(results) < 2 else 1.12) * steps), heights
             )

@@ -8,6 +8,7 @@ import numpy as np
 from lossviz.analysis.training.backpropagation import Flow, Parameter
 from lossviz.analysis.training.edits import with_run, with_units
 from lossviz.analysis.training.network import MOST_LAYERS
+from lossviz.analysis.training.points import TrainingSet
 from lossviz.analysis.training.race import LETTERS, RunResult
 from lossviz.analysis.training.regions import InputGrid, plot_spans, plotted_columns
 from lossviz.scene.pages import Training
@@ -23,6 +24,8 @@ from lossviz.ui.widgets.controls import Line, Segments, button, column, row
 _NEW_UNITS = 4
 # The thickest line stands for no less than this share of the largest gradient at the start.
 _FAINTEST = 0.1
+# The parameter, the point, whether lines show gradients, and the plotted columns.
+_Choices = tuple[Parameter | None, int | None, bool, tuple[int, int]]
 
 
 class NetworkCard(RacePanel):
@@ -73,9 +76,10 @@ class NetworkCard(RacePanel):
         self.setLayout(
             column(self._rows[0], self._note, (self.view, 1), self._rows[1], self._chain)
         )
-        self._gridded_for = LastSeen[object]()
+        self._gridded_for = LastSeen[tuple[TrainingSet, tuple[int, int]]]()
         self._grid: InputGrid | None = None
-        self._drawn, self._scaled_for = LastSeen[object](), LastSeen[RunResult]()
+        self._drawn = LastSeen[tuple[RunResult | None, int, _Choices]]()
+        self._scaled_for = LastSeen[RunResult]()
 
     def restyle(self) -> None:
         self._drawn.forget()

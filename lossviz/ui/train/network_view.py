@@ -13,9 +13,9 @@ from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.plot import ARROW_KEYS
-from lossviz.ui.style.palette import blend, translucent
+from lossviz.ui.style.palette import blend, rgb, translucent
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.train.point_looks import class_colours, rgb
+from lossviz.ui.train.point_looks import class_colours
 from lossviz.ui.widgets.controls import named
 from lossviz.ui.widgets.grid import CENTRE, LEFT, RIGHT, fitted
 from lossviz.ui.widgets.guard import guarded

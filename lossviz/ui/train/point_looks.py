@@ -8,7 +8,7 @@ from lossviz.analysis.training.regions import Regions, plotted_columns
 from lossviz.losses.numerics import Array
 from lossviz.scene.pages import Training
 from lossviz.ui.plots.colour_scale import ColourScale
-from lossviz.ui.style.palette import Palette, blend
+from lossviz.ui.style.palette import Palette, blend, rgb
 from lossviz.ui.train.points_plot import Points
 
 MOST_DRAWN = 3000
@@ -21,10 +21,6 @@ def class_colours(palette: Palette) -> list[QColor]:
         palette.prediction,
         palette.target,
     ]
-
-
-def rgb(colour: QColor) -> Array:
-    return np.array([colour.red(), colour.green(), colour.blue()], np.float64)
 
 
 def points_of(training: Training, classes: int, scale: ColourScale, palette: Palette) -> Points:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from lossviz.analysis.pictures.marks import grid_columns
@@ -35,6 +36,10 @@ from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, column
 
 _MOST_LIT = 300
+_Columns = tuple[int, int]
+_Spans = tuple[Interval, Interval]
+# The results, the step, the plot's spans, columns and frame, and whether the results are stale.
+_Subject = tuple[list[RunResult], int, _Spans, _Columns, QRectF, bool]
 
 
 class _Tile(QWidget):
@@ -46,7 +51,7 @@ class _Tile(QWidget):
         layout.setSpacing(0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.drawn = LastSeen[object]()
+        self.drawn = LastSeen[tuple[_Subject, int]]()
 
 
 class PredictionsCard(RacePanel):
@@ -66,7 +71,7 @@ class PredictionsCard(RacePanel):
         self._framing = Framing[tuple[tuple[int, int], int], Table](state)
         self._spans: tuple[Interval, Interval] = (0, 1), (0, 1)
         self._points = LastSeen[tuple[Table, tuple[int, int], TrainingSet | None, int]]()
-        self._gridded_for = LastSeen[object]()
+        self._gridded_for = LastSeen[tuple[TrainingSet, _Columns, _Spans, int]]()
         self._samples: InputGrid | None = None
         # These hold through a drag.
         self._classes, self._colours = 0, ColourScale()

@@ -65,7 +65,7 @@ class PredictionsFooter(RacePanel):
         first, second = self._group.buttons()[:_IN_A_ROW], self._group.buttons()[_IN_A_ROW:]
         self._rows = row(*first, (self._key, 1)), row(*second, STRETCH), line
         self.setLayout(column(*self._rows[:2], self._axes))
-        self._shown = LastSeen[object]()
+        self._shown = LastSeen[tuple[Training, int]]()
 
     @property
     def chosen_class(self) -> int:

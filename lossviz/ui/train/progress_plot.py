@@ -19,7 +19,7 @@ from lossviz.ui.widgets.grid import CENTRE
 _TEXT = 0.9
 
 
-class Course(NamedTuple):
+class StepCurve(NamedTuple):
     # One for each step.
     values: Array
     colour: QColor
@@ -31,15 +31,20 @@ class ProgressPlot(Plot):
     def __init__(self, name: str, theme: Theme) -> None:
         super().__init__(name, tr("Learning curve"), theme)
         self.box.setMouseEnabled(x=False, y=False)
-        self.courses: Sequence[Course] = ()
+        self.step_curves: Sequence[StepCurve] = ()
         self.level, self._level_name, self.step = np.nan, "", 0
-        # For each course, its segments in pixels from left to right, and their width.
+        # For each curve, its segments in pixels from left to right, and their width.
         self._strokes: list[tuple[Array, float]] | None = None
         self._level_box: QRectF | None = None
         self.add_still(self._draw_ground)
 
-    def show_courses(self, courses: Sequence[Course], level: float, level_name: str) -> None:
-        self.courses, self.level, self._level_name, self._strokes = courses, level, level_name, None
+    def show_curves(self, step_curves: Sequence[StepCurve], level: float, level_name: str) -> None:
+        self.step_curves, self.level, self._level_name, self._strokes = (
+            step_curves,
+            level,
+            level_name,
+            None,
+        )
         self.redraw_still()
 
     def show_step(self, step: int) -> None:
@@ -52,21 +57,21 @@ class ProgressPlot(Plot):
 
     def draw_live(self, painter: QPainter) -> None:
         theme, x = self.theme, self.pixels((self.step, 0))[0]
-        for course, (ends, width) in zip(self.courses, self._all_strokes(), strict=True):
+        for curve, (ends, width) in zip(self.step_curves, self._all_strokes(), strict=True):
             played = ends[: np.searchsorted(ends[:, 0], x)].copy()
             if len(played) and played[-1, 2] > x:  # a long segment ends at the step
                 played[-1, 2:] = x, np.interp(x, played[-1, ::2], played[-1, 1::2])
-            painting.segments(painter, played, course.colour, width)
+            painting.segments(painter, played, curve.colour, width)
         height = self.frame.height()
         painting.rule(painter, (x, 0), (x, height), theme.palette.prediction, theme.line / 2)
         if np.isfinite(self.level):
             self._name_level(painter)
-        for course in self.courses:
-            if course.is_dashed or self.step >= len(course.values):
+        for curve in self.step_curves:
+            if curve.is_dashed or self.step >= len(curve.values):
                 continue
-            if self.holds(point := np.array([self.step, course.values[self.step]])):
+            if self.holds(point := np.array([self.step, curve.values[self.step]])):
                 at = self.pixels(point)
-                painting.dot(painter, at, 0.25 * theme.em, course.colour, theme.palette.card)
+                painting.dot(painter, at, 0.25 * theme.em, curve.colour, theme.palette.card)
 
     def _name_level(self, painter: QPainter) -> None:
         """As near its line as the curves allow."""
@@ -91,16 +96,16 @@ class ProgressPlot(Plot):
 
     def _all_strokes(self) -> list[tuple[Array, float]]:
         if self._strokes is None:
-            self._strokes, self._level_box = list(map(self._stroke, self.courses)), None
+            self._strokes, self._level_box = list(map(self._stroke, self.step_curves)), None
         return self._strokes
 
-    def _stroke(self, course: Course) -> tuple[Array, float]:
-        points = self.pixels(_enveloped(course.values, int(self.frame.width())))
+    def _stroke(self, curve: StepCurve) -> tuple[Array, float]:
+        points = self.pixels(_enveloped(curve.values, int(self.frame.width())))
         points = points[np.isfinite(points[:, 1])].clip(
             -self.theme.em, [np.inf, 2 * self.frame.height()]
         )
         width = self.theme.line * (0.4 if painting.zigzag(points)[1] else 0.75)
-        if course.is_dashed:
+        if curve.is_dashed:
             return painting.dashes(points, 4 * width, 2.5 * width), 0.8 * width
         points = painting.thinned(points)
         return np.hstack([points[:-1], points[1:]]), width
@@ -111,14 +116,14 @@ class ProgressPlot(Plot):
         painting.rule(
             painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DotLine
         )
-        for course, (ends, width) in zip(self.courses, self._all_strokes(), strict=True):
-            painting.segments(painter, ends, blend(palette.card, course.colour, 0.22), width)
-        self._name_courses(painter)
+        for curve, (ends, width) in zip(self.step_curves, self._all_strokes(), strict=True):
+            painting.segments(painter, ends, blend(palette.card, curve.colour, 0.22), width)
+        self._name_curves(painter)
 
-    def _name_courses(self, painter: QPainter) -> None:
+    def _name_curves(self, painter: QPainter) -> None:
         """In the right margin, each as near the end of its curve as the others allow."""
         em, frame = self.theme.em, self.frame
-        named = [each for each in self.courses if each.label]
+        named = [each for each in self.step_curves if each.label]
         ends = [np.nan_to_num(self.pixels((0, each.values[-1]))[1]) for each in named]
         painter.setFont(self.theme.font(_TEXT, bold=True))
         top = -1.0 * em

@@ -26,11 +26,13 @@ def test_reference_diagnoses(case):
     assert case["advice"] in found if case["advice"] else not found
 
 
-def predicted(run, points):
-    """By a network of six inputs and eight tanh units."""
+def predicted(loss, points, targets, steps, seed):
+    """After the first 300 points, by eight tanh units that learn from those."""
+    options = {"hidden": [8], "steps": steps, "lr": 0.02, "optimizer": "adam", "seed": seed}
+    run = lossviz.fit(loss, points[:300], targets[:300], **options)
     first, biases, second = np.split(run.path[-1], [48, 56])
     outputs = len(second) // 9
-    hidden = np.tanh(points @ first.reshape(8, 6).T + biases)
+    hidden = np.tanh(points[300:] @ first.reshape(8, 6).T + biases)
     return hidden @ second[:-outputs].reshape(outputs, 8).T + second[-outputs:]
 
 
@@ -41,34 +43,14 @@ def classifier(seed, shares, steps, rows):
     points = 1.5 * random.normal(size=(len(shares), 6))[classes] + random.normal(
         size=(300 + rows, 6)
     )
-    run = lossviz.fit(
-        "cross_entropy",
-        points[:300],
-        classes[:300],
-        hidden=[8],
-        steps=steps,
-        lr=0.02,
-        optimizer="adam",
-        seed=seed,
-    )
-    return predicted(run, points[300:]), classes[300:]
+    return predicted("cross_entropy", points, classes, steps, seed), classes[300:]
 
 
 def regressor(seed, steps, rows):
     random = np.random.default_rng(seed)
     points = random.normal(size=(300 + rows, 6))
     targets = points @ random.normal(size=6) / 3 + 0.3 * random.normal(size=len(points))
-    run = lossviz.fit(
-        "mse",
-        points[:300],
-        targets[:300],
-        hidden=[8],
-        steps=steps,
-        lr=0.02,
-        optimizer="adam",
-        seed=seed,
-    )
-    return np.ravel(predicted(run, points[300:])), targets[300:]
+    return predicted("mse", points, targets, steps, seed).ravel(), targets[300:]
 
 
 SHARES = [[0.5, 0.5], [0.85, 0.15], [0.25] * 4, [0.6, 0.2, 0.1, 0.1], [0.1] * 10]
