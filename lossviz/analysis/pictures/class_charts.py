@@ -118,7 +118,7 @@ def calibration(readout: Readout, answers: Answers, best: Tempering | None) -> C
         x_title, y_title = tr("confidence"), tr("share correct")
         key.append(tr("below the line: too sure"))
     if not is_firm.all():
-        key.append(tr("grey: under {count} rows", count=_FIRM))
+        key.append(tr("grey dot: under {count} rows", count=_FIRM))
     if not ((curve[:, 0] < 0.65) & (curve[:, 1] > 0.68)).any():  # its corner is free
         marks.append(Tag("\n".join(key), (0, 1), (1, 1), "muted", distance=0))
 

@@ -3,15 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
-
 from lossviz.losses.activations import SOFTMAX
 from lossviz.losses.precision import DTYPES, FLOAT64
 from lossviz.text.message import tr
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import Line, Segments, label, named, row
+from lossviz.ui.widgets.controls import Line, Segments, label, row, toggle
 
 
 class PrecisionBar(Panel):
@@ -23,9 +21,12 @@ class PrecisionBar(Panel):
         tip = tr("Round each step of the working to this type. The plots stay float64.")
         self._dtypes = Segments("precision", tip)
         self._dtypes.chosen.connect(lambda dtype: self._change(dtype=dtype))
-        self._subtracts = named(QCheckBox(tr("Subtract the largest logit")), "subtract_largest")
-        self._subtracts.setToolTip(tr("Softmax stays the same, and exp can no longer overflow."))
-        self._subtracts.clicked[bool].connect(lambda is_on: self._change(subtracts_largest=is_on))  # type: ignore[index]
+        self._subtracts = toggle(
+            tr("Subtract the largest logit"),
+            tr("Softmax stays the same, and exp can no longer overflow."),
+            lambda is_on: self._change(subtracts_largest=is_on),
+            "subtract_largest",
+        )
         self._own = Line("caption", "own_dtype")
         self.setLayout(
             row(

@@ -121,6 +121,7 @@ class DataControls(RacePanel):
         for layout in filter(None, self._rows):
             layout.setSpacing(px(0.5))
         self._grid.setVerticalSpacing(px(0.1))
+        self._grid.setHorizontalSpacing(px(1.4))  # or a value reads as the next slider's
         shares = [*self._shares.values(), self._held]
         for side in (shares[::2], shares[1::2]):
             for each in side:
@@ -128,7 +129,8 @@ class DataControls(RacePanel):
                     max(metrics.horizontalAdvance(s.title.text()) for s in side) + px(0.4)
                 )
                 each.value.setFixedWidth(px(2.7))
-                each.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                each.value.setIndent(px(0.3))
+                each.value.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
     def refresh(self) -> None:
         # A cell at fault must be in view.

@@ -107,6 +107,9 @@ class LandscapesCard(RacePanel):
             tile.plot.grabbed.connect(self._grabbed)
             tile.plot.dragged.connect(self._dragged)
             tile.plot.released.connect(self.document.end_gesture)
+        titles = tr("direction 1"), tr("direction 2")
+        if is_neuron:
+            titles = tr("weight w"), tr("bias b")
         across = grid_columns(count, 1.1, (self.width(), self.height()))
         if self._arranged_for.changes_to((count, across, is_neuron)):
             for place, tile in enumerate(self._tiles):
@@ -116,7 +119,7 @@ class LandscapesCard(RacePanel):
             for place, tile in enumerate(self._tiles):
                 tile.plot.bar.setVisible(count == 1)
                 tile.plot.set_log(not is_neuron)
-                tile.plot.set_titles(*((tr("weight w"), tr("bias b")) if is_neuron else ("", "")))
+                tile.plot.set_titles(*titles)
                 # Tiles that share the card are half as wide, so half the samples are as fine.
                 tile.plot.samples = SAMPLES if count == 1 and is_neuron else SAMPLES // 2
                 tile.title.setVisible(is_neuron)

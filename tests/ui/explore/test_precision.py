@@ -1,8 +1,4 @@
 import numpy as np
-from PySide6.QtCore import QPoint
-from PySide6.QtTest import QTest
-
-from tests.driver import LEFT, PLAIN
 
 
 def marked(app):
@@ -27,7 +23,5 @@ def test_softmax_without_subtracting_the_largest_gives_nan(launch):
     app = launch("cross_entropy", [[1000, 999]], [0], size=(1920, 1080))
     app.show_working()
     assert app["working"].blocks[-1].result == "= 0.3133"
-    QTest.mouseClick(
-        app["subtract_largest"], LEFT, PLAIN, QPoint(8, app["subtract_largest"].height() // 2)
-    )
+    app.click("subtract_largest")
     assert (app["working"].blocks[-1].result, marked(app)[0]) == ("= NaN", "exp")
