@@ -74,8 +74,12 @@ def test_one_number_a_row_is_a_class_whatever_its_shape_or_type():
         (("mse", [1, 2, 3], [1, 2]), {}, "3 rows of Predictions, but 2 rows of Targets"),
         (("mse", [[1, 2], [3, 4]], [1, 2]), {}, "2 columns of Predictions, but 1 column"),
         (("mse", [1, 2], [1, 2]), {"weight": [1]}, "1 weights do not fit 2"),
-        (("bce", [[0.5, 1.5]], [[0, 1]]), {}, r"Predictions, row 1 .0., column 1: 1\.5 is no prob"),
-        (("bce", [0.5], [2]), {}, "Targets, row 1 .0.: 2 is no label"),
+        (
+            ("bce", [[0.5, 1.5]], [[0, 1]]),
+            {},
+            r"Predictions, row 1 .0., column 1: 1\.5 is not a prob",
+        ),
+        (("bce", [0.5], [2]), {}, "Targets, row 1 .0.: 2 is not a label"),
         (("bce", [0.5], [1]), {"activation": "log"}, "log turns it into"),
         (("bce", [[0.5], [0.5]], [[1], [1]]), {"weight": [1, 2]}, "do not fit"),
         (("mse", [-1], [1]), {"activation": "log"}, "has no logarithm"),
@@ -83,7 +87,7 @@ def test_one_number_a_row_is_a_class_whatever_its_shape_or_type():
         (("cross_entropy", LOGITS, [0, 1]), {"label_smoothing": 1.1}, "at most 1"),
         (("cross_entropy", LOGITS, [0, 1]), {"weight": [1, 2]}, "3 classes but 2 weights"),
         (("cross_entropy", LOGITS, np.eye(3)[:2]), {"ignore_index": 0}, "needs class targets"),
-        (("nll", LOGITS, np.eye(3)[:2]), {}, "one number a row"),
+        (("nll", LOGITS, np.eye(3)[:2]), {}, "one number per row"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, options, cause):
@@ -112,7 +116,7 @@ def test_landscape_takes_probabilities_as_they_are():
     [
         (((0, 0), (0, 0)), [0.5], "two different"),
         (((0, 0), (5, 0)), [0.5], "two different"),
-        (((0, 0), (0, 1)), [0.5, 1.5], r"1\.5 is no probability"),
+        (((0, 0), (0, 1)), [0.5, 1.5], r"1\.5 is not a probability"),
     ],
 )
 def test_landscape_refuses_bad_axes(cells, x, cause):

@@ -87,9 +87,7 @@ def with_sheet(training: Training, sheet: Sheet, target: int) -> tuple[Training,
         made = with_classes(made)
     said = Message("Predicting {target} from the other columns.")
     if left_out := [sheet.title(c) for c in others if c not in inputs]:
-        said = Message(
-            "Predicting {target}. Columns of words, ids or nothing are left out: {names}."
-        )
+        said = Message("Predicting {target}. Text, ID and empty columns are left out: {names}.")
     said = said.filled(target=sheet.title(target), names=", ".join(left_out))
     return suited(made, training), said
 

@@ -25,7 +25,9 @@ LOG_FLOOR = -100.0
 POSITIVE_WEIGHTS = Weights(
     "positive_weights",
     Message("Positive weights"),
-    Message("Multiplies the cost of a missed 1, for each column. PyTorch calls this pos_weight."),
+    Message(
+        "Multiplies the cost of a positive label, for each column. PyTorch calls this pos_weight."
+    ),
     Per.BROADCAST,
 )
 _LABELS, _AXES = [[0, 0, 1], [0, 0, 1]], [(0, 1), (0, 2)]
@@ -68,17 +70,17 @@ class BinaryCrossEntropy(_Binary):
     """
 
     name = "bce"
-    aliases = "BCELoss BinaryCrossentropy LogLoss 二值交叉熵 二分类交叉熵 对数损失"
+    aliases = "BCELoss BinaryCrossentropy LogLoss 二元交叉熵 二值交叉熵 二分类交叉熵 对数损失"
     torch_name = "binary_cross_entropy"
     title = Message("BCE (probabilities)")
     when_to_use = Message(
-        "Binary cross-entropy, for yes-or-no labels that are independent of each other."
+        "Binary cross-entropy, for binary labels that are independent of each other."
     )
     roles = (kinds.predictions(kinds.PROBABILITY), kinds.targets(kinds.STRICT_LABEL))
     example = Example([[[0.1, 0.8, 0.9], [0.2, 0.7, 0.8]], _LABELS], axes=_AXES)
     picture = Picture.YES_OR_NO
     picture_note = Message(
-        "Each cell sits on the curve of its own label, and pays its height there."
+        "Each cell sits on the curve of its own label, and its cost is the height there."
     )
 
     def term(self, tables: Tables, note: Notes) -> Array:
@@ -103,7 +105,7 @@ class _OnLogits(_Binary):
     built_in = SIGMOID
     picture = Picture.YES_OR_NO
     picture_note = Message(
-        "Sigmoid makes each logit a probability, which pays the height of its label’s curve."
+        "Sigmoid makes each logit a probability, which costs the height of its label’s curve."
     )
 
     def term(self, tables: Tables, note: Notes) -> Array:
@@ -137,12 +139,11 @@ class BinaryCrossEntropyWithLogits(_OnLogits):
     name = "bce_with_logits"
     title = Message("BCE (logits)")
     when_to_use = Message(
-        "Binary cross-entropy for yes-or-no labels. It applies sigmoid itself, so give it raw "
-        "scores."
+        "Binary cross-entropy, for binary labels. It applies sigmoid itself, so give it raw scores."
     )
     aliases = (
         "BCEWithLogitsLoss BinaryCrossentropy from_logits logistic "
-        "二值交叉熵logits 二分类交叉熵logits 逻辑回归"
+        "二元交叉熵logits 二值交叉熵logits 二分类交叉熵logits 逻辑回归"
     )
     torch_name = "binary_cross_entropy_with_logits"
 
@@ -169,7 +170,7 @@ class MultiLabelSoftMargin(_OnLogits):
 
     name = "multilabel_soft_margin"
     title = Message("Multi-label soft margin")
-    when_to_use = Message("For several labels a row: BCE on logits, averaged over each row first.")
+    when_to_use = Message("For multi-label tasks: BCE on logits, averaged over each row first.")
     aliases = "MultiLabelSoftMarginLoss"
     per_row = takes_last_axis = True
 

@@ -16,7 +16,7 @@ from lossviz.text.message import Message
 GENERALIZED = Choice(
     "generalized",
     Message("Generalized (GIoU)"),
-    Message("Also charges for the empty part of the box around both, so that boxes apart attract."),
+    Message("Also penalises the empty part of the enclosing box, so that separate boxes attract."),
     is_shared=False,
 )
 _LOW, _HIGH = np.s_[..., :2], np.s_[..., 2:]
@@ -75,7 +75,7 @@ class IntersectionOverUnion(Reduced):
     name = "iou"
     title = Message("IoU (boxes)")
     when_to_use = Message(
-        "For object detection: one minus the share of two boxes that overlaps, whatever their size."
+        "For object detection: one minus two boxes’ intersection over union, whatever their size."
     )
     aliases = "IoULoss IntersectionOverUnion Jaccard 交并比 边界框回归"
     variants: ClassVar = {
@@ -87,7 +87,8 @@ class IntersectionOverUnion(Reduced):
     effort = 3
     picture = Picture.BOXES
     picture_note = Message(
-        "A pair pays the share of its union that does not overlap. Apart, only GIoU still pulls."
+        "A pair costs the share of its union that does not overlap. Apart, only GIoU "
+        "has a gradient."
     )
     pictured_option = "generalized"
 
@@ -106,7 +107,7 @@ class IntersectionOverUnion(Reduced):
         iou = note(Message("IoU: overlap ÷ union"), pair.overlap / pair.union)
         if not self.generalized:
             return note(Message("1 − IoU"), 1 - iou)
-        note(Message("box around both"), plain.enclosure)
+        note(Message("enclosing box"), plain.enclosure)
         empty = note(Message("its empty share"), 1 - pair.union / pair.enclosure)
         return note(Message("1 − IoU + empty share"), 1 - iou + empty)
 

@@ -20,7 +20,7 @@ from lossviz.text.errors import look_up
 from lossviz.text.message import Message
 
 GROUPS: dict[Message, tuple[type[Loss], ...]] = {
-    Message("Predicting numbers"): (
+    Message("Regression"): (
         regression.MeanSquaredError,
         regression.L1,
         robust.Huber,
@@ -30,12 +30,12 @@ GROUPS: dict[Message, tuple[type[Loss], ...]] = {
         robust.Quantile,
         boxes.IntersectionOverUnion,
     ),
-    Message("Choosing a class"): (
+    Message("Multi-class classification"): (
         likelihood.CrossEntropy,
         likelihood.CategoricalCrossEntropy,
         likelihood.NegativeLogLikelihood,
     ),
-    Message("Yes-or-no labels"): (
+    Message("Binary labels"): (
         binary.BinaryCrossEntropyWithLogits,
         binary.BinaryCrossEntropy,
         imbalance.Focal,

@@ -67,7 +67,7 @@ def _with_own_options(module: Any, loss: type[Loss], name: str) -> Criterion:
 
 def _unknown(name: str) -> InputError:
     message = Message(
-        "{name} is code that lossviz cannot see into. Give one of PyTorch’s own losses that it "
-        'has, or type the formula: "custom", with formula="abs(p - y)**1.5".'
+        "lossviz cannot read the code of {name}. Give one of the PyTorch losses that it"
+        ' supports, or type the formula: "custom", with formula="abs(p - y)**1.5".'
     )
     return InputError(message.filled(name=name))

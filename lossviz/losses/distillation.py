@@ -46,7 +46,7 @@ class Distillation(Reduced):
     name = "distillation"
     title = Message("Distillation (logits)")
     when_to_use = Message(
-        "For teaching a small model to imitate a large one, down to its doubts between classes."
+        "For teaching a small model to imitate a large one, including its uncertainty."
     )
     aliases = "KnowledgeDistillation KDLoss student teacher 蒸馏 知识蒸馏"
     variants: ClassVar = {"ReverseKL": {"reverse": True}}
@@ -61,7 +61,8 @@ class Distillation(Reduced):
     effort = 2
     picture = Picture.CLASSES
     picture_note = Message(
-        "Both are softened, and the student pays for how far its shares are from the teacher’s."
+        "Both are softened, and the cost is how far the student’s distribution is from "
+        "the teacher’s."
     )
     pictured_option = "reverse"
 

@@ -52,7 +52,7 @@ RATE_EPSILON = Number(
 )
 LEAST_VARIANCE = Number(
     "variance_eps",
-    Message("Least variance"),
+    Message("Minimum variance"),
     Message("Smaller variances are raised to this. PyTorch calls this eps."),
     sensible=FROM_ZERO,
 )
@@ -89,7 +89,7 @@ class KullbackLeibler(Reduced):
     picks_a_class = True
     torch_broadcasts = True
     picture = Picture.CLASSES
-    picture_note = Message("The row pays for how far its distribution is from the target’s.")
+    picture_note = Message("The row’s cost is how far its distribution is from the target’s.")
 
     reduction: str = option("batchmean", KL_REDUCTION)
     log_target: bool = option(False, LOG_TARGET)
@@ -233,7 +233,7 @@ class Gaussian(Reduced):
     name = "gaussian_nll"
     title = Message("Gaussian NLL")
     when_to_use = Message(
-        "For a mean with its uncertainty: a wide variance excuses an error, at a price."
+        "For a mean with its uncertainty: a large variance makes errors cheaper, at a price."
     )
     aliases = "GaussianNLLLoss GNLL normal 正态分布"
     roles = (

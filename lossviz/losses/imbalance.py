@@ -19,7 +19,7 @@ from lossviz.text.numbers import operand
 GAMMA = Number(
     "gamma",
     Message("Focus γ"),
-    Message("How strongly easy cases are faded out. At 0 this is BCE."),
+    Message("How strongly easy examples are down-weighted. At 0 this is BCE."),
     slider=(0, 5),
     step=0.1,
     sensible=FROM_ZERO,
@@ -35,7 +35,7 @@ ALPHA = Number(
 SMOOTH = Number(
     "smooth",
     Message("Smoothing s"),
-    Message("Added above and below the line, so that an empty mask does not give 0/0."),
+    Message("Added to numerator and denominator, so that an empty mask does not give 0/0."),
     slider=(0, 5),
     step=0.1,
     sensible=FROM_ZERO,
@@ -61,15 +61,15 @@ class Focal(Reduced):
     name = "focal"
     title = Message("Focal (logits)")
     when_to_use = Message(
-        "For rare positives: BCE with the easy cases faded out, so the hard ones lead."
+        "For rare positives: BCE with easy examples down-weighted, so hard ones dominate."
     )
-    aliases = "BinaryFocalCrossentropy sigmoid_focal_loss"
+    aliases = "BinaryFocalCrossentropy sigmoid_focal_loss 焦点损失"
     roles = _BCE.roles
     example = Example([[-1.5, 0.5, -3], [1, 0, 0]])
     built_in = SIGMOID
     picture = Picture.YES_OR_NO
     picture_note = Message(
-        "Each cell pays the height of its label’s curve. Easy cells pay far less than in BCE."
+        "Each cell costs the height of its label’s curve. Easy cells cost far less than in BCE."
     )
     plainer = BinaryCrossEntropyWithLogits
 
@@ -82,8 +82,8 @@ class Focal(Reduced):
             SIGMOID.apply(z, note)
         cost = note(Message("BCE"), _BCE.term(tables, SILENT))
         miss = y * sigmoid(-z) + (1 - y) * sigmoid(z)  # 1 − pₜ, given to the wrong answer
-        fade = note(Message("fade (1 − pₜ)^γ"), miss**self.gamma)
-        return note(Message("BCE × fade × αₜ"), limit_product(cost, fade * self._balance(y)))
+        fade = note(Message("factor (1 − pₜ)^γ"), miss**self.gamma)
+        return note(Message("BCE × factor × αₜ"), limit_product(cost, fade * self._balance(y)))
 
     def slope(self, tables: Tables) -> Array:
         z, y = tables

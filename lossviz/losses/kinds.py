@@ -69,7 +69,7 @@ PROBABILITY = Kind(
     Message("probabilities"),
     "p",
     domain=(0, 1),
-    complaint=Message("{value} is no probability; it must lie between 0 and 1."),
+    complaint=Message("{value} is not a probability; it must lie between 0 and 1."),
     limits=(0.001, 0.999),
     span=(0.01, 0.99),
     new_cell=0.5,
@@ -91,7 +91,7 @@ POSITIVE = Kind(
 # PyTorch computes with any such label, except in BCE on probabilities.
 LABEL = Kind(Message("target"), Message("labels, 0 to 1"), "y", limits=(0, 1), span=(0, 1))
 STRICT_LABEL = replace(
-    LABEL, domain=(0, 1), complaint=Message("{value} is no label; it must lie between 0 and 1.")
+    LABEL, domain=(0, 1), complaint=Message("{value} is not a label; it must lie between 0 and 1.")
 )
 SHARE = replace(LABEL, plural=Message("probabilities"), sums_to_one=True)
 LOG_SHARE = Kind(

@@ -195,13 +195,14 @@ class NegativeLogLikelihood(Likelihood):
     aliases = "NLLLoss"
     title = Message("NLL (negative log-likelihood)")
     when_to_use = Message(
-        "For classes, after log-softmax. It only picks the true class’s number and negates it."
+        "For classification, after log-softmax. It only picks the true class’s value "
+        "and negates it."
     )
     roles = (kinds.predictions(kinds.LOG_PROBABILITY), kinds.targets(kinds.CLASS, kinds.Width.ONE))
     example = Example([_LOGITS, [0, 2, 1]], {"activation": "log_softmax"}, ANIMALS)
     link = IDENTITY
     picture_note = Message(
-        "The row pays minus the log-probability that it gives to the true class."
+        "The row costs minus the log-probability that it gives to the true class."
     )
 
     weight: Array | None = option(None, CLASS_WEIGHTS)
@@ -221,13 +222,15 @@ class CrossEntropy(Likelihood):
     )
     title = Message("Cross-entropy (logits)")
     when_to_use = Message(
-        "For classes that exclude each other. It applies softmax itself, so give it raw scores."
+        "For mutually exclusive classes. It applies softmax itself, so give it raw scores."
     )
     roles = (kinds.predictions(kinds.LOGIT), kinds.targets(kinds.SHARE, kinds.Width.EITHER))
     example = Example([_LOGITS, [0, 2, 1]], class_names=ANIMALS)
     link = LOG_SOFTMAX
     built_in = SOFTMAX
-    picture_note = Message("Softmax shares out 1, and the row pays −ln of the true class’s share.")
+    picture_note = Message(
+        "Softmax gives probabilities, and the row costs −ln p of the true class."
+    )
 
     label_smoothing: float = option(0.0, LABEL_SMOOTHING)
     weight: Array | None = option(None, CLASS_WEIGHTS)
@@ -261,14 +264,14 @@ class CategoricalCrossEntropy(Likelihood):
     )
     title = Message("Cross-entropy (probabilities)")
     when_to_use = Message(
-        "The textbook form, for classes that exclude each other and rows that already sum to 1."
+        "The textbook form, for mutually exclusive classes and rows that already sum to 1."
     )
     roles = (kinds.predictions(kinds.DISTRIBUTION), kinds.targets(kinds.SHARE, kinds.Width.EITHER))
     example = Example(
         [[[0.3, 0.3, 0.4], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]], [2, 1, 0]], class_names=ANIMALS
     )
     link = LOG
-    picture_note = Message("The row pays −ln of the probability that it gives to the true class.")
+    picture_note = Message("The row costs −ln of the probability that it gives to the true class.")
 
     def slope(self, tables: Tables) -> Array:
         return masked(-self._shares(tables), 1 / tables[0])

@@ -73,13 +73,13 @@ class Hinge(Margin):
     name = "hinge"
     title = Message("Hinge (SVM)")
     when_to_use = Message(
-        "For ±1 labels. A score that is right by a margin of 1 costs nothing at all."
+        "For ±1 labels. A score that is correct by a margin of 1 costs nothing at all."
     )
     aliases = "support vector machine 铰链损失 支持向量机"
     variants: ClassVar = {"SquaredHinge": {"squared": True}}
     torch_broadcasts = True
     picture_note = Message(
-        "A score pays for how far it falls short of the margin’s edge on its label’s side."
+        "A score’s cost is how far it falls short of the margin on its label’s side."
     )
 
     squared: bool = option(False, SQUARED)
@@ -118,7 +118,7 @@ class SoftMargin(Margin):
     )
     aliases = "SoftMarginLoss"
     picture_note = Message(
-        "Every score pays, and less the further it lies on its label’s side of 0."
+        "Every score has a cost, lower the further it lies on its label’s side of 0."
     )
 
     def cost(self, margin: Array, note: Notes) -> Array:
@@ -144,7 +144,7 @@ class MultiMargin(Reduced):
     name = "multi_margin"
     title = Message("Multi-class hinge")
     when_to_use = Message(
-        "For classes, as an SVM does: the true score should lead each other by a margin."
+        "For multi-class SVMs: the true class’s score should lead every other by a margin."
     )
     aliases = "MultiMarginLoss CategoricalHinge"
     roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS, kinds.Width.ONE))
@@ -156,7 +156,7 @@ class MultiMargin(Reduced):
     takes_many_axes = False
     picture = Picture.MARGINS
     picture_note = Message(
-        "Each other class pays for how far it is from trailing the true class by the margin."
+        "Each other class should trail the true class by the margin. The shortfall is its cost."
     )
     pictured_option = "margin"
 

@@ -26,9 +26,7 @@ class MultiLabelMargin(Reduced):
 
     name = "multilabel_margin"
     title = Message("Multi-label hinge")
-    when_to_use = Message(
-        "For several classes a row: each true score should lead each false one by 1."
-    )
+    when_to_use = Message("For multi-label tasks: each true score should lead each false one by 1.")
     aliases = "MultiLabelMarginLoss"
     roles = (kinds.predictions(kinds.SCORE), kinds.targets(kinds.CLASS_LIST))
     example = Example([[[0.8, 0.6, 1.2], [0.1, 1.5, 0.9]], [[0, 2, -1], [1, -1, -1]]], {}, ANIMALS)
@@ -38,7 +36,7 @@ class MultiLabelMargin(Reduced):
     effort = 12
     picture = Picture.MARGINS
     picture_note = Message(
-        "Each false class pays for how far it is from trailing each true class by 1."
+        "Each false class should trail each true class by 1. The shortfall is its cost."
     )
 
     def spare_class(self) -> int:

@@ -166,12 +166,12 @@ TEMPERATURE = Number(
 CLASS_WEIGHTS = Weights(
     "class_weights",
     Message("Class weights"),
-    Message("One weight a class, such as 1, 2, 1. PyTorch calls this weight."),
+    Message("One weight per class, such as 1, 2, 1. PyTorch calls this weight."),
     Per.CLASS,
 )
 _CELL_TIP = Message(
-    "One weight a column or a cell, such as 1, 2, 1, with a semicolon between rows. "
-    "PyTorch calls this weight."
+    "One weight per column or per cell, such as 1, 2, 1, with a semicolon between "
+    "rows. PyTorch calls this weight."
 )
 CELL_WEIGHTS = Weights("weights", Message("Weights"), _CELL_TIP, Per.CELL)
 BROADCAST_WEIGHTS = Weights("weights", Message("Weights"), _CELL_TIP, Per.BROADCAST)

@@ -79,7 +79,7 @@ class L1(_WeightedMean):
     aliases = "L1Loss MeanAbsoluteError MAE 绝对值损失"
     title = Message("L1 (mean absolute error)")
     when_to_use = Message(
-        "For predicting numbers when some targets are outliers: every error pulls equally hard."
+        "For regression when some targets are outliers: every error pulls equally hard."
     )
     picture_note = Message("Each error is a gap, and it costs its own length.")
 
@@ -114,7 +114,7 @@ class MeanSquaredError(_WeightedMean):
     aliases = "MSELoss MeanSquaredError L2 平方误差 平方损失 均方差 最小二乘"
     title = Message("MSE (mean squared error)")
     when_to_use = Message(
-        "The usual loss for predicting numbers: large errors cost far more than small ones."
+        "The usual loss for regression: large errors cost far more than small ones."
     )
     picture_note = Message("Each error is a gap, and it costs the area of its square.")
     costs_an_area = True

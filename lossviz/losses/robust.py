@@ -57,12 +57,12 @@ class Huber(Residual):
     name = "huber"
     title = Message("Huber")
     when_to_use = Message(
-        "For numbers with a few outliers: MSE for small errors, L1 for large ones."
+        "For regression with a few outliers: MSE for small errors, L1 for large ones."
     )
     aliases = "HuberLoss robust"
     example = WITH_OUTLIER
     picture_note = Message(
-        "Inside the band an error costs half its square. Outside, the cost rises in a line."
+        "Inside the band an error costs half its square. Outside, the cost rises linearly."
     )
     pictured_option = "delta"
 
@@ -72,7 +72,7 @@ class Huber(Residual):
     def cost(self, residual: Array, note: Notes) -> Array:
         size = np.abs(residual)
         line = self.delta * (size - self.delta / 2)
-        return note(Message("square or line"), np.where(size < self.delta, size**2 / 2, line))
+        return note(Message("square or linear"), np.where(size < self.delta, size**2 / 2, line))
 
     def cost_slope(self, residual: Array) -> Array:
         return residual.clip(-self.delta, self.delta)
@@ -108,7 +108,7 @@ class SmoothL1(Residual):
     def cost(self, residual: Array, note: Notes) -> Array:
         size = np.abs(residual)
         square, line = 0.5 * size * size / self.beta, size - self.beta / 2
-        return note(Message("square or line"), np.where(size < self.beta, square, line))
+        return note(Message("square or linear"), np.where(size < self.beta, square, line))
 
     def cost_slope(self, residual: Array) -> Array:
         return (residual / self.beta).clip(-1, 1) if self.beta else np.sign(residual)
@@ -133,7 +133,7 @@ class LogCosh(Residual):
     name = "log_cosh"
     title = Message("Log-cosh")
     when_to_use = Message(
-        "Like Huber, with no threshold to choose: smooth everywhere, and mild on outliers."
+        "Like Huber, with no threshold to choose: smooth everywhere, and robust to outliers."
     )
     aliases = "LogCosh"
     example = WITH_OUTLIER
@@ -170,12 +170,12 @@ class Quantile(Residual):
     name = "quantile"
     title = Message("Quantile (pinball)")
     when_to_use = Message(
-        "For predicting a percentile: too low costs q a unit, and too high costs 1 − q."
+        "For predicting a quantile: too low costs q per unit, and too high costs 1 − q."
     )
     aliases = "pinball tilted"
     example = Example(WITH_OUTLIER.tables, {"q": 0.9})
     picture_note = Message(
-        "A prediction pays q for each unit that it is too low, and 1 − q for each too high."
+        "A prediction costs q per unit that it is too low, and 1 − q per unit too high."
     )
 
     q: float = option(0.5, QUANTILE)

@@ -27,12 +27,12 @@ RANKING_MARGIN = Number(
     "ranking_margin", _MARGIN, Message("How far the better score should lead."), (0, 3), 0.05
 )
 DISTANCE_MARGIN = Number(
-    "distance_margin", _MARGIN, Message("How far apart unlike pairs should be."), (0, 3), 0.05
+    "distance_margin", _MARGIN, Message("How far apart dissimilar pairs should be."), (0, 3), 0.05
 )
 COSINE_MARGIN = Number(
     "cosine_margin",
     _MARGIN,
-    Message("The cosine below which an unlike pair costs nothing."),
+    Message("The cosine below which a dissimilar pair costs nothing."),
     (-1, 1),
     sensible=(-1, 1),
 )
@@ -47,7 +47,7 @@ TRIPLET_MARGIN = Number(
 NORM = Number(
     "norm",
     Message("Norm"),
-    Message("2 is the straight-line distance, 1 the city-block one. PyTorch calls this p."),
+    Message("2 is the Euclidean distance, 1 the Manhattan distance. PyTorch calls this p."),
     (1, 5),
     0.1,
     EVERYWHERE,
@@ -76,7 +76,7 @@ class MarginRanking(Reduced):
     name = "margin_ranking"
     title = Message("Margin ranking")
     when_to_use = Message(
-        "For ordering pairs: a target of 1 wants the first score higher, −1 the second."
+        "For ranking pairs: the first score should be higher for target 1, the second for −1."
     )
     aliases = "MarginRankingLoss pairwise"
     roles = (
@@ -87,7 +87,7 @@ class MarginRanking(Reduced):
     example = Example([[-0.5, 1, 2], [0.5, 0.2, 0.5], [1, -1, 1]], {"margin": 0.5})
     picture = Picture.MARGINS
     picture_note = Message(
-        "A pair pays for how far the score that should win is from leading by the margin."
+        "The score that should be higher must lead by the margin. The shortfall is the cost."
     )
     pictured_option = "margin"
 
@@ -122,7 +122,7 @@ class HingeEmbedding(Reduced):
     name = "hinge_embedding"
     title = Message("Hinge embedding")
     when_to_use = Message(
-        "For distances of pairs: like ones (1) should be near, unlike ones (−1) far."
+        "For distances: similar pairs (1) should be near, dissimilar pairs (−1) far."
     )
     aliases = "HingeEmbeddingLoss contrastive 对比损失"
     roles = (kinds.predictions(_DISTANCE, Message("Distances")), kinds.targets(kinds.SIGN))
@@ -130,7 +130,7 @@ class HingeEmbedding(Reduced):
     torch_broadcasts = True
     picture = Picture.MARGINS
     picture_note = Message(
-        "A similar pair pays its distance. A different pair pays for lying inside the margin."
+        "A similar pair costs its distance. A dissimilar pair has a cost only inside the margin."
     )
     pictured_option = "margin"
 
@@ -142,9 +142,9 @@ class HingeEmbedding(Reduced):
     def term(self, tables: Tables, note: Notes) -> Array:
         # A label that is neither 1 nor −1 counts as both, as in PyTorch.
         distance, y = tables
-        pull = note(Message("like: distance"), np.where(y != -1, distance, 0))
+        pull = note(Message("similar: distance"), np.where(y != -1, distance, 0))
         shortfall = np.maximum(self.creases(tables), 0)
-        push = note(Message("unlike: shortfall"), np.where(y != 1, shortfall, 0))
+        push = note(Message("dissimilar: shortfall"), np.where(y != 1, shortfall, 0))
         return note(Message("add"), pull + push)
 
     def slope(self, tables: Tables) -> Array:
@@ -164,7 +164,7 @@ class CosineEmbedding(Reduced):
     name = "cosine_embedding"
     title = Message("Cosine embedding")
     when_to_use = Message(
-        "For pairs of vectors: like ones (1) should point the same way, unlike (−1) not."
+        "For vectors: similar pairs (1) should point the same way, dissimilar (−1) not."
     )
     aliases = "CosineEmbeddingLoss CosineSimilarity 余弦相似度"
     roles = (
@@ -177,8 +177,8 @@ class CosineEmbedding(Reduced):
     takes_many_axes = False
     picture = Picture.ANGLES
     picture_note = Message(
-        "Only the angle counts. A similar pair pays for a wide one, and a different pair for "
-        "a narrow one."
+        "Only the angle counts. Similar pairs cost more as it widens, dissimilar pairs "
+        "as it narrows."
     )
     pictured_option = "margin"
 
@@ -188,8 +188,8 @@ class CosineEmbedding(Reduced):
         return row_sum(_direction(tables[0])[0] * _direction(tables[1])[0]) - self.margin
 
     def term(self, tables: Tables, note: Notes) -> Array:
-        first = note(Message("first, at length 1"), _direction(tables[0])[0])
-        second = note(Message("second, at length 1"), _direction(tables[1])[0])
+        first = note(Message("first, normalised"), _direction(tables[0])[0])
+        second = note(Message("second, normalised"), _direction(tables[1])[0])
         cosine, y = note(Message("cosine"), row_sum(first * second)), tables[2]
         unlike = np.where(y == -1, np.maximum(cosine - self.margin, 0), 0)
         return note(Message("by label"), np.where(y == 1, 1 - cosine, unlike))
@@ -229,7 +229,7 @@ class Triplet(Reduced):
     per_row = takes_last_axis = True
     picture = Picture.TRIPLET
     picture_note = Message(
-        "The negative pays for how far it is from leaving the ring around the anchor."
+        "The negative should lie outside the anchor’s ring. The shortfall is the cost."
     )
     pictured_option = "margin"
 

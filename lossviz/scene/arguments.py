@@ -206,7 +206,9 @@ def _weights(
     own = weights.shape
     if described.per is Per.CLASS:
         if weights.ndim != 1:
-            raise described.refusal(Message("they must be one flat list, a weight a class."))
+            raise described.refusal(
+                Message("they must be one flat list, with one weight per class.")
+            )
         return Table(weights[None])
     if len(own) > len(given) + (own == (*given, 1) and described.per is Per.CELL):
         raise described.misfit(own, given)

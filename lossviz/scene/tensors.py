@@ -126,7 +126,9 @@ def with_class_axis(scene: Scene, axis: int, is_guessed: bool = False) -> Scene:
     if old is None or axis == old.axis:
         return replace(scene, layout=old and replace(old, is_guessed=False))
     if not old.is_whole(rows):
-        raise InputError(Message("Rows were added or removed, so these are no whole tensors."))
+        raise InputError(
+            Message("Rows were added or removed, so these are no longer whole tensors.")
+        )
     shape = old.shape((rows, columns))
     new, keeps_rows = Layout.of(shape, axis), without_axis(shape, axis) == old.row_shape(rows)
     for key, role in scene.roles.items():

@@ -16,8 +16,8 @@ class Term(NamedTuple):
 TERMS = (
     Term("loss", "损失", Message("One number for how wrong the predictions are.")),
     Term("gradient", "梯度", Message("How fast the loss changes as each number changes.")),
-    Term("prediction", "预测值", Message("What the model puts out.")),
-    Term("target", "目标值", Message("What the model should have put out.")),
+    Term("prediction", "预测值", Message("The model’s output.")),
+    Term("target", "真实值", Message("The correct output, or ground truth.")),
     Term(
         "logit",
         "对数几率",
@@ -32,7 +32,7 @@ TERMS = (
         "归一化指数函数",
         Message("Turns a row of scores into probabilities that sum to 1."),
     ),
-    Term("cross-entropy", "交叉熵", Message("The mean surprise, −ln p, at what is really true.")),
+    Term("cross-entropy", "交叉熵", Message("The mean surprise, −ln p, at the true outcome.")),
     Term(
         "entropy",
         "熵",
@@ -51,9 +51,9 @@ TERMS = (
     Term(
         "NLL",
         "负对数似然",
-        Message("Negative log-likelihood: −ln of the probability of the truth."),
+        Message("Negative log-likelihood: −ln of the true outcome’s probability."),
     ),
-    Term("BCE", "二元交叉熵", Message("Binary cross-entropy, for labels that are each yes or no.")),
+    Term("BCE", "二元交叉熵", Message("Binary cross-entropy, for labels that are each 0 or 1.")),
     Term("MSE", "均方误差", Message("Mean squared error.")),
     Term("L1", "平均绝对误差", Message("Mean absolute error.")),
     Term("residual", "残差", Message("The prediction minus the target.")),
@@ -66,7 +66,7 @@ TERMS = (
         "标签平滑",
         Message("Moving a little of each target to the other classes."),
     ),
-    Term("focal", "焦点损失", Message("BCE with the easy cases faded out.")),
+    Term("focal", "焦点损失", Message("BCE with easy examples down-weighted.")),
     Term("learning rate", "学习率", Message("What the gradient is multiplied by to make a step.")),
     Term("momentum", "动量", Message("Adds up past gradients, as a rolling ball gathers speed.")),
     Term("optimiser", "优化器", Message("The rule that turns gradients into steps.")),

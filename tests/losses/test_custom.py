@@ -30,7 +30,7 @@ def test_formulas_as_people_type_them(formula):
         ("abs(p - y", "(", "no partner"),
         ("max(p)", "max(p)", "takes 2 arguments"),
         ("p.real", "p.real", "cannot be used"),
-        ("p(y)", "p", "no function"),
+        ("p(y)", "p", "not a function"),
         ("__import__('os')", "'", "cannot be used"),
         ("exit()", "exit", "unknown"),
         ("p if y else 1", "p if y else 1", "cannot be used"),

@@ -100,8 +100,8 @@ def squeezed_logits(evaluation: Evaluation) -> Advice | None:
     if not are_unlike_logits(part.inputs, part.loss.cell_targets(part.tables)):
         return None
     message = Message(
-        "Every logit lies between 0 and 1, as after a sigmoid. Softmax can then never be sure, so "
-        "the loss stays high."
+        "Every logit lies between 0 and 1, as after a sigmoid. Softmax can then never "
+        "be confident, so the loss stays high."
     )
 
     def undone(p: Array) -> Array:

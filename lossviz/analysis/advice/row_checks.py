@@ -38,8 +38,8 @@ def not_log_probabilities(block: RowBlock) -> Advice | None:
     if not wrong.any():
         return None
     message = Message(
-        "This loss wants log-probabilities, but exp of row {row} sums to {total}, not 1, so it is "
-        "no likelihood.",
+        "This loss needs log-probabilities, but exp of row {row} sums to {total}, not "
+        "1, so it is not a likelihood.",
         row=block.row(wrong),
         total=brief(totals[wrong][0]),
     )
@@ -59,8 +59,8 @@ def not_probabilities(block: RowBlock) -> Advice | None:
     if kind is not kinds.DISTRIBUTION or (right := sums_to_one(p) | ~block.is_counted).all():
         return None
     message = Message(
-        "The probabilities of row {row} sum to {total}, not 1, so the loss can fall without any "
-        "class losing.",
+        "The probabilities of row {row} sum to {total}, not 1, so the loss can fall "
+        "without lowering any class.",
         row=block.row(~right),
         total=brief(row_sum(p)[~right][0]),
     )
@@ -75,7 +75,8 @@ def target_out_of_range(block: RowBlock) -> Advice | None:
     if kind.limits == kinds.EVERYWHERE or not (wrong := kind.senseless(targets)).any():
         return None
     message = Message(
-        "{place}: {value} is outside what this loss means ({kind}), so it teaches the wrong thing.",
+        "{place}: {value} is outside this loss’s range ({kind}), so the model learns "
+        "the wrong thing.",
         place=block.place(TARGETS, wrong),
         value=brief(targets[wrong][0]),
         kind=kind.plural,
@@ -91,8 +92,8 @@ def target_not_distribution(block: RowBlock) -> Advice | None:
     if (right := sums_to_one(shares)).all():
         return None
     message = Message(
-        "The targets of row {row} sum to {total}, not 1. Classes compete here; independent labels "
-        "want BCE.",
+        "The targets of row {row} sum to {total}, not 1. Classes compete here; "
+        "independent labels need BCE.",
         row=block.row(~right),
         total=brief(row_sum(shares)[~right][0]),
     )
@@ -141,8 +142,7 @@ def saturated(block: RowBlock) -> Advice | None:
     if not stuck.any():
         return None
     message = Message(
-        "{place} is badly wrong, yet {activation} has flattened its gradient, so it will barely "
-        "learn.",
+        "{place} is badly wrong, but {activation} is saturated, so it gets almost no gradient.",
         place=block.place(PREDICTIONS, stuck),
         activation=block.activation.name,
     )
@@ -196,4 +196,4 @@ def pytorch_differs(block: RowBlock) -> Advice | None:
 
 
 def _normalise(key: str) -> Fix:
-    return fixes.rewrite(Message("Scale each row to 1"), key, lambda rows: rows / row_sum(rows))
+    return fixes.rewrite(Message("Normalise each row"), key, lambda rows: rows / row_sum(rows))

@@ -24,7 +24,7 @@ def single_class(block: RowBlock) -> Advice | None:
     if not has_softmax or block.problem.inputs.shape[1] > 1:
         return None
     message = Message(
-        "Softmax over one column is always 1, so nothing can be learned. One output wants BCE."
+        "Softmax over one column is always 1, so nothing can be learned. One output needs BCE."
     )
     fits = block.scene.second_key == TARGETS and are_probabilities(block.problem.tables[1])
     fix = fixes.use_loss(BinaryCrossEntropyWithLogits) if fits else None
@@ -99,8 +99,8 @@ def sigmoid_before_softmax(block: RowBlock) -> Advice | None:
     if block.activation is not SIGMOID or block.loss.built_in is not SOFTMAX:
         return None
     message = Message(
-        "Sigmoid squeezes the logits into 0 to 1, so softmax can never be sure. Several labels a "
-        "row want BCE."
+        "Sigmoid squeezes the logits into 0 to 1, so softmax can never be confident. "
+        "For multi-label, use BCE."
     )
     targets = block.problem.tables[1]
     fix = fixes.use_activation(IDENTITY)
@@ -119,7 +119,7 @@ def kl_mean(block: RowBlock) -> Advice | None:
         return None
     cells = block.evaluation.problem.inputs.size
     message = Message(
-        "This divides by every cell, so it is {count} times smaller than the divergence.",
+        "This divides by the number of cells, so it is {count} times smaller than the divergence.",
         count=brief(cells / loss.batch_size) if loss.batch_size else columns,
     )
     fix = Fix(Message("Divide by the rows"), lambda scene: scene.without_option(KL_REDUCTION.key))

@@ -30,8 +30,8 @@ def class_axis(block: RowBlock) -> Advice | None:
     use_last = partial(with_class_axis, axis=last)
     if layout.is_guessed and scene.labels.are_classes:
         message = Message(
-            "Only the last axis fits the targets, so it is taken for the classes. PyTorch wants "
-            "them along axis 1: use movedim(-1, 1)."
+            "Only the last axis fits the targets, so it is taken for the classes. PyTorch "
+            "needs them along axis 1: use movedim(-1, 1)."
         )
         return Advice(
             "class_axis", message, Fix(Message("Keep the last axis"), use_last), is_aside=True

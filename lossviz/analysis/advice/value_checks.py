@@ -98,7 +98,7 @@ def precision(evaluation: Evaluation) -> Work[Advice | None]:
     if is_lost and np.isfinite(sums).all():
         step = evaluation.divisor.title
     message = Message(
-        "In {dtype} this loss is {value}: the step “{step}” rounds away what matters."
+        "In {dtype} this loss is {value}: the step “{step}” loses too much precision."
     )
     if is_lost:
         message = Message("In {dtype} this loss is {value}: it overflows at the step “{step}”.")
@@ -132,8 +132,8 @@ def at_chance(evaluation: Evaluation) -> Work[Advice | None]:
     value, best = typeset(guess.value), (yield from best_temperature(evaluation))
     if best and best.value < 0.9 * guess.value:
         message = Message(
-            "The loss is no better than guessing ({value}), though the model tells the classes "
-            "apart: its confidence is far off.",
+            "The loss is no better than guessing ({value}), though the model separates the "
+            "classes: it is badly calibrated.",
             value=value,
         )
         return Advice("at_chance", message, try_temperature(best.temperature), best.value)
@@ -143,8 +143,8 @@ def at_chance(evaluation: Evaluation) -> Work[Advice | None]:
     )
     if (way := _agreement(evaluation, readout)) > 0:
         message = Message(
-            "The loss is no better than guessing ({value}), though the predictions do follow the "
-            "targets: they are biased, or too sure."
+            "The loss is no better than guessing ({value}), though the predictions do "
+            "follow the targets: they are biased, or over-confident."
         )
     elif way < 0:
         message = Message(

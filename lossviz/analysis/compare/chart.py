@@ -42,7 +42,7 @@ AXES = {
     ),
     "logit": ChartAxis(
         Message("Logit"),
-        Message("logit of the true label; a sigmoid makes p of it"),
+        Message("logit of the true label; sigmoid turns it into p"),
         (-5, 5),
         ("bce_with_logits", "mse", "focal"),
         -3,

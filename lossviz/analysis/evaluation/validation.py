@@ -131,7 +131,7 @@ def _check_shape(scene: Scene, key: str) -> None:
         cell = 0, min(own_columns - 1, len(CORNER_NAMES))
         raise fault(scene, key, cell, cause.filled(count=own_columns), "no_box")
     if role.width is Width.ONE and own_columns > 1:
-        message = Message("{table}: this loss takes one number a row, not {count}.")
+        message = Message("{table}: this loss takes one number per row, not {count}.")
         message = message.filled(table=role.title, count=own_columns)
         raise InputError(message, code="one_per_row", table=key)
     if own_rows != rows:

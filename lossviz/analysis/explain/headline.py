@@ -40,7 +40,7 @@ def statistics(diagnosis: Diagnosis) -> Iterator[Statistic]:
     layout, counted = diagnosis.evaluation.scene.layout, len(readout.losses)
     rows = len(readout.is_counted) + len(layout.removed if layout else ())
     if guess and counted > 1:
-        title = Message("Guessing the class shares")
+        title = Message("Guessing by class frequency")
         meaning = Message("The loss if every row got the same prediction, the best one there is.")
         if readout.task is Task.NUMBERS:
             title = Message("Guessing a constant")
@@ -51,7 +51,7 @@ def statistics(diagnosis: Diagnosis) -> Iterator[Statistic]:
     if (accuracy := readout.accuracy) is not None:
         meaning = Message("The share of the rows whose likeliest class is the target.")
         if readout.task is Task.YES_OR_NO:
-            meaning = Message("The share of the labels that are right, with yes above 0.5.")
+            meaning = Message("The share of the labels that are correct, at a threshold of 0.5.")
         yield Statistic("accuracy", Message("Accuracy"), percent(accuracy, 1), meaning)
     if has_yardsticks(diagnosis.evaluation.scene) and counted:
         meaning = Message("The model is as unsure as a guess among this many classes.")

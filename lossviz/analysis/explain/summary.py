@@ -32,7 +32,7 @@ def summary(evaluation: Evaluation, sources: Sequence[str] = ()) -> Iterator[Ent
     is_many = len(diagnosis.readout.losses) > _WORST_ROWS
     if is_many:
         figures = (f"{each.title} {each.text}" for each in statistics(diagnosis))
-        yield tr("Beside it"), "; ".join(figures)
+        yield tr("For reference"), "; ".join(figures)
     yield from ((tr("Advice"), str(each)) for each in diagnosis.advice)
     yield from ((tr("Finding"), each.text) for each in standouts(diagnosis))
     if is_many:

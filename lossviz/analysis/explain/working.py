@@ -114,7 +114,7 @@ def _rounded_total(evaluation: Evaluation, shown: range) -> tuple[Array, float, 
     wide = value_from(problem, sums)
     value, harm = float(rounded(wide, precision.dtype)), None
     if found := first_harm(steps):
-        harm = Message("{dtype} rounds numbers away at “{step}”")
+        harm = Message("{dtype} loses precision at “{step}”")
         harm = Message("{dtype} overflows at “{step}”") if found[1] else harm
         harm = harm.filled(dtype=precision.dtype, step=found[0].title)
     if np.isinf(value) and np.isfinite(wide):

@@ -43,7 +43,7 @@ def _pair(subject: Subject, block: ShownRows, row: int) -> Pane:
         marks.append(Stroke(rectangle(*hull), "muted", 0.5, "dashed"))
         marks.append(Tag(empty, (hull[::2].mean(), hull[1]), (0, 1), "muted", distance=0.7))
     elif not overlap:
-        text = tr("IoU = 0: apart, there is no gradient")
+        text = tr("IoU = 0: no overlap, so no gradient")
     marks += [Area(rectangle(*common), "text", 0.25)] * bool(overlap)
     marks.append(Tag(text, (hull[::2].mean(), hull[3]), (0, -1), is_bold=True, distance=0.7))
     least = (y[1] - y[0]) / 50

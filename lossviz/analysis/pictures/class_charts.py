@@ -112,11 +112,11 @@ def calibration(readout: Readout, answers: Answers, best: Tempering | None) -> C
         Dots(curve[~is_firm], "disabled"),
         Dots(curve[is_firm], "prediction"),
     ]
-    x_title, y_title = tr("predicted probability"), tr("share of yes")
+    x_title, y_title = tr("predicted probability"), tr("share of positives")
     key = []
     if readout.task is Task.CLASSES:
-        x_title, y_title = tr("confidence"), tr("share correct")
-        key.append(tr("below the line: too sure"))
+        x_title, y_title = tr("confidence"), tr("accuracy")
+        key.append(tr("below the line: over-confident"))
     if not is_firm.all():
         key.append(tr("grey dot: under {count} rows", count=_FIRM))
     if not ((curve[:, 0] < 0.65) & (curve[:, 1] > 0.68)).any():  # its corner is free

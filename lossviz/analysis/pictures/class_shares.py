@@ -53,7 +53,7 @@ def draw(subject: Subject, as_distributions: bool = False) -> Figure:
         row.true_class is None
         and subject.evaluation.loss.entropy_shares(row.block.tables) is not None
     ):
-        note = Message("The row pays the target’s own entropy, plus the KL divergence from it.")
+        note = Message("The row costs the target’s own entropy, plus the KL divergence from it.")
     if row.is_ignored:
         note = Message("This row has the ignored class, so it costs nothing.")
     remark = None

@@ -116,10 +116,10 @@ def _cell_lines(subject: Subject, block: ShownRows) -> list[_Line]:
         *scores, sign = (float(table[place, 0]) for table in tables)
         band: Interval | None
         if len(scores) > 1:
-            names = tr("first should win"), tr("second should win")
+            names = tr("first ranks higher"), tr("second ranks higher")
             band = scores[1], (edge := scores[1] + np.sign(sign) * margin)
         elif block.part.output_kind is not kinds.SCORE:
-            names = tr("similar"), tr("different")
+            names = tr("similar"), tr("dissimilar")
             band, edge = (None, 0) if sign > 0 else ((0, margin), margin)
         else:
             names, band, edge = ("y = +1", "y = −1"), (-margin, margin), np.divide(margin, sign)

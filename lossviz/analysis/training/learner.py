@@ -62,7 +62,7 @@ class Learner:
         loss, self._activation = loss_named(run.loss), activation_named(run.activation)
         has_a_column_each = loss.picks_a_class or self._activation.per_row
         if has_a_column_each and not data.classes:
-            message = Message("{name} is for classes, and these targets are numbers.")
+            message = Message("{name} is for classification, and these targets are numbers.")
             name = loss.title if loss.picks_a_class else self._activation.title
             raise InputError(message.filled(name=name))
         outputs = data.classes if has_a_column_each or data.classes > 2 else 1

@@ -60,7 +60,7 @@ class Optimiser(NamedTuple):
 
 
 OPTIMISERS = {
-    "sgd": Optimiser(Message("Plain descent"), lambda: lambda gradient: gradient),
+    "sgd": Optimiser(Message("Gradient descent"), lambda: lambda gradient: gradient),
     "momentum": Optimiser(Message("Momentum"), lambda: _momentum(looks_ahead=False)),
     "nesterov": Optimiser(Message("Nesterov"), lambda: _momentum(looks_ahead=True)),
     "adagrad": Optimiser(Message("Adagrad"), lambda: _scaled(1, 1, 1e-10)),

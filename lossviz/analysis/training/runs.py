@@ -115,7 +115,9 @@ class Trainer:
         if outside is None or not outside.any():
             return Message("Stopped at step {step}: the loss is undefined there, as ln(−1) is.")
         if problem.loss.takes_boxes():
-            return Message("Stopped at step {step}: an output is no box, as x2 ≤ x1 or y2 ≤ y1.")
+            return Message(
+                "Stopped at step {step}: an output is not a valid box, as x2 ≤ x1 or y2 ≤ y1."
+            )
         return Message(
             "Stopped at step {step}: the output is not one that this loss takes. Add a sigmoid."
         )

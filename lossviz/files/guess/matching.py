@@ -127,7 +127,9 @@ def _as_yes_or_no(predictions: Block, targets: Block, coding: Coding) -> Pairing
         is_near_unit = scores.min() > -0.5 and scores.max() < 1.5 and len(scores) >= _MANY_CELLS
         is_one_sided = scores.min() >= 0 and len(scores) > 4
         if predictions.hint is not Hint.LOGIT and (is_near_unit or is_one_sided):
-            pairing = pairing.doubted(Message("These are no probabilities, and may not be logits."))
+            pairing = pairing.doubted(
+                Message("These are not probabilities, and may not be logits.")
+            )
     if coding.is_assumed and not pairing.follows:
         pairing = pairing.doubted(Message("Nothing says which of the two classes is predicted."))
     return _unless_hard(pairing)
@@ -189,5 +191,5 @@ def is_hard(pairing: Pairing) -> bool:
 
 
 def _unless_hard(pairing: Pairing) -> Pairing:
-    cause = Message("The predictions look like chosen classes, not probabilities or scores.")
+    cause = Message("The predictions look like class labels, not probabilities or scores.")
     return pairing.doubted(cause if is_hard(pairing) else None)

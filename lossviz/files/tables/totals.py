@@ -45,8 +45,8 @@ def without_totals(sheet: Sheet, reading: Reading) -> Sheet:
     if not is_sure and reading.has_totals is None:
         raise AmbiguousError(
             Message(
-                "Row {row} may be a sample, or the totals or means of the other rows. "
-                "If it is no sample, delete it.",
+                "Row {row} may be a sample, or the totals or means of the other rows. If it is "
+                "not a sample, delete it.",
                 row=rows[0] + 1,
             ),
             {

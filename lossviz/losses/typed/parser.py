@@ -96,7 +96,7 @@ def _about_name(name: str) -> Message:
     if name in FUNCTIONS:
         return Message("{text} needs its arguments in brackets, without names.")
     if name in ("p", "y", *CONSTANTS):
-        return Message("{text} is no function. Write a product as 2*p.")
+        return Message("{text} is not a function. Write a product as 2*p.")
     close = difflib.get_close_matches(name.lower(), ["p", "y", *CONSTANTS, *FUNCTIONS], n=1)
     if close:
         return Message("“{text}” is unknown. Did you mean {guess}?", guess=close[0])

@@ -45,7 +45,10 @@ class LandscapeCard(PlotCard):
         self.view = view
         self._views = Segments(
             "landscape_view",
-            tr("The landscape flat, in three dimensions, or over a row’s three probabilities."),
+            tr(
+                "The landscape as contours, in three dimensions, or over a row’s three "
+                "probabilities."
+            ),
         )
         self._views.chosen.connect(self._choose_view)
         self._terrain = map_or_surface(self.plot)
@@ -69,7 +72,7 @@ class LandscapeCard(PlotCard):
 
     def refresh(self) -> None:
         document, scene = self.document, self.document.scene
-        views = {"map": tr("Map"), "surface": tr("Surface")}
+        views = {"map": tr("Contours"), "surface": tr("Surface")}
         if scene.predictions.shape[1] == 3 and has_distribution(scene):
             views["triangle"] = tr("Triangle")
         view = self.view if self.view in views else "map"

@@ -76,7 +76,7 @@ class PictureCard(Panel):
         state, scene, evaluation = self.state, self.document.scene, self.document.evaluation
         self._has_pixels = not self._as_distributions and bool(images_of(scene))
         room = self._room_beside_pixels(self._has_pixels)
-        title = tr("What does the loss charge for?")
+        title = tr("What does the loss penalise?")
         self._title.say(tr("At the selected pixel") if self._has_pixels else title, tone="")
         if self._framed_for.changes_to(
             (scene.loss, scene.activation, scene.predictions.shape, state.fittings, self.size())

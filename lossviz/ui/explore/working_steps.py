@@ -182,7 +182,7 @@ class ChainRuleView(WorkingView):
         short = []
         if rule.short_form:
             lines = [rule.short_form[0], f"= {rule.short_form[1]}"]
-            short = [Sum(tr("in short"), lines, result, colour, sign="")]
+            short = [Sum(tr("simplified"), lines, result, colour, sign="")]
         if (factors := rule.factors) is None:
             products = " + ".join(f"{operand(a)} × {operand(b)}" for a, b in rule.through_sums)
             product = f"{derivative('L', 'S')} × {derivative('S', rule.input_symbol)}"

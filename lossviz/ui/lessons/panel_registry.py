@@ -61,7 +61,7 @@ PANELS = {
     ),
     "losses": PanelKind(Message("Losses"), ChartCard),
     "models": PanelKind(Message("Models"), ModelsPanel),
-    "standings": PanelKind(Message("Standings"), Standings, is_bar=True, needs_frame=True),
+    "standings": PanelKind(Message("Results"), Standings, is_bar=True, needs_frame=True),
     "run": PanelKind(Message("Model and optimiser"), RunControls, is_bar=True),
     "fit": PanelKind(Message("What it predicts"), PredictionsCard),
     "network": PanelKind(Message("Network"), NetworkCard),

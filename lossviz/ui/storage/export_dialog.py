@@ -55,7 +55,7 @@ class ExportDialog(QDialog):
         save = partial(export, subject, self._theme, width=self._size.currentData())
         filters = ["PNG (*.png)", "PDF (*.pdf)", "SVG (*.svg)"]
         if playback_of(self._window):
-            filters.append(tr("GIF of the descent or race (*.gif)"))
+            filters.append(tr("GIF of the descent or training (*.gif)"))
         choose_file(self._window, tr("Export a picture"), filters, save, Path("lossviz.png"))
 
 

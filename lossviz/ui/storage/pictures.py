@@ -85,7 +85,7 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
     from PIL import Image
 
     if (playback := playback_of(widget.window())) is None:
-        raise InputError(Message("There is no descent or race here to make a GIF of."))
+        raise InputError(Message("There is no descent or training here to make a GIF of."))
     playback.pause()
     before, length, frames = playback.step, playback.length, []
     width = min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)

@@ -21,7 +21,7 @@ class ChainView(QWidget):
         super().__init__()
         named(self, "backpropagation", tr("Chain rule"))
         self.setToolTip(
-            tr("z is an output, a is a unit’s weighted sum, and h is what the unit puts out.")
+            tr("z is an output, a is a unit’s weighted sum, and h is the unit’s output.")
         )
         self._theme = theme
         self.summary, self.stages = "", list[ChainLink]()

@@ -79,7 +79,7 @@ class DataControls(RacePanel):
                 "wrong_labels",
                 (
                     tr("Wrong labels"),
-                    tr("The share of the points with a wrong class, or a wild target."),
+                    tr("The share of the points with a wrong class, or an outlier as target."),
                 ),
                 0.5,
                 with_recipe,
@@ -94,7 +94,7 @@ class DataControls(RacePanel):
                 with_recipe,
             ),
         }
-        words = tr("Held out"), tr("The share of the points that only test the network.")
+        words = tr("Validation"), tr("The share of the points that form the validation set.")
         self._held = share("held_out", words, MOST_HELD_OUT, replace)
         self._grid = QGridLayout()
         for place, each in enumerate((*self._shares.values(), self._held)):
@@ -159,9 +159,7 @@ class DataControls(RacePanel):
         self._target.chosen.connect(
             lambda place: self._edit(tr("Choose the target"), partial(with_target, column=place))
         )
-        self._kind = Segments(
-            "target_kind", tr("Whether the targets name classes, or are amounts.")
-        )
+        self._kind = Segments("target_kind", tr("Whether the targets are classes or numbers."))
         self._kind.chosen.connect(
             lambda kind: self._edit(
                 tr("Choose the target"), partial(with_target_kind, as_classes=kind)
@@ -170,8 +168,8 @@ class DataControls(RacePanel):
         self._standardise = toggle(
             tr("Standardise"),
             tr(
-                "Give each input and a numeric target mean 0 and spread 1. "
-                "The plots keep your units."
+                "Give each input and a numeric target mean 0 and standard deviation 1. The "
+                "plots keep your units."
             ),
             lambda on: self.document.edit(tr("Standardise"), setting(is_standardised=on)),
             "standardise",

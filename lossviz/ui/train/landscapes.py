@@ -46,9 +46,9 @@ class LandscapesCard(RacePanel):
         super().__init__(state, theme, title=tr("Landscape"))
         self._title, self._note = Line("title"), Line("caption", "terrain_note")
         self._view = Segments(
-            "terrain_view", tr("Show the landscapes flat, or in three dimensions.")
+            "terrain_view", tr("Show the landscapes as contours, or in three dimensions.")
         )
-        self._view.offer({"map": tr("Map"), "surface": tr("Surface")}, "map")
+        self._view.offer({"map": tr("Contours"), "surface": tr("Surface")}, "map")
         self._view.chosen.connect(self.mark_stale)
         tip = tr("Fit the axes and colours to the numbers.")
         self._refit = button(tr("Reset the view"), tip, self.state.refit, "link")

@@ -51,7 +51,7 @@ class CurveCard(RacePanel):
         self._reading.say(self._read(results[0], step) if len(results) == 1 else self._key(results))
 
     def _key(self, results: list[RunResult]) -> str:
-        return tr("Dashed: held out.") if results and results[0].learner.held_out else ""
+        return tr("Dashed: validation.") if results and results[0].learner.held_out else ""
 
     def _read(self, result: RunResult, step: int) -> str:
         both = (result.losses, result.held_losses)
@@ -62,7 +62,7 @@ class CurveCard(RacePanel):
             for value in (result.at(each, step) for each in both)
         )
         if result.learner.held_out:
-            return tr("― training {own}   ╌ held out {held}", own=own, held=held)
+            return tr("― training {own}   ╌ validation {held}", own=own, held=held)
         return str(own)
 
     @quietly

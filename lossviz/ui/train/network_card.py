@@ -62,7 +62,7 @@ class NetworkCard(RacePanel):
                     "remove_layer",
                 ),
                 (
-                    tr("New start"),
+                    tr("Reinitialise"),
                     tr("Draw other starting weights, for every run."),
                     self._reseed,
                     "new_start",
@@ -140,9 +140,9 @@ class NetworkCard(RacePanel):
             point = int(np.flatnonzero(flow.rows == row)[0])
             self._chain.show_chain(str(flow.summary(chosen, point)), flow.chain(chosen, point))
         else:
-            cause = Message("Point {row} is not in this step’s batch. Click a lit one.")
+            cause = Message("Point {row} is not in this step’s batch. Click a highlighted one.")
             if data.is_held[row]:
-                cause = Message("Point {row} is held out, so it sends back no gradient.")
+                cause = Message("Point {row} is in the validation set, so it gives no gradient.")
             self._chain.show_chain(str(cause.filled(row=row + 1)), [])
 
     def _choose(self, parameter: Parameter | None) -> None:
@@ -166,4 +166,4 @@ class NetworkCard(RacePanel):
         self.document.edit(tr("Change the run"), training_edit(edit))
 
     def _reseed(self) -> None:
-        self.document.edit(tr("New start"), training_edit(lambda t: replace(t, seed=t.seed + 1)))
+        self.document.edit(tr("Reinitialise"), training_edit(lambda t: replace(t, seed=t.seed + 1)))

@@ -36,7 +36,7 @@ class NetworkView(QWidget):
         super().__init__()
         named(self, "network", tr("Network"))
         self.setToolTip(
-            tr("Each square shows what a unit puts out across the plot: blue above 0, grey below.")
+            tr("Each square shows a unit’s output across the plot: blue above 0, grey below.")
         )
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -40,7 +40,7 @@ class PointsTable(RacePanel):
         view.pasted.connect(self._paste)
         self._importer = TrainingImporter(view, state, theme)
         self._notes = RowNotes(view, theme, self._row_notes)
-        self._notes.setToolTip(tr("Each point’s class. A ring marks one that is held out."))
+        self._notes.setToolTip(tr("Each point’s class. A ring marks a validation point."))
         add = button(tr("+ Row"), tr("Add a point."), self._add, "link", name="add_point")
         heading = row(label(tr("Points"), "title", "target"), STRETCH, add)
         self.setLayout(column(heading, row((view, 1), self._notes)))

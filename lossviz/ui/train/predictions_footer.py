@@ -52,7 +52,7 @@ class PredictionsFooter(RacePanel):
         self._key = Line("caption", "fit_key")
         self._axes, self._selectors = QWidget(), []
         line = row()
-        for axis, title in enumerate((tr("Across"), tr("Up"))):
+        for axis, title in enumerate((tr("x axis"), tr("y axis"))):
             selector = Selector(f"plotted{axis}", tr("The column along this axis."), title)
             selector.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -127,5 +127,5 @@ def _key(training: Training, is_target_up: bool) -> list[str]:
     if not is_target_up and not class_count(training):
         low, high = map(brief, percentile_span(training.points.values[:, -1], 1))
         said.append(tr("Purple is {low}, orange {high}.", low=low, high=high))
-    said += [tr("Hollow: held out.")] * bool(training.held_out)
-    return [*said, tr("Ringed: costly.")]
+    said += [tr("Hollow: validation.")] * bool(training.held_out)
+    return [*said, tr("Ringed: high loss.")]

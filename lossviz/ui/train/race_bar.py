@@ -42,7 +42,7 @@ class RaceBar(RacePanel):
         self._steps.editingFinished.connect(self._set_steps)
         self._line = Line(name="race_status")
         self._remedy: Remedy | None = None
-        tip = tr("Do this about what the line beside it says.")
+        tip = tr("Apply the fix for the message beside it.")
         self._act = button("", tip, lambda: self._remedy and self._remedy[1](), "link", "race_act")
         self._top = row((self._playback, 1), label(tr("Steps"), tone="muted"), self._steps)
         self.setLayout(column(self._top, row((self._line, 1), self._act)))
@@ -104,10 +104,10 @@ class RaceBar(RacePanel):
             )
         if result and is_at_end:
             if result.is_moving(race.step):
-                return tr("The loss is still moving at the last step. More steps would change it.")
+                return tr("The loss is still changing at the last step. Try more steps.")
             if result.against_guessing(race.step) >= 0:
                 return tr("The loss is stuck, no better than guessing.")
-            return tr("The loss has settled.")
+            return tr("The loss has converged.")
         return tr("Drag a point or the learning rate, and the run follows.")
 
     def _remove_incomplete(self) -> None:

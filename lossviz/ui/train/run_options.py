@@ -56,9 +56,9 @@ class RunOptions(RacePanel):
         self._runs = Segments("runs", tr("The run that the controls above are for."))
         self._runs.chosen.connect(self.race.select_run)
         self._title = label(tr("Run"), tone="muted")
-        tip = tr("Race one more run from the same start, up to four.")
-        self._add = button(tr("+ Race another"), tip, self._add_run, name="add_run")
-        tip = tr("Take the selected run out of the race.")
+        tip = tr("Add another run from the same start, up to four.")
+        self._add = button(tr("+ Add a run"), tip, self._add_run, name="add_run")
+        tip = tr("Remove the selected run.")
         self._remove = button(tr("Remove"), tip, self._remove_run, "link", "remove_run")
         self._options = row()
         self.setLayout(

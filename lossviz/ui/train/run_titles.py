@@ -57,7 +57,7 @@ def _optimiser(run: Run) -> str:
 
 
 def _batch(run: Run) -> str:
-    return tr("batches of {size}", size=run.batch_size) if run.batch_size else tr("all the points")
+    return tr("batches of {size}", size=run.batch_size) if run.batch_size else tr("full batch")
 
 
 def _decay(run: Run) -> str:
@@ -65,7 +65,7 @@ def _decay(run: Run) -> str:
 
 
 def _activation(run: Run) -> str:
-    return str(activation_named(run.activation).title) if run.activation else tr("plain outputs")
+    return str(activation_named(run.activation).title) if run.activation else tr("no activation")
 
 
 def _rate(run: Run) -> str:

@@ -37,7 +37,7 @@ class Standings(RacePanel, PaintedPanel):
     needs_curtain = False
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
-        super().__init__(state, theme, look="", title=tr("Standings"))
+        super().__init__(state, theme, look="", title=tr("Results"))
         self.setObjectName("standings")
         self.setToolTip(
             tr(
@@ -93,16 +93,16 @@ def _measures(
     shown = percent if data.classes else amount
     measures: dict[str, Callable[[RunResult], float | str]] = {}
     if data.classes and len(data.targets) == 1:
-        measures[tr("right from")] = _right_from
+        measures[tr("correct at")] = _right_from
     else:
         title = tr("accuracy") if data.classes else tr("error")
         measures[title] = lambda each: shown(each.at(each.qualities, step))
     if len(data.held):
-        measures[tr("held out")] = lambda each: shown(each.at(each.held_qualities, step))
+        measures[tr("validation")] = lambda each: shown(each.at(each.held_qualities, step))
     if (rare := data.rare_class) is not None:
-        title = tr("{name} found", name=data.labels.column(rare))
+        title = tr("{name} recall", name=data.labels.column(rare))
         measures[title] = lambda each: percent(each.recall(rare, step))
-    measures[tr("progress")] = lambda each: _progress(each, step)
+    measures[tr("status")] = lambda each: _progress(each, step)
     measures[tr("own loss")] = lambda each: amount(each.at(each.losses, step))
     if any(each.learner.has_sigmoid and not each.run.hidden for each in results):
         measures["σ′(z)"] = lambda each: each.sigmoid_slope(step)
@@ -119,5 +119,5 @@ def _progress(result: RunResult, step: int) -> str:
     if not step:
         return tr("at the start")
     if result.is_moving(step):
-        return tr("still moving")
-    return {-1: tr("settled"), 0: tr("≈ guessing"), 1: tr("stuck")}[result.against_guessing(step)]
+        return tr("still changing")
+    return {-1: tr("converged"), 0: tr("≈ guessing"), 1: tr("stuck")}[result.against_guessing(step)]

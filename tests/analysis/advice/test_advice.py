@@ -16,7 +16,7 @@ WITHOUT_A_FIX = {"clamped", "all_ignored", "broadcast", "pytorch_differs"}
 ERRORS = {
     "labels-from-one": "class 3 does not exist.*start at 1",
     "fractional-class": "a class is a whole number",
-    "logits-into-bce": "2 is no probability.*add a sigmoid",
+    "logits-into-bce": "2 is not a probability.*add a sigmoid",
     "rows-differ": "3 rows of Predictions, but 2 rows of Targets",
     "missing-number": "row 2 .1.: there is no number",
     "too-few-weights": "3 classes but 2 weights",

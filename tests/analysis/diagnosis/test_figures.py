@@ -75,7 +75,7 @@ def test_the_report_has_the_pages_findings():
     )
     lines, worst = str(result).splitlines(), int(result.row_losses.argmax())
     assert f"Accuracy {100 * DIGITS['accuracy']:.1f}%" in lines[3]
-    assert f"Guessing the class shares {DIGITS['prior_log_loss']:.4f}" in lines[3]
+    assert f"Guessing by class frequency {DIGITS['prior_log_loss']:.4f}" in lines[3]
     assert any(line.startswith(f"Worst row 1: s{worst}, target {TARGETS[worst]}") for line in lines)
     found = diagnosis_of(evaluation_of("cross_entropy", LOGITS, TARGETS))
     assert f"Finding: {standouts(found)[0].text}" in lines

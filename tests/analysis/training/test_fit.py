@@ -156,7 +156,7 @@ def test_a_run_that_diverges_stops_and_says_why():
         ("mse", {"batch_size": 0}, "batch_size"),
         ("mse", {"weight_decay": -1}, "weight_decay"),
         ("mse", {"seed": -1}, "seed"),
-        ("bce", {}, "2 is no label"),
+        ("bce", {}, "2 is not a label"),
     ],
 )
 def test_fit_refuses_bad_input(loss, options, cause):

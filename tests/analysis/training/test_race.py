@@ -181,5 +181,5 @@ def test_the_sliders_do_what_they_say():
 
 
 def test_a_loss_for_classes_refuses_numbers_and_names_its_run():
-    with pytest.raises(InputError, match=r"B: Cross-entropy .* is for classes"):
+    with pytest.raises(InputError, match=r"B: Cross-entropy .* is for classification"):
         raced(edits.with_loss(preset("wave"), 1, "cross_entropy", {}))

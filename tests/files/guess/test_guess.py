@@ -103,7 +103,7 @@ def test_options_that_name_nothing_are_refused(written, options, cause):
     ("text", "cause"),
     [
         ("y_true,y_prob\n0,0.2\n1,\n1,0.7", "row 2 .1.: there is no number"),
-        ("y_true,y_prob\n0,0.2\n1,1.2\n1,0.7\n0,0.1\n1,0.9", "1.2 is no probability"),
+        ("y_true,y_prob\n0,0.2\n1,1.2\n1,0.7\n0,0.1\n1,0.9", "1.2 is not a probability"),
         ("label,logit_0,logit_1\n0,2.5,0.5\n7,0.5,1.5\n1,0.5,2.5", "class 7 does not exist"),
         ("label,cat,dog\n" + "cat,0.9,0.1\ndog,0.2,0.8\n" * 3 + "dgo,0.3,0.7", "“dgo”"),
     ],

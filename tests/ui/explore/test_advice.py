@@ -12,12 +12,12 @@ FIRST_STEPS = [Driver.show_plots, Driver.show_working]
 def test_advice_has_a_fix_that_can_be_undone(app):
     app.choose("loss", "nll")
     app.choose("activation", None)
-    assert "wants log-probabilities" in app.status
+    assert "needs log-probabilities" in app.status
     app.click("fix")
     assert app.loss == "0.9759"
     assert not app["fix"].isVisible()
     app.trigger("undo")
-    assert "wants log-probabilities" in app.status
+    assert "needs log-probabilities" in app.status
 
 
 def test_an_error_has_a_fix(launch):

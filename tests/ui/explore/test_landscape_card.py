@@ -22,7 +22,7 @@ def card_of(app):
 def test_the_card_opens_with_few_controls(app):
     buttons = card_of(app).findChildren(QAbstractButton)
     shown = {each.text() for each in buttons if each.isVisible()}
-    assert shown == {"Options", "Map", "Surface", "Triangle", "Descend"}
+    assert shown == {"Options", "Contours", "Surface", "Triangle", "Descend"}
 
 
 def test_a_descent_can_be_filmed_while_its_sliders_are_folded(app, tmp_path):
@@ -107,7 +107,7 @@ def test_a_cell_of_another_table_brings_its_row_and_no_cut(launch):
     assert (app.state.axes, app["landscape"].cut) == (((0, 0), (2, 0)), None)
 
 
-@pytest.mark.parametrize("view", ["Map", "Surface"])
+@pytest.mark.parametrize("view", ["Contours", "Surface"])
 @pytest.mark.parametrize(
     ("arguments", "name"),
     [

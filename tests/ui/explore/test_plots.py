@@ -219,7 +219,7 @@ def test_arrow_keys_move_a_plots_point(app):
 def test_the_triangle_is_current_after_a_descent_on_the_map(app):
     app.click("landscape_view", "Triangle")
     before = app["triangle"].map.heights
-    app.click("landscape_view", "Map")
+    app.click("landscape_view", "Contours")
     app.enter("predictions", 1, 0, "3")
     app.click_cell("predictions", 0, 0)
     rise = float(app.loss) - 0.9759

@@ -142,7 +142,7 @@ def test_the_gradient_is_coloured_by_sign_and_size(app):
             "oops",
             "Predictions, row 2, cat (0): “oops” is not a number.",
         ),
-        ("bce", "predictions", "1.5", "1.5 is no probability"),
+        ("bce", "predictions", "1.5", "1.5 is not a probability"),
         ("cross-entropy", "targets", "7", "Targets, row 2: class 7 does not exist"),
     ],
 )

@@ -26,7 +26,7 @@ def test_it_opens_on_three_classes_at_step_0(app):
     app.click("race_step")
     assert app.state.race.step == 1
     app["race_slider"].setValue(600)
-    assert app["quality_curve_reading"].text() == "― training 100%   ╌ held out 96%"
+    assert app["quality_curve_reading"].text() == "― training 100%   ╌ validation 96%"
     assert app["terrain_note"].text() == "This plane holds 99% of the path."
     assert not app.document.history.can_undo
 
@@ -35,7 +35,7 @@ def test_the_showpiece_is_on_screen(app):
     load(app, "saturated")
     app["race_slider"].setValue(0)
     columns = app["standings"].columns
-    assert columns["right from"] == ["step 17", "step 117"]
+    assert columns["correct at"] == ["step 17", "step 117"]
     assert columns["σ′(z)"] == pytest.approx([0.01766] * 2, abs=1e-5)
     assert app["factors1"].text().endswith("1.96 × 0.0177")
     assert "rank" not in columns
@@ -116,7 +116,7 @@ def test_a_click_on_a_line_shows_its_chain_rule_for_the_selected_point(app):
     assert len(app["fit0"].selected) == 1
     assert faults(app.window, 0) == []
     app.state.race.select_point(int(app.state.race.data.held[0]))
-    assert "held out" in app["backpropagation"].summary
+    assert "validation" in app["backpropagation"].summary
     app.click("close_chain")
     assert app["terrain0"].isVisible()
 
@@ -189,7 +189,7 @@ def test_a_diverging_run_says_why(app):
     load(app, "line")
     app.fill("run_rate", "5")
     assert app["race_status"].text().startswith("A: Diverged at step")
-    assert app["standings"].columns["progress"][0] == "stopped"
+    assert app["standings"].columns["status"][0] == "stopped"
     app.click("add_run")
     assert not app["add_run"].isEnabled()
 
@@ -213,10 +213,10 @@ def test_the_steps_can_be_typed_over_while_it_plays(app):
 
 def test_standings_show_a_rare_class_and_a_run_that_only_guesses(app):
     load(app, "blobs")
-    plain, weighted = (int(each[:-1]) for each in app["standings"].columns["dog found"])
+    plain, weighted = (int(each[:-1]) for each in app["standings"].columns["dog recall"])
     assert plain + 20 < weighted
     load(app, "xor")
-    assert app["standings"].columns["progress"][0] == "≈ guessing"
+    assert app["standings"].columns["status"][0] == "≈ guessing"
 
 
 def test_landscapes_stand_side_by_side_after_a_race_of_networks(app):
