@@ -66,8 +66,8 @@ def _request(arguments: argparse.Namespace) -> Request:
 
 
 def _lesson_list() -> str:
-    lessons = map(lesson_named, lesson_names())
-    return "\n".join(f"{lesson.name:<22}{lesson.shown(lesson.title)}" for lesson in lessons)
+    titles = {name: lesson_named(name).title for name in lesson_names()}
+    return "\n".join(f"{name:<22}{tr(title)}" for name, title in titles.items())
 
 
 def _print(text: str) -> None:

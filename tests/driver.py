@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
 from lossviz.ui.widgets.progressive_job import finish_jobs
+from lossviz.ui.window.export_subjects import export_subjects
 from lossviz.ui.window.main_window import MainWindow
 
 Key = Qt.Key
@@ -132,6 +133,14 @@ class Driver:
         self[selector].setCurrentIndex(index)
         self.settle()
 
+    def present(self, size):
+        """Full screen, on a screen of this size."""
+        self.press(Key.Key_F5)
+        self.window.showNormal()
+        self.window.setGeometry(0, 0, *size)
+        self.window.activateWindow()
+        self.settle()
+
     def show_plots(self):
         """On a small screen the landscape and the curves are a tab."""
         if self["panel_tabs"].isVisible():
@@ -149,6 +158,11 @@ class Driver:
         if with_table and not self["points"].isVisible():
             self.click("show_points")
         self.rest()
+
+    def export_subject(self, title=None):
+        """By default, all that is on screen."""
+        subjects = export_subjects(self.window.pages)
+        return next(each for each in subjects if title in (None, each.title))
 
     def trigger(self, name):
         self.window.findChild(QAction, f"{name}_action").trigger()

@@ -7,6 +7,7 @@ from pathlib import Path
 import polib
 
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
+from lossviz.lessons.wording import reworded
 from lossviz.losses.catalogue import LOSSES
 
 ROOT = Path(__file__).parents[1]
@@ -46,8 +47,14 @@ def messages():
     for text in texts:
         found.setdefault(text, (None, "examples"))
     for lesson in map(lesson_named, lesson_names()):
-        for text in (lesson.title, *(step.caption for step in lesson.steps)):
+        for text in words_of(lesson):
             found.setdefault(text, (None, f"lessons/{lesson.name}"))
+    return found
+
+
+def words_of(lesson):
+    found = []
+    reworded(lesson, lambda text: found.append(text) or text)
     return found
 
 

@@ -42,9 +42,9 @@ def test_no_display_is_one_line(environment):
 
 def test_lessons_are_listed_by_name_and_exported(tmp_path):
     names = [line.split()[0] for line in lossviz("--list-lessons").stdout.splitlines()]
-    assert len(names) == 12
+    assert len(names) == 20
     assert lossviz("--lesson", names[3], "--export", tmp_path / "a.pdf").returncode == 0
-    assert b"/Count 4" in (tmp_path / "a.pdf").read_bytes()
+    assert b"/Count 8" in (tmp_path / "a.pdf").read_bytes()
     assert "--list-lessons" in lossviz("--lesson", "nope").stderr
 
 

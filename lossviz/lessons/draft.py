@@ -27,8 +27,8 @@ def with_new_ids(lesson: Lesson) -> Lesson:
 
 def with_step(lesson: Lesson, step: Step) -> Lesson:
     check_length(len(lesson.steps) + 1)
-    title = lesson.title if lesson.steps else tr("My lesson")
-    return Lesson(title, (*lesson.steps, _with_new_id(step)))
+    lesson = lesson if lesson.steps else Lesson(tr("My lesson"), ())
+    return replace(lesson, steps=(*lesson.steps, _with_new_id(step)))
 
 
 def without_step(lesson: Lesson, step_id: str) -> Lesson:
@@ -52,7 +52,9 @@ def merged(base: Lesson, mine: Lesson, theirs: Lesson) -> Lesson:
             steps[key] = step
     order = _merged_order(list(old), list(own), list(other))
     title = _newer(base.title, mine.title, theirs.title if theirs.steps else mine.title)
-    return Lesson(title, tuple(steps[key] for key in order if key in steps)) if steps else EMPTY
+    summary = _newer(base.summary, mine.summary, theirs.summary if theirs.steps else mine.summary)
+    kept = tuple(steps[key] for key in order if key in steps)
+    return Lesson(title, kept, summary=summary) if steps else EMPTY
 
 
 def _with_new_id(step: Step) -> Step:

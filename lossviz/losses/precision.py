@@ -15,6 +15,12 @@ def rounded(values: Array | float, dtype: str) -> Array:
     return np.asarray(values).astype(dtype).astype(np.float64)
 
 
+def largest_number(dtype: str) -> float:
+    from ml_dtypes import finfo
+
+    return float(finfo(dtype).max)  # type: ignore[no-untyped-call]
+
+
 def dtype_name(dtype: object) -> str:
     """Of NumPy's, PyTorch's or another library's. Any but a narrow float is float64."""
     return next(

@@ -10,7 +10,7 @@ import numpy as np
 from lossviz.losses.activations import Activation, activation_named
 from lossviz.losses.base import Loss
 from lossviz.losses.catalogue import UNSHARED_KEYS, loss_named
-from lossviz.losses.kinds import LOGIT, PREDICTIONS, Kind, Role
+from lossviz.losses.kinds import LOG_PROBABILITY, LOGIT, PREDICTIONS, Kind, Role
 from lossviz.losses.options import TEMPERATURE, Number, Option, Text
 from lossviz.losses.precision import FLOAT64
 from lossviz.scene.corners import CornerLabels
@@ -19,6 +19,7 @@ from lossviz.scene.pages import PageSetups
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell, Labels
+from lossviz.text.message import Message
 
 # Up to so many rows that were typed here go by their number alone, without Python's index.
 _CLASSROOM_ROWS = 9
@@ -113,6 +114,13 @@ class Scene:
 
     def kind(self, key: str) -> Kind:
         return self.roles[key].kind_of(self.tables[key].values)
+
+    @property
+    def predictions_noun(self) -> Message:
+        """What heads them. No log-probability is above 0, whatever the loss takes them for."""
+        kind = self.kind(PREDICTIONS)
+        are_raw = kind is LOG_PROBABILITY and (self.predictions.values[:_CLASSROOM_ROWS] > 0).any()
+        return Message("raw scores") if are_raw else kind.plural
 
     def place(self, key: str) -> int:
         """A table's position among the loss's arguments."""

@@ -161,9 +161,11 @@ def filterings(app):
 def lesson_steps(app):
     app.trigger("lessons")
     app.window.theme.set_presenting(True)
-    while app.window.pages.player.playback.neighbour(1):
+    app.press(Key.Key_PageDown)
+    playback = app.window.pages.player.playback
+    while playback.neighbour(1):
         app.rest()
-        yield seconds(app.press, Key.Key_PageDown)
+        yield seconds(playback.advance, 1) + seconds(app.settle)
 
 
 def refinement(app, change):

@@ -62,7 +62,7 @@ def painted(widget):
     """Each piece of text with its box and its size, whether or not something covers it."""
     device = _Device(widget.size())
     with QPainter(device) as painter:
-        draw(widget, widget.window().theme, painter)
+        draw(widget, painter)
     return device.engine.texts
 
 

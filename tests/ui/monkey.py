@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QComboBox,
     QDialog,
     QLineEdit,
     QSlider,
-    QToolButton,
     QTreeWidget,
     QWidget,
 )
@@ -26,6 +26,7 @@ from lossviz.text.numbers import fixed
 from lossviz.ui.compare.row_bars import RowBars
 from lossviz.ui.diagnose.row_table import RowTable
 from lossviz.ui.diagnose.text_card import TokenText
+from lossviz.ui.lessons.step_editor import StepEditor
 from lossviz.ui.panels.pixel_map import PixelPlot
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
@@ -87,6 +88,7 @@ KEYS = [
     Key.Key_H,
     Key.Key_W,
     Key.Key_B,
+    Key.Key_O,
 ]
 SIZES = [(800, 600), (1024, 768), (1280, 720), (1600, 900), (1920, 1080)]
 # These leave the window, or write files.
@@ -111,6 +113,8 @@ class Monkey:
             self.use_menu: 10,
             self.undo: 5,
             self.turn_page: 3,
+            self.open_a_step: 3,
+            self.tick_a_panel: 3,
             self.resize: 0.5,
             self.load_tensors: 1.5,
             self.app.rest: 1,
@@ -200,9 +204,23 @@ class Monkey:
                 self.app.move(widget, self.spot(widget), held=False)
 
     def click_button(self):
-        button = self.any(QToolButton)
-        if button and not button.menu() and button.objectName() != "save_lesson":
+        button = self.any(QAbstractButton)
+        has_menu = getattr(button, "menu", list)()
+        if button and not has_menu and button.objectName() != "save_lesson":
             QTest.mouseClick(button, LEFT)
+
+    def open_a_step(self):
+        self.app.trigger("lessons")
+        playback = self.app.window.pages.player.playback
+        opened = self.random.choice(playback.lessons)
+        playback.go_to(opened, self.random.randrange(len(opened.lesson.steps)))
+
+    def tick_a_panel(self):
+        if self.any(StepEditor):
+            menu = self.app["step_panels"].menu()
+            menu.aboutToShow.emit()
+            actions = [each for each in menu.findChildren(QAction) if each.isCheckable()]
+            self.random.choice(actions).trigger()
 
     def choose(self):
         if selector := self.any(QComboBox):

@@ -32,7 +32,6 @@ from lossviz.analysis.evaluation.stepwise import Work, spread_rows
 from lossviz.losses import kinds
 from lossviz.losses.activations import SIGMOID
 from lossviz.losses.binary import BinaryCrossEntropy, BinaryCrossEntropyWithLogits
-from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.likelihood import LABEL_SMOOTHING, Likelihood
 from lossviz.losses.precision import FLOAT16, FLOAT32, FLOAT64
 from lossviz.losses.presentation import Picture
@@ -91,7 +90,7 @@ def precision(evaluation: Evaluation) -> Work[Advice | None]:
         return None
     gaps = np.nan_to_num(np.abs(sums - evaluation.row_sums), nan=np.inf)
     row = int(gaps.sum(axis=0).reshape(len(sums[0]), -1).sum(axis=1).argmax())
-    first_title = scene.kind(PREDICTIONS).plural
+    first_title = scene.predictions_noun
     steps = rounded_steps(evaluation.problem.row(row), first_title, Precision(scene.dtype))[0]
     harm, is_lost = first_harm(steps), not np.isfinite(value)
     step = harm[0].title if harm and harm[1] == is_lost else steps[-1].title

@@ -9,7 +9,6 @@ import numpy as np
 from lossviz.analysis.evaluation.evaluation import Evaluation, by_row
 from lossviz.analysis.evaluation.rounding import first_harm, rounded_steps
 from lossviz.analysis.evaluation.stepwise import value_from
-from lossviz.losses.kinds import PREDICTIONS
 from lossviz.losses.notes import Recorder, WorkingStep
 from lossviz.losses.numerics import Array, quietly
 from lossviz.losses.precision import rounded
@@ -88,7 +87,7 @@ def working(evaluation: Evaluation, rows: range) -> Working:
     """The steps for some rows, in the precision that the scene asks for."""
     scene, part = evaluation.scene, evaluation.problem.part(np.s_[rows.start : rows.stop])
     picked = part.loss.cell_targets(part.tables) if part.loss.picks_a_class else None
-    title = scene.kind(PREDICTIONS).plural
+    title = scene.predictions_noun
     if scene.pages.working == Precision():
         note = Recorder()
         note(title, part.inputs)
@@ -106,9 +105,7 @@ def _rounded_total(evaluation: Evaluation, shown: range) -> tuple[Array, float, 
     problem, precision = evaluation.problem, evaluation.scene.pages.working
     is_whole = problem.inputs.size <= _MOST_ROUNDED_CELLS
     rows = np.s_[:] if is_whole else np.s_[shown.start : shown.stop]
-    steps, terms = rounded_steps(
-        problem.part(rows), evaluation.scene.kind(PREDICTIONS).plural, precision
-    )
+    steps, terms = rounded_steps(problem.part(rows), evaluation.scene.predictions_noun, precision)
     sums = evaluation.row_sums.copy()
     sums[:, rows] = by_row(problem, terms)
     wide = value_from(problem, sums)

@@ -23,14 +23,16 @@ from lossviz.analysis.pictures.marks import (
     points,
     rectangle,
 )
+from lossviz.analysis.pictures.shares import row_shares
 from lossviz.analysis.pictures.subject import (
     Subject,
     rough,
     temperatures,
+    two_decimals,
     weighed,
 )
 from lossviz.losses import kinds
-from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX, tempered
+from lossviz.losses.activations import IDENTITY, LOG_SOFTMAX, SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS, TARGETS
 from lossviz.losses.numerics import Array
 from lossviz.scene.scene import Scene
@@ -41,7 +43,7 @@ _LEAST_SHARE = kinds.PROBABILITY.limits[0]
 
 
 def draw(subject: Subject, as_distributions: bool = False) -> Figure:
-    row = _Row(subject, as_distributions)
+    row = ClassRow(subject, as_distributions)
     panes = [row.bars()]
     if not row.is_ignored:
         panes.append(row.split() if row.true_class is None else row.cost())
@@ -64,7 +66,9 @@ def draw(subject: Subject, as_distributions: bool = False) -> Figure:
     )
 
 
-class _Row:
+class ClassRow:
+    """The selected row, and the panes that can be drawn of it."""
+
     def __init__(self, subject: Subject, as_distributions: bool) -> None:
         self._subject, self._scene, self._row = subject, subject.scene, subject.selected[0]
         self.block = block = subject.block(1)
@@ -76,37 +80,32 @@ class _Row:
         self._is_log = self._link is IDENTITY and (
             part.output_kind is kinds.LOG_PROBABILITY or part.activation is LOG_SOFTMAX
         )
-        if self._link is SOFTMAX:
-            self._logs = LOG_SOFTMAX.apply(tempered(outputs, temperatures(self._scene)[1], True))
-        elif part.activation.logarithm and not self._is_log:
-            self._logs = part.activation.logarithm.apply(part.divided()[0])
-        else:
-            self._logs = outputs if self._is_log else np.log(outputs)
-        self._shares, self._true = np.exp(self._logs), part.loss.cell_targets(block.tables)[0]
+        self.logs, self.true = row_shares(subject.evaluation, self._row)
+        self.shares = np.exp(self.logs)
 
         self._has_class = self._scene.kind(self._other) is kinds.CLASS
-        self.is_ignored = self._has_class and not self._true.any()
-        is_hard = self._has_class and self._true.max() == 1 and not as_distributions
-        self.true_class = int(self._true.argmax()) if is_hard else None
+        self.is_ignored = self._has_class and not self.true.any()
+        is_hard = self._has_class and self.true.max() == 1 and not as_distributions
+        self.true_class = int(self.true.argmax()) if is_hard else None
         most = subject.across(
             (3.3 if is_hard else 5) * (1 if as_distributions else grid_columns(3, 1, subject.room)),
             8,
         )
         most = max(most - (len(outputs) > most), 3)
-        self.columns = subject.leading_columns(self._shares + 2 * self._true, most)
+        self.columns = subject.leading_columns(self.shares + 2 * self.true, most)
         labels = self._scene.labels
 
         def name(column: int) -> str:
             return labels.column(column) if len(outputs) <= 3 else labels.bare(column)
 
-        self._ticks = [(slot + 0.5, name(c)) for slot, c in enumerate(self.columns)]
+        self.ticks = [(slot + 0.5, name(c)) for slot, c in enumerate(self.columns)]
 
-    def _slots(self) -> list[tuple[float, Cell]]:
+    def slots(self) -> list[tuple[float, Cell]]:
         return [(slot + 0.5, (self._row, column)) for slot, column in enumerate(self.columns)]
 
     def inputs(self) -> Pane:
         """The table's own numbers, and a teacher's beside them."""
-        scene, kind = self._scene, self._scene.kind(PREDICTIONS)
+        scene = self._scene
         keys = [key for key in scene.roles if key == PREDICTIONS or key != TARGETS]
         values = {key: scene.tables[key].values[self._row] for key in keys}
         shown = np.array([each[self.columns] for each in values.values()])
@@ -115,7 +114,7 @@ class _Row:
         span = self._subject.frames.span("inputs", np.append(shown, [-reach, reach] * is_near))
         base = 0 if span[0] <= 0 <= span[1] else span[0]
         marks: list[Mark] = [Stroke(points((0, base), (len(self.columns), base)), "muted", 0.3)]
-        for centre, cell in self._slots():
+        for centre, cell in self.slots():
             for place, key in enumerate(keys):
                 x, value = centre + 0.4 * (place - (len(keys) - 1) / 2), values[key][cell[1]]
                 handle = self.block.handle(key, cell, (x, value), 1, aside=(2 * place - 1, 0))
@@ -125,10 +124,10 @@ class _Row:
                 ]
                 if not np.isfinite(value):
                     marks.append(Tag(rough(value), (x, value)))
-        across = Scale((0, len(self.columns)), ticks=self._ticks)
-        return Pane(across, Scale(span), marks, str(kind.plural))
+        across = Scale((0, len(self.columns)), ticks=self.ticks)
+        return Pane(across, Scale(span), marks, str(scene.predictions_noun))
 
-    def _share_handle(self, key: str, cell: Cell, at: tuple[float, float], axis: int) -> Handle:
+    def share_handle(self, key: str, cell: Cell, at: tuple[float, float], axis: int) -> Handle:
         if key == PREDICTIONS:
             link, is_log = self._link, self._is_log
         else:
@@ -139,31 +138,32 @@ class _Row:
 
     def bars(self) -> Pane:
         is_paired = self.true_class is None and not self.is_ignored
-        sides: list[tuple[str, Array, float]] = [(PREDICTIONS, self._shares, -0.21 * is_paired)]
-        sides += [(self._other, self._true, 0.21)] * is_paired
-        span = self._subject.frames.span("shares", [0, 1, *self._shares[self.columns]], (0, 0.22))
-        half, ticks, marks = 0.2 if is_paired else 0.3, list(self._ticks), list[Mark]()
+        sides: list[tuple[str, Array, float]] = [(PREDICTIONS, self.shares, -0.21 * is_paired)]
+        sides += [(self._other, self.true, 0.21)] * is_paired
+        span = self._subject.frames.span("shares", [0, 1, *self.shares[self.columns]], (0, 0.22))
+        half, ticks, marks = 0.2 if is_paired else 0.3, list(self.ticks), list[Mark]()
         for key, shares, offset in sides:
             bars: list[tuple[float, float, Cell | None]] = [
-                (centre + offset, shares[cell[1]], cell) for centre, cell in self._slots()
+                (centre + offset, shares[cell[1]], cell) for centre, cell in self.slots()
             ]
             if len(shares) > len(bars):
                 bars.append((len(bars) + 0.5 + offset, np.delete(shares, self.columns).sum(), None))
             for x, share, cell in bars:
                 marks.append(Area(rectangle(x - half, 0, x + half, share), colour_of(key), 0.4))
                 if cell and (key == PREDICTIONS or not self._has_class):
-                    marks.append(self._share_handle(key, cell, (x, share), 1))
-                text = "≈0" if 0 < share < 1e-3 else rough(round(share, 2) or float(f"{share:.1g}"))
+                    marks.append(self.share_handle(key, cell, (x, share), 1))
+                text = "≈0" if 0 < share < 1e-3 else rough(two_decimals(share))
                 marks.append(Tag(text, (x, share), (0, -1), colour_of(key)))
-        if len(self._shares) > len(self.columns):
+        if len(self.shares) > len(self.columns):
             ticks.append((len(ticks) + 0.5, tr("rest")))
         legend: list[tuple[str, Colour]] = []
         if self._has_class:
             marks += self._class_marker(span[1])
-        elif self._other == TARGETS:
-            legend = [(f"● {tr('predicted')}", "prediction"), (f"○ {tr('true')}", "target")]
         else:
-            legend = [(f"● {tr('student')}", "prediction"), (f"○ {tr('teacher')}", "target")]
+            first, second = tr("student"), tr("teacher")
+            if self._other == TARGETS:
+                first, second = self._subject.named(tr("predicted"), tr("true"))
+            legend = [(f"● {first}", "prediction"), (f"○ {second}", "target")]
         up = Scale(span, ticks=[(0, "0"), (0.5, "0.5"), (1, "1")] if span[1] < 2 else None)
         across = Scale((0, len(ticks)), ticks=ticks)
         return Pane(across, up, marks, self._chain_title(), legend=legend)
@@ -194,15 +194,18 @@ class _Row:
 
         text = tr("ignored") if self.is_ignored else tr("true class")
         side = 1 if x < len(columns) / 2 + 0.1 else -1
+        band = Area(rectangle(x - 0.45, 0, x + 0.45, top), "target", 0.1 * (not self.is_ignored))
+        if self._subject.is_slide:
+            return [band, Tag(text, (x, top), (0, 1), "target", distance=0.1)]
         return [
-            Area(rectangle(x - 0.45, 0, x + 0.45, top), "target", 0.1 * (not self.is_ignored)),
+            band,
             Handle(at, move, "target", "ring", TARGETS),
             Tag(text, at, (side, 0), "target", distance=0.6),
         ]
 
     def cost(self) -> Pane:
         column, frames = self.true_class or 0, self._subject.frames
-        share, cost = self._shares[column], -self._logs[column]
+        share, cost = self.shares[column], -self.logs[column]
         across = frames.span("share", [0, 1, share], (0.03, 0.03))
         up = frames.span("cost", [0, 4, cost], (0.04, 0.1))
         xs = np.geomspace(max(math.exp(-min(up[1], 20)), 1e-9), max(across[1] / 1.03, 1), 70)
@@ -210,7 +213,7 @@ class _Row:
         actual = cost if row_losses is None else row_losses[self._row]
         marks: list[Mark] = [
             Stroke(points((share, 0), (share, cost)), "text", 0.6, "dotted"),
-            self._share_handle(PREDICTIONS, (self._row, column), (share, cost), 0),
+            self.share_handle(PREDICTIONS, (self._row, column), (share, cost), 0),
             Tag(tr("costs {value}", value=weighed(cost, actual)), (share, cost), is_bold=True),
         ]
         title = tr("−ln p of {name}", name=self._scene.labels.column(column))
@@ -218,7 +221,7 @@ class _Row:
 
     def split(self) -> Pane:
         """Cross-entropy as entropy and KL divergence, end to end."""
-        parts = split_of(self._logs, self._true)
+        parts = split_of(self.logs, self.true)
         if has_distribution(self._scene):
             parts = split(self._subject.evaluation, self._row)
         entropy, divergence = float(parts.entropy), round(float(parts.divergence), 12)

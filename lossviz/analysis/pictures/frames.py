@@ -22,6 +22,15 @@ class Frames:
             self._held[name] = choose()
         return self._held[name]
 
+    def holding(
+        self, name: str, values: Sequence[float], choose: Callable[[], Interval]
+    ) -> Interval:
+        """The last range, for as long as the values are inside it."""
+        held: Interval | None = self._held.get(name)
+        if not (held and (self.is_dragging or held[0] <= min(values) <= max(values) <= held[1])):
+            held = self._held[name] = choose()
+        return held
+
     def span(
         self, name: str, values: Sequence[float] | Array, room: Interval = (0.15, 0.15)
     ) -> Interval:

@@ -9,6 +9,7 @@ from lossviz.analysis.pictures.marks import (
     Figure,
     Mark,
     Pane,
+    Point,
     Scale,
     Stroke,
     Tag,
@@ -56,10 +57,10 @@ def bells(subject: Subject) -> Figure:
             Area(bell, "prediction"),
             Stroke(bell, "prediction"),
             Stroke(points(shoulder, (mean, shoulder[1])), "prediction", 0.5),
-            *_target(block, cell, target, height),
+            *_target(subject, block, cell, (target, height), side=-away * subject.is_slide),
             grip._replace(pull=(away * grip.pull[0], 0)),
             block.handle(PREDICTIONS, cell, (mean, peak), 0),
-            Tag(tr("mean"), (mean, peak), (0, -1), "prediction"),
+            Tag(subject.named(tr("mean"))[0], (mean, peak), (0, -1), "prediction"),
             Tag(f"σ = {rough(width)}", shoulder, (away, -1), "target", distance=0.3),
         ]
         panes.append(_pane(block, place, Scale(across), Scale(up), marks, height))
@@ -90,7 +91,7 @@ def counts(subject: Subject) -> Figure:
         marks: list[Mark] = [
             *[Area(np.vstack(bars), "prediction", 0.4)] * bool(bars),
             Stroke(points((rate, 0), at), "prediction", 0.5, "dashed"),
-            *_target(block, cell, count, height, is_whole=True),
+            *_target(subject, block, cell, (count, height), is_whole=True),
             block.handle(PREDICTIONS, cell, at, 0, to_value=to_value),
             Tag(
                 tr("rate {value}", value=rough(rate)),
@@ -110,13 +111,16 @@ def _chance(count: Array, rate: Array) -> Array:
 
 
 def _target(
-    block: ShownRows, cell: Cell, x: float, height: float, is_whole: bool = False
+    subject: Subject, block: ShownRows, cell: Cell, at: Point, side: int = 0, is_whole: bool = False
 ) -> list[Mark]:
-    text = tr("target, height {value}", value=rough(height))
+    name = subject.named("", tr("target"))[1]
+    text = tr("target, height {value}", value=rough(at[1]))
+    if subject.is_slide:
+        text = f"{name}\n{tr('height {value}', value=rough(at[1]))}"
     return [
-        Stroke(points((x, 0), (x, height)), weight=1.3),
-        block.handle(TARGETS, cell, (x, height), 0, to_value=np.round if is_whole else float),
-        Tag(text, (x, height), (0, -1), "target", is_bold=True),
+        Stroke(points((at[0], 0), at), weight=1.3),
+        block.handle(TARGETS, cell, at, 0, to_value=np.round if is_whole else float),
+        Tag(text, at, (side, -1), "target", is_bold=True),
     ]
 
 

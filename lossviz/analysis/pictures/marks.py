@@ -13,7 +13,7 @@ from lossviz.text.message import Message
 from lossviz.text.ticks import Ticks
 
 Point = tuple[float, float]
-Colour = Literal["prediction", "target", "error", "advice", "text", "muted", "disabled"]
+Colour = Literal["prediction", "target", "gradient", "error", "advice", "text", "muted", "disabled"]
 Style = Literal["solid", "dashed", "dotted"]
 Shape = Literal["dot", "ring", "cross", "grip", "switch"]
 # The scene with a handle at a position, from the scene at the start of the drag.

@@ -44,10 +44,10 @@ def draw(subject: Subject) -> Figure:
 
     marks: list[Mark] = []
     reach, starts = 0.0, np.arange(len(outputs) + 1.0)
-    if not evaluation.loss.costs_an_area:
-        marks, reach = _profiles(block, span)
-    else:
+    if evaluation.loss.costs_an_area:
         starts = subject.frames.kept("slots", lambda: _slots(subject, gaps, span))
+    elif not subject.is_slide:
+        marks, reach = _profiles(block, span)
     for slot, cell in enumerate(block):
         x, p, y = starts[slot] + _STEM, outputs[slot], targets[slot]
         gap, cost = rough(abs(p - y)), weighed(plain[slot], actual[slot])
@@ -56,6 +56,9 @@ def draw(subject: Subject) -> Figure:
             square = cost = "≈ 0"  # where a descent ends
         if evaluation.loss.costs_an_area:
             marks.append(Square(x, (p, y), square))
+        elif subject.is_slide:
+            text = tr("costs {value}", value=cost)
+            marks.append(Tag(text, (x, (p + y) / 2), (1, 0), is_bold=True, distance=0.6))
         else:
             end = x + reach * actual[slot], p
             marks.append(Stroke(points((x, p), end), "muted", 2.2))
@@ -78,7 +81,9 @@ def draw(subject: Subject) -> Figure:
         low = span[0] + 0.1 * (span[1] - span[0])
         marks.append(Square(x, (low, low + side), tr("side {value}", value=rough(side))))
         ticks.append((x + 0.2, tr("the average square")))
-    pane = Pane(Scale((0, starts[-1]), ticks=ticks), Scale(span), marks)
+    pane = Pane(
+        Scale((0, starts[-1]), ticks=ticks), Scale(span, subject.named("", "", "")[2]), marks
+    )
     remark = Message("The grey is as wide as the cost there.") if reach else None
     return Figure([pane], block.rows, len(block.columns), remark)
 
@@ -98,10 +103,10 @@ def _slots(subject: Subject, sides: Array, span: Interval) -> Array:
 
 def _names(subject: Subject, x: float, p: float, y: float) -> list[Mark]:
     """For the selected cell, on the outer sides of its gap."""
-    up = 1 if p >= y else -1
+    up, names = 1 if p >= y else -1, subject.named(tr("prediction"), tr("target"))
     marks: list[Mark] = [
-        Tag(tr("prediction"), (x, p), (0, -up), "prediction", distance=0.7),
-        Tag(tr("target"), (x, y), (0, up), "target", distance=0.7),
+        Tag(names[0], (x, p), (0, -up), "prediction", distance=0.7),
+        Tag(names[1], (x, y), (0, up), "target", distance=0.7),
     ]
     if (threshold := subject.option) is not None:
         at = x + 0.6, y + up * threshold

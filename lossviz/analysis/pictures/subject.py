@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -33,6 +33,24 @@ class Subject:
     # The width and height that the picture has, in ems.
     room: Point
     frames: Frames
+    # A story's words for the tables.
+    names: Sequence[str] = ()
+    # A slide leaves out all but the point, and may ask for the results before it shows them.
+    is_slide: bool = False
+    is_hidden: bool = False
+
+    def named(self, *usual: str) -> list[str]:
+        """The story's words where it has any."""
+        return [*self.names[: len(usual)], *usual[len(self.names) :]]
+
+    def result(self, value: float) -> str:
+        return "?" if self.is_hidden else rough(value)
+
+    def within(self, room: Point) -> "Subject":
+        return replace(self, room=room)
+
+    def at_row(self, row: int) -> "Subject":
+        return replace(self, selected=(row, self.selected[1]))
 
     @property
     def scene(self) -> Scene:
@@ -217,6 +235,11 @@ def unweighted(loss: Arithmetic) -> Arithmetic:
 def tidy(value: float) -> float:
     """Without the digits that arithmetic on a mouse's position adds."""
     return float(f"{value:.3g}")
+
+
+def two_decimals(value: float) -> float:
+    """Or one digit, where that would be 0."""
+    return round(value, 2) or float(f"{value:.1g}")
 
 
 def rough(value: float) -> str:

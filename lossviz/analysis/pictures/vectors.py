@@ -105,7 +105,7 @@ def _triplet(subject: Subject, block: ShownRows, row: int) -> Pane:
         text, middle = tr("short by {value}", value=rough(shortfall)), (negative + edge) / 2
         marks += [Stroke(np.array([negative, edge]), weight=1.3)]
         marks += [Tag(text, tuple(middle), _outward(edge - centre, 1), is_bold=True, distance=0.3)]
-    names = tr("anchor"), tr("positive"), tr("negative")
+    names = subject.named(tr("anchor"), tr("positive"), tr("negative"))
     looks: list[tuple[Colour, Shape]] = [
         ("prediction", "dot"),
         ("target", "ring"),
@@ -160,9 +160,10 @@ def _angle(subject: Subject, block: ShownRows, row: int) -> Pane:
         # Behind the origin, where neither vector can be.
         side = tuple(wedge[13] / np.abs(wedge[13]).max() * (-1, 1))
         marks += [Area(wedge, "text", 0.2), Tag(text, (0, 0), side, is_bold=True, distance=0.2)]
+    words = subject.named(tr("first"), tr("second"))
     looks: list[tuple[str, Colour, Shape]] = [
-        (tr("first"), "prediction", "dot"),
-        (tr("second"), "target", "ring"),
+        (words[0], "prediction", "dot"),
+        (words[1], "target", "ring"),
     ]
     for index, (name, colour, shape) in enumerate(looks):
         tip = plane.points[index]

@@ -38,7 +38,7 @@ def draw(subject: Subject) -> Figure:
     backdrop: list[Mark] = []
     plainer = subject.evaluation.loss.plainer
     if plainer and issubclass(plainer, Arithmetic):
-        for label in (1.0, 0.0):
+        for label in (each for each in (1.0, 0.0) if each in labels or not subject.is_slide):
             backdrop += _curve(plainer(), label, tr("BCE"), "disabled", 0.5 * up[1])
     names = {1.0: tr("label 1"), 0.0: tr("label 0")}
     if not plainer:
@@ -46,7 +46,14 @@ def draw(subject: Subject) -> Figure:
     marks: list[Mark] = []
     for label in dict.fromkeys([1.0, 0.0, *labels.tolist()]):
         name = names.get(label) or tr("label {value}", value=rough(label))
-        curve = _curve(plain_loss, label, name, "text", (0.3 if plainer else 0.8) * up[1])
+        # A slide points at the curves that its cells are on.
+        is_idle = subject.is_slide and label not in labels
+        if is_idle and plainer:
+            continue
+        colour: Colour = "disabled" if is_idle else "text"
+        curve = _curve(plain_loss, label, name, colour, (0.3 if plainer else 0.8) * up[1])
+        if subject.is_slide and (plainer or label not in names):
+            curve = [each._replace(style="solid") for each in curve if isinstance(each, Stroke)]
         (backdrop if label in names else marks).extend(curve)
 
     for place, cell in enumerate(block):
@@ -57,12 +64,18 @@ def draw(subject: Subject) -> Figure:
             marks.append(Tag(cost, at, side))
             continue
         name, ring = str(subject.scene.labels.cell(cell)), (labels[place], 0.0)
+        if subject.is_slide and len(block.columns) > 1 == subject.scene.predictions.shape[0]:
+            name = subject.scene.labels.column(cell[1])
         text = tr("{name} costs {value}", name=name, value=cost)
+        own = (
+            tr("label {value}", value=rough(labels[place])) if subject.is_slide else tr("its label")
+        )
+        is_close = subject.is_slide and abs(at[0] - labels[place]) < 0.25
         marks[:0] = [
             Stroke(points(at, (at[0], 0), ring), "target", 0.6, "dotted"),
             block.handle(TARGETS, cell, ring, 0, to_value=_snapped),
             Tag(text, at, side, is_bold=True),
-            Tag(tr("its label"), ring, (0, -1), "target"),
+            Tag(own, ring, (0, -1), "target", distance=0.5 + 1.2 * is_close),
         ]
     across = Scale((-0.06, 1.06), tr("probability p that the label is 1"))
     pane = Pane(across, Scale(up, tr("cost")), marks, backdrop=backdrop)

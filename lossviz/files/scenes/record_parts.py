@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
@@ -52,6 +52,11 @@ def options_from(records: OptionRecords, fetch: Fetch) -> dict[str, object]:
         elif isinstance(record, NumberRecord):
             options[key] = float(record.value)
     return options
+
+
+def converted(fields: dict[str, Any], **changed: object) -> dict[str, Any]:
+    """The fields of a value for its record, or the other way, with those that differ."""
+    return fields | changed
 
 
 def require(holds: bool, name: str) -> None:

@@ -1,4 +1,4 @@
-"""A scene or a lesson as the records that are saved."""
+"""A scene as the records that are saved."""
 
 from itertools import pairwise
 from typing import Annotated, Literal, cast
@@ -23,7 +23,6 @@ from lossviz.losses.activations import activation_named
 from lossviz.losses.catalogue import can_compare, loss_named
 from lossviz.losses.precision import FLOAT64
 from lossviz.scene.layout import Layout
-from lossviz.scene.lesson import Change, Lesson, Step
 from lossviz.scene.pages import LossChart, Model, Models, PageSetups, Precision
 from lossviz.scene.scene import Scene
 from lossviz.scene.table import MAX_CELLS
@@ -84,60 +83,6 @@ class SceneRecord(Record):
     training: TrainingRecord | None = None
     chart: ChartRecord | None = None
     models: ModelsRecord | None = None
-
-
-class ChangeRecord(Record):
-    loss: str
-    activation: str | None = None
-    options: OptionRecords = field(default_factory=dict)
-
-
-class StepRecord(Record):
-    caption: str
-    panels: Annotated[tuple[str, ...], Meta(min_length=1)]
-    scene: SceneRecord | None = None
-    change: ChangeRecord | None = None
-    cell: tuple[Index, Index] | None = None
-    highlight: str = ""
-    hidden: bool = False
-
-
-class LessonRecord(Record):
-    title: str
-    steps: Annotated[list[StepRecord], Meta(min_length=1)]
-
-
-def lesson_record(lesson: Lesson, store: Store) -> LessonRecord:
-    steps = []
-    for step in lesson.steps:
-        scene = to_record(step.scene, store) if step.scene else None
-        change = None
-        if step.change:
-            options = option_records(step.change.options, store)
-            change = ChangeRecord(step.change.loss, step.change.activation, options)
-        steps.append(
-            StepRecord(
-                step.caption, step.panels, scene, change, step.cell, step.highlight, step.hidden
-            )
-        )
-    return LessonRecord(lesson.title, steps)
-
-
-def lesson_from(record: LessonRecord, fetch: Fetch) -> Lesson:
-    if record.steps[0].scene is None:
-        raise InputError(Message("its first step has no scene."))
-    steps = []
-    for step in record.steps:
-        change = None
-        if own := step.change:
-            loss_named(own.loss)
-            activation_named(own.activation)
-            change = Change(own.loss, own.activation, options_from(own.options, fetch))
-        scene = from_record(step.scene, fetch) if step.scene else None
-        steps.append(
-            Step(step.caption, step.panels, scene, change, step.cell, step.highlight, step.hidden)
-        )
-    return Lesson(record.title, tuple(steps))
 
 
 def to_record(scene: Scene, store: Store) -> SceneRecord:

@@ -10,10 +10,11 @@ from msgspec import Meta, Raw, Struct, field
 
 from lossviz.files.disk import reading_from, stop_if_cancelled, writing_to
 from lossviz.files.scenes import records
+from lossviz.files.scenes.lesson_record import LessonRecord, lesson_from, lesson_record
 from lossviz.files.scenes.migrations import with_first_neuron
 from lossviz.files.scenes.packed_table import Texts, packed, unpacked
 from lossviz.files.scenes.record_parts import Record
-from lossviz.files.scenes.records import LessonRecord, SceneRecord
+from lossviz.files.scenes.records import SceneRecord
 from lossviz.files.tables.refusals import ragged
 from lossviz.losses.numerics import row_blocks
 from lossviz.scene.lesson import Lesson, check_length
@@ -23,7 +24,7 @@ from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 
 # `docs/files.md` says what each version added.
-VERSION = 4
+VERSION = 5
 _MOST_BYTES = 4_000_000_000
 _CHUNK_CELLS, _MOST_CELLS_AS_TEXT = 100_000, 1_000_000
 
@@ -69,7 +70,7 @@ def encoded(content: Scene | Lesson) -> Iterator[bytes]:
     if isinstance(content, Scene):
         record = _File("lossviz", VERSION, scene=records.to_record(content, _store))
     else:
-        record = _File("lossviz", VERSION, lesson=records.lesson_record(content, _store))
+        record = _File("lossviz", VERSION, lesson=lesson_record(content, _store))
     yield from _lines(record, b"\n")
     yield b"\n"
 
@@ -86,7 +87,7 @@ def decoded(data: bytes) -> Scene | Lesson:
         )
     record = msgspec.json.decode(data, type=_File)
     if record.lesson:
-        lesson = records.lesson_from(record.lesson, _fetch)
+        lesson = lesson_from(record.lesson, _fetch)
         return with_first_neuron(lesson) if version < 3 else lesson
     if record.scene is None:
         raise InputError(Message("it holds neither a scene nor a lesson."))
@@ -154,7 +155,7 @@ def _lines(value: Any, indent: bytes) -> Iterator[bytes]:
         own = {
             f.name: getattr(value, f.name)
             for f in msgspec.structs.fields(value)
-            if f.required or getattr(value, f.name)
+            if getattr(value, f.name) not in (f.default, {}) or f.required
         }
         value = ({config.tag_field: config.tag} if config.tag else {}) | own
     if isinstance(value, Raw):

@@ -1,6 +1,6 @@
 """The Train page's set-up as it is saved."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Raw, field
 from msgspec.structs import asdict
@@ -16,6 +16,7 @@ from lossviz.files.scenes.record_parts import (
     OptionRecords,
     Record,
     Store,
+    converted,
     option_records,
     options_from,
     require,
@@ -66,12 +67,12 @@ class TrainingRecord(Record):
 
 def training_record(training: Training, store: Store) -> TrainingRecord:
     runs = [
-        RunRecord(**_fields(vars(run), options=option_records(run.options, store)))
+        RunRecord(**converted(vars(run), options=option_records(run.options, store)))
         for run in training.runs
     ]
     recipe = training.recipe and RecipeRecord(**vars(training.recipe))
     points = store(training.points)
-    return TrainingRecord(**_fields(vars(training), points=points, runs=runs, recipe=recipe))
+    return TrainingRecord(**converted(vars(training), points=points, runs=runs, recipe=recipe))
 
 
 def training_from(record: TrainingRecord, fetch: Fetch) -> Training:
@@ -83,12 +84,9 @@ def training_from(record: TrainingRecord, fetch: Fetch) -> Training:
     if record.recipe:
         require(record.recipe.shape in SHAPES, record.recipe.shape)
     runs = tuple(
-        Run(**_fields(asdict(run), options=options_from(run.options, fetch))) for run in record.runs
+        Run(**converted(asdict(run), options=options_from(run.options, fetch)))
+        for run in record.runs
     )
     recipe = record.recipe and Recipe(**asdict(record.recipe))
     points = fetch(record.points)
-    return Training(**_fields(asdict(record), points=points, runs=runs, recipe=recipe))
-
-
-def _fields(same: dict[str, Any], **converted: object) -> dict[str, Any]:
-    return same | converted
+    return Training(**converted(asdict(record), points=points, runs=runs, recipe=recipe))

@@ -1,12 +1,13 @@
 """Several losses on shared axes, value above and gradient below, with a probe."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from lossviz.analysis.compare.chart import AXES, ChartLine, line_subject, losses_along
 from lossviz.analysis.landscape.framing import curve_span
@@ -47,8 +48,10 @@ class ChartCard(Panel):
 
     padding = 0.7, 0.45, 0.4
 
-    def __init__(self, state: ViewState, theme: Theme) -> None:
+    def __init__(self, state: ViewState, theme: Theme, plots: Sequence[int] = (0, 1)) -> None:
+        """Of the `plots`, 0 has the values and 1 the gradients."""
         super().__init__(state, theme, "card", title=tr("Losses"))
+        self.shown_plots = plots
         self._axis = Segments("chart_axis", tr("What the losses are plotted against."))
         self._axis.chosen.connect(self._choose_axis)
         self._note = Line(name="chart_status")
@@ -64,10 +67,15 @@ class ChartCard(Panel):
             plot.released.connect(document.end_gesture)
         heading = row(self._axis, (self._note, 1))
         self.setLayout(column(heading, *((plot, 1) for plot in self._plots)))
+        for place, plot in enumerate(self._plots):
+            plot.setVisible(place in plots)
         self._lines: dict[str, ChartLine] = {}
         self._problem: InputError | None = None
         self._drawn = LastSeen[tuple[str, tuple[str, ...], dict[str, object]]]()
         self._is_framed = False
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._axis, self._note
 
     def restyle(self) -> None:
         self._drawn.forget()
@@ -103,14 +111,20 @@ class ChartCard(Panel):
                 self._lines[name] = line
             except InputError as error:
                 self._problem = error
-        titles = [("", tr("loss")), (str(axis.meaning), tr("gradient"))]
+        across = str(axis.meaning)
+        titles = [(across * (1 not in self.shown_plots), tr("loss")), (across, tr("gradient"))]
+        names = self.state.named([short_title(line.title) for line in self._lines.values()])
         for plot, heights, title in zip(self._plots, self._heights(), titles, strict=True):
             plot.set_titles(*title)
             plot.show_lines(
                 [
-                    Series(np.stack([line.curves.xs, own], axis=1), colour, short_title(line.title))
-                    for line, own, colour in zip(
-                        self._lines.values(), heights, self.theme.palette.series, strict=False
+                    Series(np.stack([line.curves.xs, own], axis=1), colour, name)
+                    for line, name, own, colour in zip(
+                        self._lines.values(),
+                        names,
+                        heights,
+                        self.theme.palette.series,
+                        strict=False,
                     )
                 ]
             )

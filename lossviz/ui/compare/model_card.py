@@ -1,6 +1,9 @@
 """One of two models: its loss, its table of predictions, and how it does on each row."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.compare.models import EvaluatedModel, edit_side
 from lossviz.analysis.evaluation.verdicts import Tally, tally
@@ -56,10 +59,13 @@ class ModelCard(Panel):
         )
         self.setLayout(layout)
 
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._selectors, self._status
+
     def restyle(self) -> None:
         for widget in (self._selectors, self._status):
             widget.setHidden(self.theme.presenting)
-        self._name.setVisible(self.theme.presenting)
+        self._name.setVisible(self.theme.presenting or self.is_plain)
         # Or the bars, which fill the spare room, would keep the window from shrinking.
         self.setMinimumHeight(self._height_without_bars(3))
 

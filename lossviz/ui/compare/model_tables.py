@@ -153,7 +153,7 @@ class _Predictions(_PairedSection):
         title = f"{letter}: {name}" if name else tr("Model {letter}", letter=letter)
         if self.theme.presenting or (self.model.evaluation and self.model.row_losses is None):
             return title, ""
-        kind = self.model.scene.kind(PREDICTIONS).plural
+        kind = self.model.scene.predictions_noun
         return title, tr("{kind}, and each row’s loss", kind=kind)
 
     def show_cells(self) -> None:

@@ -1,8 +1,9 @@
 """Two tables of predictions against one of targets."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lossviz.analysis.compare.models import EvaluatedModel, side_scene, with_rows
 from lossviz.files.built_in.presets import model_presets, models_of
@@ -54,6 +55,14 @@ class ModelsPanel(Panel):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._sides.addWidget(card, 1)
         self.setLayout(column(self._shared, (self._sides, 1)))
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return [self._shared]
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        for card in self._cards:
+            card.make_plain()
 
     def restyle(self) -> None:
         self._shared.pad(0.7, 0.3, 0.8)

@@ -1,5 +1,9 @@
 """What the Diagnose page's cards share."""
 
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
@@ -16,6 +20,9 @@ class DiagnosisCard(Panel):
         self.title, self.hint = Line("title", f"{name}_title"), Line("caption", f"{name}_hint")
         self.title.say(title, tone="")
         state.diagnosis.changed.connect(self.mark_stale)
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return [self.hint]
 
     def restyle(self) -> None:
         self.hint.setFixedHeight(self.theme.px(1.4))

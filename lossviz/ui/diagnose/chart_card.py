@@ -74,7 +74,7 @@ class ChartPlot(PicturePane):
 class DiagnosisChart(DiagnosisCard):
     def __init__(self, state: ViewState, theme: Theme, name: str) -> None:
         super().__init__(state, theme, str(CHART_TITLES[name]), name)
-        self._name = name
+        self.name = name
         self._plot = ChartPlot(name, theme)
         self._plot.picked.connect(self._pick)
         self.setLayout(column(self.title, self.hint, (self._plot, 1)))
@@ -87,18 +87,18 @@ class DiagnosisChart(DiagnosisCard):
 
     def refresh(self) -> None:
         found, chosen = self.state.diagnosis.current(), self.state.diagnosis.filter
-        best = found.tempering if found and self._name == "calibration" else None
+        best = found.tempering if found and self.name == "calibration" else None
         if self._made_from.changes_to((found.evaluation if found else None, best)):
-            make = found and charts_of(found.evaluation, found.readout, best).get(self._name)
+            make = found and charts_of(found.evaluation, found.readout, best).get(self.name)
             self._chart = make() if make else None
         chart = self._chart
-        self.title.say(chart.title if chart else CHART_TITLES[self._name], tone="")
+        self.title.say(chart.title if chart else CHART_TITLES[self.name], tone="")
         lack = tr("The chart returns when the input is fixed.") if self.document.error else ""
         self.hint.say(
             chart.hint if chart else tr("This loss has no such chart.") if found else lack
         )
         lit: list[Mark] = []
-        if chosen and chosen[0] == self._name:
+        if chosen and chosen[0] == self.name:
             (left, right), (low, high) = chosen[1].box
             corners = rectangle(left, low, right, high)
             lit = [Area(corners, "prediction", 0.2), Stroke(corners, "prediction", 0.6)]
@@ -108,5 +108,5 @@ class DiagnosisChart(DiagnosisCard):
     def _pick(self, box: Region) -> None:
         """Picking the same again lists every row."""
         picked, old = self._chart and self._chart.pick(box), self.state.diagnosis.filter
-        is_new = picked and not (old and (old[0], old[1].box) == (self._name, picked.box))
-        self.state.diagnosis.set_filter((self._name, picked) if picked and is_new else None)
+        is_new = picked and not (old and (old[0], old[1].box) == (self.name, picked.box))
+        self.state.diagnosis.set_filter((self.name, picked) if picked and is_new else None)

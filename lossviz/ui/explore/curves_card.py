@@ -1,6 +1,9 @@
 """The loss and its gradient along the selected cell."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.curves import CellSlice, Curves
@@ -40,6 +43,9 @@ class CurvesCard(PlotCard):
         self._span = (0.0, 1.0)
         self._needs_heights = True
         self._pinned = ""
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return *super().trimmings(), self._pin
 
     def refresh(self) -> None:
         evaluation, cell, key = (

@@ -1,10 +1,11 @@
 """The loss over two cells, or over prediction and target where there is only one cell."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.framing import cell_spans, target_span
@@ -59,6 +60,14 @@ class LandscapeCard(PlotCard):
         self.subheading.addWidget(self._descent)
         self.stack.addWidget(self._descent.sliders)
 
+    def trimmings(self) -> Sequence[QWidget]:
+        return *super().trimmings(), self._options, self._views
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self.plot.hint = ""
+        self.subheading.insertStretch(0, 1)
+
     def restyle(self) -> None:
         super().restyle()
         self.subheading.setContentsMargins(0, self.theme.px(0.15), 0, 0)
@@ -97,11 +106,11 @@ class LandscapeCard(PlotCard):
         is_narrow = self.width() < self.theme.px(34)
         self._descent.stack_sliders(is_narrow)
         wanted = self.subheading if is_narrow else self.heading
-        if wanted.indexOf(self._options) < 0:
+        if wanted.indexOf(self._options) < 0 and not self.is_plain:
             wanted.insertWidget(1, self._options)
 
     def _list_options(self, menu: QMenu) -> None:
-        add_check(menu, tr("Logarithmic colours"), self.plot.wants_log, self._recolour)
+        add_check(menu, tr("Logarithmic colours"), self.plot.wants_log, self.recolour)
         menu.addAction(tr("Fit the axes to the numbers"), self.state.refit)
         menu.addSeparator()
         self._descent.add_options(menu)
@@ -142,7 +151,7 @@ class LandscapeCard(PlotCard):
             titles.append(str(scene.kind(scene.second_key).noun))
         return titles
 
-    def _recolour(self, wants_log: bool) -> None:
+    def recolour(self, wants_log: bool) -> None:
         self.plot.set_log(wants_log)
         self._triangle.set_log(wants_log)
         self.refresh()

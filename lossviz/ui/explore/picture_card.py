@@ -1,11 +1,12 @@
 """The picture of what the loss is about, with everything in it to drag."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from lossviz.analysis.evaluation.column_order import is_wide
 from lossviz.analysis.evaluation.evaluation import Evaluation
@@ -36,7 +37,7 @@ class PictureCard(Panel):
 
     def __init__(self, state: ViewState, theme: Theme, as_distributions: bool = False) -> None:
         super().__init__(state, theme, "card", title=tr("Picture"))
-        self._as_distributions = as_distributions
+        self.as_distributions = as_distributions
         self._title = Line("title")
         self._key, self._note = Line("caption"), Line("caption", "picture_note")
         self._shown = label(tone="muted", name="picture_rows")
@@ -55,10 +56,17 @@ class PictureCard(Panel):
         self.figure: Figure | None = None
         self._frames = Frames()
         self._framed_for = LastSeen[tuple[str, str | None, tuple[int, int], int, QSize]]()
-        self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str]]()
+        self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str, bool, tuple[str, ...]]]()
         self._move: Mover | None = None
         self._is_held = self._has_pixels = False
         self._drawn_loss = ""
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._title, self._note, self._key
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self._heading.insertStretch(0, 1)
 
     def restyle(self) -> None:
         self._heading.setSpacing(self.theme.px(0.4))
@@ -74,7 +82,7 @@ class PictureCard(Panel):
     @quietly
     def refresh(self) -> None:
         state, scene, evaluation = self.state, self.document.scene, self.document.evaluation
-        self._has_pixels = not self._as_distributions and bool(images_of(scene))
+        self._has_pixels = self._shows_pixels(scene)
         room = self._room_beside_pixels(self._has_pixels)
         title = tr("What does the loss penalise?")
         self._title.say(tr("At the selected pixel") if self._has_pixels else title, tone="")
@@ -85,7 +93,7 @@ class PictureCard(Panel):
             self._drawn_from.forget()
         has_let_go = self._frames.is_dragging and not self.document.is_dragging
         self._frames.is_dragging = self.document.is_dragging or self._is_held
-        source = evaluation, state.selected, state.selected_key
+        source = evaluation, state.selected, state.selected_key, state.is_hidden, state.names
         if not self._drawn_from.changes_to(source) and not has_let_go:
             return
         if evaluation is None:
@@ -100,9 +108,9 @@ class PictureCard(Panel):
                 pane.veil()
             return
 
-        subject = Subject(evaluation, state.selected, room, self._frames)
+        subject = Subject(evaluation, state.selected, room, self._frames, state.names)
         self._drawn_loss = scene.loss
-        self.figure = figure = figure_of(subject, self._as_distributions)
+        self.figure = figure = self._figure_of(subject)
         self._note.say(figure.note or evaluation.loss.picture_note)
         self._key.say(
             figure.hint or tr("Drag along an orange arrow to lower the loss."), "gradient"
@@ -114,6 +122,12 @@ class PictureCard(Panel):
         steep = self._frames.steep(max([usual, *_finite_pulls(figure)]))
         for pane, shown in zip(self.panes, figure.panes, strict=False):
             pane.show_pane(shown, state.selected_key, state.selected, steep)
+
+    def _figure_of(self, subject: Subject) -> Figure:
+        return figure_of(subject, self.as_distributions)
+
+    def _shows_pixels(self, scene: Scene) -> bool:
+        return not self.as_distributions and bool(images_of(scene))
 
     def _room_beside_pixels(self, has_pixels: bool) -> tuple[float, float]:
         """Images get the larger part of the card. In ems, what is left for the panes."""
@@ -130,7 +144,7 @@ class PictureCard(Panel):
             self._parts.setStretch(0, 4 if is_across else 6)
             if has_pixels:
                 width, height = (width / 2, height) if is_across else (width, 0.4 * height)
-        return width, height - 5
+        return width, height - (2 if self.is_plain else 5)
 
     def _arrange(self, count: int, across: int) -> None:
         """The last pane takes the rest of its row."""
@@ -173,6 +187,7 @@ class PictureCard(Panel):
         if figure.columns < columns:
             remark = tr("{count} of {columns:,} columns", count=figure.columns, columns=columns)
         self._remark.setText(str(remark))
+        self._remark.setVisible(bool(remark) or not self.is_plain)
 
     def _turn(self, way: int) -> None:
         if self.figure:

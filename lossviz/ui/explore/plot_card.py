@@ -44,6 +44,9 @@ class PlotCard(Panel):
             plot.released.connect(self.document.end_gesture)
         self.setLayout(self.stack)
 
+    def trimmings(self) -> Sequence[QWidget]:
+        return self.title, self.note
+
     def restyle(self) -> None:
         self.heading.setSpacing(self.theme.px(0.3))
         self.title.is_optional = self.note.is_optional = self.theme.presenting

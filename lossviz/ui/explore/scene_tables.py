@@ -47,6 +47,8 @@ class SceneSection(LinkedSection[TableView]):
         scene = self.document.scene
         role = scene.roles[self._key]
         kind = "" if role.width is Width.EITHER else str(scene.kind(self._key).plural)
+        if self._key == PREDICTIONS:
+            kind = str(scene.predictions_noun)
         if self._key == PREDICTIONS and is_wide(scene):
             kind = tr("{kind}; the row’s target and likeliest first", kind=kind)
         return str(role.title), kind

@@ -1,5 +1,7 @@
 """The bar across the top: what is computed, its formula and its value."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -66,7 +68,7 @@ class ValueBar(Panel):
     """What is computed and its value, with nothing to choose."""
 
     needs_curtain = False
-    padding = 0.8, 0.3, 0.8
+    padding = 0.8, 0.3, 0
     refreshes_on_resize = True
 
     def __init__(self, state: ViewState, theme: Theme) -> None:
@@ -74,17 +76,28 @@ class ValueBar(Panel):
         self._name = label(look="title")
         self._formula, self._value = FormulaView(state, theme), LossValue(state, theme)
         self._guessing = GuessingNote(state, theme)
-        self.setLayout(row(self._name, (self._formula, 1), self._value, self._guessing))
+        self._line = row(self._name, (self._formula, 1), self._value, self._guessing)
+        self._lines = column(self._line)
+        self.setLayout(self._lines)
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return [self._guessing]
+
+    def restyle(self) -> None:
+        self._line.setSpacing(self.theme.px(0.8))
 
     def refresh(self) -> None:
         scene = self.document.scene
         self._value.show_value(self.document.evaluation)
         self._name.setText(scene.activation_function.before(short_title(scene.loss_type.title)))
         self._name.setToolTip(explained(self._name.text(), with_text=False))
-        # A formula too small for the back row is left out.
+        # A formula that would be too small for the back row gets a line of its own.
         self._formula.catch_up()
         room = self.width() - self._name.sizeHint().width() - self.theme.px(20)
         spare = room - 0.75 * self._formula.usual_size().width()
-        self._formula.is_blank = spare < 0
         self._guessing.show_scene(scene, self.document.evaluation, room if spare < 0 else spare)
-        self._formula.update()
+        now, wanted = (self._line, self._lines) if spare < 0 else (self._lines, self._line)
+        if now.indexOf(self._formula) >= 0:
+            now.removeWidget(self._formula)
+            wanted.insertWidget(1, self._formula, 1)
+            self._line.setStretch(0, spare < 0)

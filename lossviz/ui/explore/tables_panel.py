@@ -34,6 +34,7 @@ class TablesPanel(Panel):
         self, state: ViewState, theme: Theme, extras: Collection[str] = ("gradient", "options")
     ) -> None:
         super().__init__(state, theme, "card", title=tr("Tables"))
+        self.extras = extras
         self._tables: dict[str, SceneSection] = {}
         self._gradient = [GradientSection(state, theme)] if "gradient" in extras else []
         self._options = OptionsForm(state, theme) if "options" in extras else None

@@ -80,6 +80,11 @@ class Draft(QObject):
         self._playback.set_draft(without_step(self._committed(), step_id))
         self.keep_soon()
 
+    def restart_step(self, lesson: Lesson) -> None:
+        """With another version of the step that is showing."""
+        self._playback.set_draft(lesson, self._playback.place)
+        self.keep_soon()
+
     def reword(self, lesson: Lesson) -> None:
         self._playback.reword_draft(lesson)
         self.keep_soon()

@@ -1,68 +1,77 @@
-"""The Lessons page: a list to jump from, the step's panels and its caption."""
+"""The Lessons page: the contents, or one step as a slide."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
-from lossviz.analysis.training.race import RunResult
-from lossviz.files.built_in.presets import models_of, training_of
-from lossviz.lessons.captions import Facts, filled
+from lossviz.lessons.playback import OpenLesson
+from lossviz.scene.blending import can_blend
+from lossviz.scene.lesson import Step
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
 from lossviz.ui.dialogs.simple import ask
-from lossviz.ui.lessons.caption import Caption
+from lossviz.ui.lessons.capture import captured, look_as
+from lossviz.ui.lessons.contents import Contents, numbered_title
 from lossviz.ui.lessons.draft import Draft
-from lossviz.ui.lessons.panel_host import HostedPage, PanelHost
+from lossviz.ui.lessons.panel_host import HostedPage
 from lossviz.ui.lessons.player import Player
+from lossviz.ui.lessons.slide import Slide
+from lossviz.ui.lessons.step_dots import StepDots
 from lossviz.ui.lessons.step_editor import StepEditor
-from lossviz.ui.state.panel import Card
+from lossviz.ui.lessons.transitions import Fade, Glide
+from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, Selector, button, column, label, row
+from lossviz.ui.widgets.controls import Line, button, column, row
 
 
 class LessonsPage(HostedPage):
     """Its `state` is the step's own, and never the user's."""
 
+    padding = 0, 0, 0
+    full_page_wanted = Signal()
+
     def __init__(self, player: Player, draft: Draft, theme: Theme) -> None:
         playback = player.playback
         super().__init__(playback.state, theme)
-        self._playback, self._draft = playback, draft
-        self._list = Selector("lesson_list", tr("Jump to a lesson."), tr("Lessons"))
-        self._list.chosen.connect(lambda place: playback.go_to(playback.lessons[place]))
-        self._count = label(tone="muted", name="lesson_step")
-        self._notice = Line()
-        self._copy = button(
-            tr("Edit a copy"),
-            tr("Make this your own lesson, to change as you like."),
-            self._edit_copy,
+        self._player, self._playback, self._draft = player, playback, draft
+        self._home = button(
+            tr("‹ Contents"),
+            tr("List the lessons."),
+            playback.show_contents,
             "link",
-            "copy_lesson",
+            "contents_link",
         )
-        self._back = button(
-            tr("Back"),
-            tr("The step before (Page Up)."),
-            partial(playback.advance, -1),
-            name="lesson_back",
+        self._title, self._notice = Line(name="lesson_name"), Line(name="lesson_notice")
+        self._dots = StepDots(theme)
+        self._dots.chosen.connect(lambda place: playback.go_to(playback.current, place))
+        tip = tr("Try anything on this step’s numbers, and then come back (F9).")
+        self._open = button(
+            tr("Open as a page"), tip, lambda: self.full_page_wanted.emit(), "link", "open_page"
         )
-        self._next = button(
-            tr("Next"),
-            tr("The next step (Page Down)."),
-            partial(playback.advance, 1),
-            "primary",
-            "lesson_next",
-        )
-        self._caption, self._editor = Caption(theme), StepEditor(playback, draft)
-        heading = row(
-            self._list, self._count, (self._notice, 1), self._copy, self._back, self._next
-        )
-        self._card = Card(playback.state, theme)
-        self._card.setLayout(column(heading, self._caption, self._editor))
-        self._layout = column(self._card)
-        self.setLayout(self._layout)
-        self._titles = LastSeen[list[str]]()
-        player.moved.connect(self._show_step)
-        self._show_step()
+        tip = tr("Make this your own lesson, to change as you like.")
+        self._copy = button(tr("Edit a copy"), tip, self._edit_copy, "link", "copy_lesson")
+        tip = tr("The step before (Page Up).")
+        self._back = button(tr("Back"), tip, partial(self.turn, -1), name="lesson_back")
+        tip = tr("The next step (Page Down).")
+        self._next = button(tr("Next"), tip, partial(self.turn, 1), "primary", "lesson_next")
+        tools = self._open, self._copy, self._dots, self._back, self._next
+        self._heading = row(self._home, (self._title, 1), (self._notice, 2), *tools)
+        self.slide, self._editor = Slide(playback.state, theme), StepEditor(playback, draft)
+        self.slide.settled.connect(self._follow_answer)
+        self._sheet, self._contents = QWidget(), Contents(player, theme)
+        self._sheet.setProperty("look", "sheet")
+        self._sheet.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._stack = column(self._heading, (self.slide, 1), self._editor)
+        self._sheet.setLayout(self._stack)
+        self.setLayout(column(self._sheet, self._contents))
+        self._glide, self._fade = Glide(self), Fade(self._sheet)
+        # The lesson and the step that are on the slide, and whether Next has cut its race short.
+        self._shown: tuple[OpenLesson[ViewState], int] | None = None
+        self._has_skipped = False
+        player.moved.connect(self._follow)
+        self._follow(has_entered=True)
 
     def as_opened(self, scene: Scene) -> Scene:
         return scene.as_opened()
@@ -70,66 +79,138 @@ class LessonsPage(HostedPage):
     def views(self) -> list[tuple[str, ...]]:
         return [self._playback.step.panels]
 
+    def on_screen(self) -> Step | None:
+        """The step with its words, as it is now being looked at."""
+        if self._playback.shows_contents:
+            return None
+        step, seen = self._playback.step, captured(self)
+        return replace(
+            step,
+            panels=seen.panels if self.has_enlarged else step.panels,
+            scene=seen.scene,
+            change=None,
+            cell=step.cell or seen.cell,
+            hidden=seen.hidden,
+            view=seen.view,
+        )
+
     def bring_up(self, panel: str) -> None:
         if panel == "caption":
             self._editor.setFocus()
 
     def turn(self, way: int) -> None:
-        self._playback.advance(way)
+        """Forward, it first answers the step's exercise and plays its race."""
+        playback, exercise = self._playback, self.slide.exercise
+        if playback.shows_contents:
+            if way > 0:
+                playback.go_to(playback.current, playback.place)
+        elif way > 0 and exercise and not exercise.attempt.is_settled:
+            exercise.show_answer()
+        elif way > 0 and self._play_on():
+            pass
+        elif playback.neighbour(way):
+            playback.advance(way)
+        elif not self.theme.presenting:  # before a class, the last slide stays up
+            playback.show_contents()
 
     def restyle(self) -> None:
-        super().restyle()
-        self._card.pad(0.8, 0.4, 0.3)
-        # Room for two lines, so that the panels hold still from step to step.
-        self._caption.setMinimumHeight(self.theme.px(3.4))
+        px = self.theme.px
+        self._stack.setContentsMargins(px(1.4), px(0.5), px(1.4), px(0.6))
+        self._stack.setSpacing(px(0.4))
+        self._heading.setSpacing(px(0.7))
         self._show_controls()
 
     def refresh(self) -> None:
-        state, scene, playback = self.state, self.document.scene, self._playback
-        cell = playback.step.cell or state.selected
-        facts = Facts(scene, cell, training_of(scene), models_of(scene), self._results)
-        caption = playback.current.lesson.shown(playback.step.caption)
-        self._caption.say(filled(caption, facts, state.is_hidden))
-        self._notice.say(*(state.notice or (self.document.error or "", "error")))
-        if playback.current is playback.draft:
+        error = self.document.error or self.state.race.error
+        for line in (self._notice, self._contents.notice):
+            line.say(*(self.state.notice or (error or "", "error")))
+        self._notice.setVisible(bool(self._notice.text()))
+        if self._playback.current is self._playback.draft:
             self._draft.keep_soon()
 
-    def _results(self) -> list[RunResult]:
-        """Those of a race that is still training would not be its outcome."""
-        (race := self.state.race).sync()
-        if race.is_training:
-            race.changed.connect(self.mark_stale, Qt.ConnectionType.SingleShotConnection)
-        return race.results if race.is_complete and not race.is_stale else []
+    def _play_on(self) -> bool:
+        """Starts a race that waits, or takes one that is playing to its end."""
+        controls = self.host and self.host.race_controls
+        if not controls or self._has_skipped or self.state.is_hidden:
+            return False
+        if controls.is_playing:
+            self._has_skipped = True
+            controls.pause()
+            self.state.race.go_to(controls.length)
+        elif controls.step < controls.length:
+            controls.toggle()
+        else:
+            return False
+        return True
 
-    def _show_step(self) -> None:
-        playback = self._playback
-        if self.host is None or self.host.state is not playback.state:
-            self.follow(playback.state)
-            if self.host:
-                self.host.hide()
-                self.host.deleteLater()
-            self.host = PanelHost(playback.state, self.theme)
-            self._layout.addWidget(self.host, 1)
-        self.show_panels(playback.step.panels, playback.step.highlight)
+    def _follow_answer(self, is_solved: bool) -> None:
+        if is_solved:
+            self._player.note_solved()
+        self._show_controls()
+        self._play_on()
+
+    def _follow(self, has_entered: bool) -> None:
+        playback, left = self._playback, self._shown
+        self._glide.stop()
+        self._fade.stop()
+        if playback.shows_contents and left and not left[0].lesson.name and self.slide.isVisible():
+            self._contents.keep_thumbnail(left[0], self.slide.stage.grab())
+        before = self.document.scene
+        self.follow(playback.state)
+        self._sheet.setVisible(not playback.shows_contents)
+        self._contents.setVisible(playback.shows_contents)
+        if playback.shows_contents:
+            self._shown = self.host = self.main_table = None
+            self._contents.mark_stale()
+            self._contents.focus_on(playback.current)
+        else:
+            way = playback.place - left[1] if left and left[0] is playback.current else 0
+            self._show_step(before, way, has_entered)
         self._show_controls()
         self.mark_stale()
         self.followed.emit()
 
+    def _show_step(self, before: Scene, way: int, has_entered: bool) -> None:
+        """`way` is how many steps it is from the one that was showing."""
+        playback, stage = self._playback, self.slide.stage
+        step, state, lesson = playback.step, playback.state, playback.current.lesson
+        attempt, scene = playback.current.attempts[playback.place], state.document.scene
+        is_next = abs(way) == 1 and self.isVisible()
+        is_same_view = is_next and lesson.steps[playback.place - way].panels == step.panels
+        glides = is_same_view and can_blend(before, scene)
+        is_same_scene = (before.tables, before.pages) == (scene.tables, scene.pages)
+        picture, corner = None, stage.mapTo(self._sheet, QPoint())
+        if is_next and is_same_scene and not glides:
+            picture = stage.grab()
+        if has_entered:
+            self._has_skipped = False
+            if controls := self.host and self.host.race_controls:
+                controls.pause()
+            is_played = way < 0 or attempt.is_settled
+            look_as(state, step, step.hidden and not attempt.is_settled, is_played)
+        is_last = playback.place == len(lesson.steps) - 1
+        self.slide.show_step(state, step, attempt, lesson.summary * is_last)
+        self._shown, self.host = (playback.current, playback.place), self.slide.host
+        self.main_table = self.host and self.host.main_table
+        if glides:
+            self._glide.start(state.document, before)
+        elif picture:
+            self._fade.start(picture, corner)
+        focused = self.window().focusWidget()
+        if has_entered and not (
+            focused and self._sheet.isAncestorOf(focused) and focused.isVisible()
+        ):
+            self.setFocus()
+
     def _show_controls(self) -> None:
         playback, is_presenting = self._playback, self.theme.presenting
-        titles = [
-            f"{place}. {each.lesson.shown(each.lesson.title)}"
-            if each.lesson.name
-            else each.lesson.title[:50]
-            for place, each in enumerate(playback.lessons, 1)
-        ]
-        if self._titles.changes_to(titles):
-            self._list.offer(dict(enumerate(titles)))
-        self._list.show_choice(playback.lessons.index(playback.current))
-        self._count.setText(f"{playback.place + 1} / {len(playback.current.lesson.steps)}")
-        self._back.setEnabled(playback.neighbour(-1) is not None)
-        self._next.setEnabled(playback.neighbour(1) is not None)
-        is_own = playback.current is playback.draft
+        lesson, is_own = playback.current.lesson, playback.current is playback.draft
+        self._title.say(numbered_title(playback.lessons, playback.current))
+        solved = self._player.progress(lesson).solved
+        self._dots.show_place(playback.place, len(lesson.steps), solved)
+        self._home.setText("‹" if is_presenting else tr("‹ Contents"))
+        for each in (self._open, self._back, self._next):
+            each.setHidden(is_presenting)
         self._copy.setVisible(not is_own and not is_presenting)
         self._editor.setVisible(is_own and not is_presenting)
         self._editor.follow()

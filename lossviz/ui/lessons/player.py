@@ -1,28 +1,52 @@
-"""Plays lessons in a window, each step with a view state of its own."""
+"""Plays lessons in a window, each step with a view state of its own, and remembers how far."""
 
+from contextlib import suppress
 from functools import partial
 
+import msgspec
 from PySide6.QtCore import QObject, Signal
 
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.lessons.playback import Playback
+from lossviz.lessons.progress import Progress, progress_key
+from lossviz.scene.lesson import Lesson
 from lossviz.ui.state.view_state import ViewState
+from lossviz.ui.storage.settings import settings
 
 
 class Player(QObject):
-    moved = Signal()
+    # With whether a step was entered.
+    moved = Signal(bool)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         lessons = map(lesson_named, lesson_names())
         self.playback = Playback(lessons, partial(ViewState, parent=self), self._follow)
-        self._follow(True)
+        self.remembers = True
+
+    def progress(self, lesson: Lesson) -> Progress:
+        with suppress(msgspec.DecodeError):
+            saved = str(settings().value(f"progress/{progress_key(lesson)}", "", str))
+            found = msgspec.json.decode(saved, type=Progress)
+            return found._replace(place=min(max(found.place, 0), len(lesson.steps) - 1))
+        return Progress()
+
+    def note_solved(self) -> None:
+        progress = self.progress(self.playback.current.lesson)
+        self._remember(progress._replace(solved=progress.solved | {self.playback.place}))
+
+    def start_afresh(self) -> None:
+        settings().remove("progress")
+        self.playback.start_afresh()
+
+    def _remember(self, progress: Progress) -> None:
+        playback = self.playback
+        if self.remembers and playback.current is not playback.draft:
+            key = f"progress/{progress_key(playback.current.lesson)}"
+            settings().setValue(key, msgspec.json.encode(progress).decode())
 
     def _follow(self, has_entered: bool) -> None:
-        state, step = self.playback.state, self.playback.step
         if has_entered:
-            with state.batch():
-                state.hide_results(step.hidden)
-                if step.cell:
-                    state.select(step.cell)
-        self.moved.emit()
+            lesson = self.playback.current.lesson
+            self._remember(self.progress(lesson).at(self.playback.place, lesson))
+        self.moved.emit(has_entered)

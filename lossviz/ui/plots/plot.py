@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from lossviz.losses.numerics import Array, quietly
+from lossviz.losses.numerics import Array, Interval, quietly
 from lossviz.ui.plots import painting
 from lossviz.ui.plots.canvas import Canvas
 from lossviz.ui.style.theme import Theme
@@ -46,6 +46,16 @@ class Plot(Canvas):
         self._is_panning = False
         self.box.setMouseEnabled(x=True, y=False)
         self.box.sigRangeChangedManually.connect(self.navigated)
+        self._navigated_to: tuple[Interval, Interval] | None = None
+        self.navigated.connect(self._note_spans)
+
+    @property
+    def is_zoomed(self) -> bool:
+        """Whether its spans are the user's choice."""
+        return self._navigated_to == self.spans
+
+    def _note_spans(self) -> None:
+        self._navigated_to = self.spans
 
     def captions(self, painter: QPainter) -> painting.Captions:
         """A place for text that keeps clear of the point."""

@@ -1,6 +1,7 @@
 """One scene, its evaluation and its undo history."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -23,6 +24,8 @@ class Gesture(NamedTuple):
     cells: frozenset[Cell]
     # A descent is a gesture too, but no mouse holds a point that must stay under it.
     is_played: bool
+    # It only shows the way to `start`, which is where it ends however it is cut short.
+    is_arrival: bool = False
 
 
 class Document(QObject):
@@ -81,6 +84,16 @@ class Document(QObject):
         else:
             self.edit(label, change)
 
+    def reword(self, scene: Scene) -> None:
+        """The same numbers under other names, which is no edit."""
+        opened = self.scene.origin
+        origin = opened and replace(
+            opened, class_names=scene.class_names, row_names=scene.row_names
+        )
+        self._show(
+            replace(scene, origin=origin) if self.history.count() else scene.as_origin(), False
+        )
+
     def load(self, label: str, scene: Scene) -> None:
         self.loading.emit(scene)
         self.edit(label, lambda _: scene, afresh=True)
@@ -101,6 +114,11 @@ class Document(QObject):
         self.end_gesture()
         self.gesture = Gesture(label, self.scene, frozenset(cells), is_played)
 
+    def begin_arrival(self) -> Gesture:
+        self.end_gesture()
+        self.gesture = Gesture("", self.scene, frozenset(), is_played=True, is_arrival=True)
+        return self.gesture
+
     def continue_gesture(self, change: Edit) -> None:
         """A step that would make valid numbers invalid is skipped."""
         try:
@@ -118,7 +136,9 @@ class Document(QObject):
         if (gesture := self.gesture) is None:
             return
         self.gesture = None
-        if self.scene != gesture.start:
+        if gesture.is_arrival:
+            self._show(gesture.start, afresh=False)
+        elif self.scene != gesture.start:
             self.history.record(gesture.label, gesture.start, self.scene)
             self.edited.emit()
         self.gesture_ended.emit()

@@ -1,5 +1,8 @@
 """The base of everything that shows the document."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -7,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from lossviz.losses.numerics import quietly
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.controls import put_away
 from lossviz.ui.widgets.curtain import Curtain
 from lossviz.ui.widgets.guard import guarded
 
@@ -19,7 +23,7 @@ class Panel(QWidget):
     needs_curtain = True
     # In ems: the margins across and down, and the spacing.
     padding: tuple[float, float, float] | None = None
-    refreshes_on_resize = False
+    refreshes_on_resize = is_plain = False
     # The table that takes a paste while no other has the focus.
     main_table: QWidget | None = None
 
@@ -36,7 +40,8 @@ class Panel(QWidget):
         theme.changed.connect(self._theme_changed)
 
     def follow(self, state: ViewState) -> None:
-        self.state.changed.disconnect(self.mark_stale)
+        with suppress(RuntimeError):  # a discarded state has let go already
+            self.state.changed.disconnect(self.mark_stale)
         self.state, self.document = state, state.document
         state.changed.connect(self.mark_stale)
 
@@ -45,6 +50,15 @@ class Panel(QWidget):
 
     def restyle(self) -> None:
         """Take lengths and colours from the theme. `refresh` follows."""
+
+    def trimmings(self) -> Sequence[QWidget]:
+        """The titles, hints and controls that a slide does without."""
+        return ()
+
+    def make_plain(self) -> None:
+        """Once, before it is first shown."""
+        self.is_plain = True
+        put_away(self.trimmings(), self)
 
     def pad(self, across: float, down: float, spacing: float) -> None:
         """Set the layout's margins and spacing, in ems."""

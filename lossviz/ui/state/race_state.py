@@ -58,6 +58,11 @@ class RaceState(QObject):
         """Empty while the results are hidden."""
         return [] if self._is_hidden() else self._results
 
+    def outcome(self) -> list[RunResult]:
+        """Hidden or not. Empty until the present set-up has been trained to its end."""
+        self.sync()
+        return self._results if self.is_complete and not self.is_stale else []
+
     @property
     def is_stale(self) -> bool:
         """Whether the results are still those of the set-up before."""

@@ -1,6 +1,6 @@
 """How a document is being looked at. None of this is saved, and none of it is undone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -53,6 +53,8 @@ class ViewState(QObject):
         # Of the columns, for the selected row. An edit leaves it, so that nothing jumps.
         self.order = ColumnOrder()
         self._ordered_for = LastSeen[tuple[int, tuple[int, int]]]()
+        # A lesson's own words for the tables, the runs or the losses.
+        self.names: tuple[str, ...] = ()
         # Counts the times that plots were asked to fit the data afresh.
         self.fittings = 0
         # Results are hidden while a class guesses; `revealed` steps of the working show already.
@@ -140,8 +142,8 @@ class ViewState(QObject):
         self.trail = trail
         self._announce()
 
-    def hide_results(self, is_hidden: bool) -> None:
-        self.is_hidden, self.revealed, self.notice = is_hidden, 0, None
+    def hide_results(self, is_hidden: bool, revealed: int = 0) -> None:
+        self.is_hidden, self.revealed, self.notice = is_hidden, revealed, None
         self._announce()
 
     def toggle_hiding(self) -> None:
@@ -156,6 +158,14 @@ class ViewState(QObject):
         else:
             self.revealed += 1
             self._announce()
+
+    def use_names(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        self._announce()
+
+    def named(self, usual: Sequence[str]) -> list[str]:
+        """A lesson's words, as far as it has any."""
+        return [*self.names[: len(usual)], *usual[len(self.names) :]]
 
     def refit(self) -> None:
         self.fittings += 1

@@ -1,9 +1,9 @@
-"""Pictures of the window or a panel: pixels, vectors and animations."""
+"""Pictures of a slide or a figure: pixels, vectors and animations."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -12,40 +12,54 @@ from lossviz.files.disk import writing_to
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
 from lossviz.ui.plots.canvas import Canvas
+from lossviz.ui.style.style_sheet import style_sheet
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.playback_controls import PlaybackControls
 from lossviz.ui.widgets.progressive_job import finish_jobs
 
 _MOST_FRAMES, _FRAME_MS, _GIF_WIDTH = 75, 80, 1280
+_SHEET = QSize(1920, 1080)
 
 
-def picture(widget: QWidget, theme: Theme, width: int | None = None) -> QImage:
-    """As large as fits a 16:9 frame of that width; by default, as on screen."""
-    scale = widget.devicePixelRatioF()
-    if width:
-        scale = min(width / widget.width(), width * 9 / 16 / widget.height())
+class Exportable(QWidget):
+    """A sheet of 1920 × 1080 that is never on screen."""
+
+    def __init__(self, like: Theme, is_for_a_class: bool) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setProperty("look", "sheet")
+        self.setFixedSize(_SHEET)
+        self.theme = Theme(self)
+        self.theme.take_looks(like.dark, like.text_scale, _SHEET)
+        self.theme.set_presenting(is_for_a_class or like.presenting)
+        self.setPalette(self.theme.qt_palette())
+        self.setStyleSheet(style_sheet(self.theme))
+
+    def pages(self) -> Iterator[None]:
+        """It shows each page of a PDF in turn."""
+        yield
+
+
+def picture(widget: Exportable, width: int | None = None) -> QImage:
+    scale = (width or widget.width()) / widget.width()
     image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
-    image.fill(theme.palette.window)
+    image.fill(widget.theme.palette.card)
     with QPainter(image) as painter:
-        draw(widget, theme, painter)
+        draw(widget, painter)
     image.setDevicePixelRatio(1)
     return image
 
 
-def save_picture(
-    widget: QWidget,
-    theme: Theme,
-    path: Path,
-    width: int | None = None,
-    pages: Iterable[object] = (None,),
-) -> None:
-    """A PDF gets a page for each of `pages`, which changes the widget as it goes."""
+def save_picture(widget: Exportable, path: Path, width: int | None = None) -> None:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     match path.suffix.lower():
         case ".png":
-            picture(widget, theme, width).save(buffer, "PNG")  # type: ignore[call-overload]
+            picture(widget, width).save(buffer, "PNG")  # type: ignore[call-overload]
         case ".svg":
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             svg.setOutputDevice(buffer)
@@ -55,7 +69,7 @@ def save_picture(
             # Drawn directly, each widget's clip would be written without its offset.
             recording = QPicture()
             with QPainter(recording) as painter:
-                draw(widget, theme, painter)
+                draw(widget, painter)
             with QPainter(svg) as painter:
                 recording.play(painter)
         case ".pdf":
@@ -65,10 +79,10 @@ def save_picture(
             pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
             pdf.setPageMargins(QMarginsF())
             with QPainter(pdf) as painter:
-                for number, _ in enumerate(pages):
+                for number, _ in enumerate(widget.pages()):
                     if number:
                         pdf.newPage()
-                    draw(widget, theme, painter)
+                    draw(widget, painter)
         case _:
             raise InputError(Message("A picture’s name must end in .png, .pdf, .svg or .gif."))
     with writing_to(path) as file:
@@ -80,19 +94,21 @@ def playback_of(window: QWidget) -> PlaybackControls | None:
     return next((each for each in controls if each.play.isVisible() and each.isEnabled()), None)
 
 
-def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, None]:
-    """Plays the descent or race into a GIF, yielding the share that is done. Close it to cancel."""
+def film(widget: Exportable, window: QWidget, path: Path) -> Generator[float, None, None]:
+    """Plays the window's descent or race, which `widget` follows, into a GIF.
+
+    It yields the share that is done. Close it to cancel.
+    """
     from PIL import Image
 
-    if (playback := playback_of(widget.window())) is None:
+    if (playback := playback_of(window)) is None:
         raise InputError(Message("There is no descent or training here to make a GIF of."))
     playback.pause()
     before, length, frames = playback.step, playback.length, []
-    width = min(max(widget.width(), round(widget.height() * 16 / 9)), _GIF_WIDTH)
 
     def frame_at(step: int) -> Image.Image:
         playback.moved.emit(step)
-        image = picture(widget, theme, width)
+        image = picture(widget, _GIF_WIDTH)
         size, pixels = (image.width(), image.height()), bytes(image.constBits())
         return Image.frombuffer("RGB", size, pixels, "raw", "BGRX", image.bytesPerLine(), 1)
 
@@ -115,13 +131,16 @@ def film(widget: QWidget, theme: Theme, path: Path) -> Generator[float, None, No
         )
 
 
-def draw(widget: QWidget, theme: Theme, painter: QPainter) -> None:
+def draw(widget: QWidget, painter: QPainter) -> None:
     # Layouts first, since a plot that changes size starts its picture again.
     for _ in range(3):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
     finish_jobs(widget.window())
-    painters: list[Theme | Canvas] = [theme, *widget.findChildren(Canvas)]
+    painters: list[Theme | Canvas] = [
+        *widget.window().findChildren(Theme),
+        *widget.findChildren(Canvas),
+    ]
     for each in painters:
         each.is_exporting = True
     try:

@@ -49,6 +49,11 @@ class Theme(QObject):
         """The width of a curve."""
         return self.em * (0.22 if self.presenting else 0.18)
 
+    @property
+    def least_size(self) -> float:
+        """In ems: text that has to fit shrinks no further."""
+        return 1
+
     def px(self, ems: float) -> int:
         return round(ems * self.em)
 
@@ -73,6 +78,14 @@ class Theme(QObject):
     def forget_fonts(self) -> None:
         self._fonts.clear()
         self._metrics.clear()
+
+    def take_looks(self, dark: bool, text_scale: float, window_size: QSize) -> None:
+        """For a theme that stands in for a window's own."""
+        before = self.dark, self.em
+        self.dark, self.text_scale, self._window_size = dark, text_scale, window_size
+        self.em = self._fitting_em()
+        if (self.dark, self.em) != before:
+            self.changed.emit()
 
     def toggle_dark(self) -> None:
         self.dark = not self.dark
@@ -129,6 +142,13 @@ class Magnified(Theme):
         self._base, self._factor = base, 1.0
         base.changed.connect(self._follow)
         self._follow()
+
+    @property
+    def least_size(self) -> float:
+        return self._base.em / self.em
+
+    def text_px(self, size: float) -> int:
+        return max(self.px(size), self._base.em * self.presenting)
 
     def magnify(self, factor: float) -> None:
         self._factor = factor

@@ -1,5 +1,7 @@
 """The loss over the parameters: over w and b for one neuron, and otherwise over a plane."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -22,7 +24,7 @@ from lossviz.ui.style.palette import translucent
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import RacePanel, setting
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, Segments, button, column, row, short_title
+from lossviz.ui.widgets.controls import Legend, Line, Segments, button, column, row, short_title
 
 
 class _Tile(QWidget):
@@ -42,13 +44,15 @@ class LandscapesCard(RacePanel):
     padding = 0.7, 0.45, 0
     refreshes_on_resize = True
 
-    def __init__(self, state: ViewState, theme: Theme) -> None:
+    def __init__(
+        self, state: ViewState, theme: Theme, view: str = "map", is_random: bool = False
+    ) -> None:
         super().__init__(state, theme, title=tr("Landscape"))
         self._title, self._note = Line("title"), Line("caption", "terrain_note")
         self._view = Segments(
             "terrain_view", tr("Show the landscapes as contours, or in three dimensions.")
         )
-        self._view.offer({"map": tr("Contours"), "surface": tr("Surface")}, "map")
+        self._view.offer({"map": tr("Contours"), "surface": tr("Surface")}, view)
         self._view.chosen.connect(self.mark_stale)
         tip = tr("Fit the axes and colours to the numbers.")
         self._refit = button(tr("Reset the view"), tip, self.state.refit, "link")
@@ -58,15 +62,24 @@ class LandscapesCard(RacePanel):
         self._switch = button("", tip, self._switch_plane, "link", "terrain_plane")
         self._grid = QGridLayout()
         below = row((self._note, 1), self._refit, self._switch)
-        self.setLayout(column(row((self._title, 1), self._view), below, (self._grid, 1)))
+        self._legend, above = Legend("terrain_legend"), row((self._title, 1), self._view)
+        self.setLayout(column(above, below, self._legend, (self._grid, 1)))
         self._tiles: list[_Tile] = []
         self._arranged_for = LastSeen[tuple[int, int, bool]]()
         self._framing = Framing[list[Run], tuple[float, float]](state)
         # Each random plane is another.
-        self._draws, self._is_random = 0, False
-        self._planned = LastSeen[tuple[RunResult, bool, int]]()
+        self.draws, self._is_random = int(is_random), is_random
+        self._planned = LastSeen[tuple[RunResult, int, int]]()
         self._plane: ParameterPlane | None = None
         self._shadow, self._share = np.empty((0, 2)), 1.0
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._title, self._note, self._view, self._refit, self._switch
+
+    @property
+    def looks(self) -> tuple[str, bool]:
+        """Flat or in three dimensions, and whether the plane is a random one."""
+        return self._view.choice, self._is_random
 
     def restyle(self) -> None:
         self._note.is_optional = self._title.is_optional = self.theme.presenting
@@ -79,6 +92,9 @@ class LandscapesCard(RacePanel):
         is_neuron = any(each.run == own and each.is_neuron for each in race.learners)
         neurons = [each for each in race.learners if each.is_neuron] if is_neuron else []
         tiles = self._arrange(max(len(neurons), 1), is_neuron)
+        self._legend.setVisible(self.is_plain and is_neuron and len(race.training.runs) > 1)
+        if self.is_plain:
+            self._legend.show_names(zip(self.run_names(), self.theme.palette.series, strict=False))
         self._refit.setVisible(is_neuron and not self.theme.presenting)
         self._switch.setVisible(not is_neuron)
         self._switch.setText(tr("Path’s plane") if self._is_random else tr("Random plane"))
@@ -122,19 +138,19 @@ class LandscapesCard(RacePanel):
                 tile.plot.set_titles(*titles)
                 # Tiles that share the card are half as wide, so half the samples are as fine.
                 tile.plot.samples = SAMPLES if count == 1 and is_neuron else SAMPLES // 2
-                tile.title.setVisible(is_neuron)
+                tile.title.setVisible(is_neuron and (count > 1 or not self.is_plain))
                 tile.factors.hide()
                 tile.setVisible(place < count)
         return self._tiles[:count]
 
     def _show_plane(self, plot: SampledMap, result: RunResult) -> None:
         if (
-            self._planned.changes_to((result, self._is_random, self.state.fittings))
+            self._planned.changes_to((result, self._is_random * self.draws, self.state.fittings))
             or not self._plane
         ):
             self._plane = plane = result.path_plane
             if self._is_random:
-                directions = random_directions(result.learner.network, plane.origin, self._draws)
+                directions = random_directions(result.learner.network, plane.origin, self.draws)
                 self._plane = ParameterPlane(plane.objective, plane.origin, directions)
             self._shadow, self._share = self._plane.shadow(result.path)
             around = (
@@ -181,9 +197,10 @@ class LandscapesCard(RacePanel):
         results = [
             (p, e) for p, e in enumerate(self.race.results) if p in places and e.learner.is_neuron
         ]
-        trails = [Series(each.path[: step + 1], series[p], LETTERS[p]) for p, each in results]
+        names = self.run_names() if self.is_plain and len(training.runs) == 1 else LETTERS
+        trails = [Series(each.path[: step + 1], series[p], names[p]) for p, each in results]
         tile.plot.show_point(np.array(training.start), trails)
-        factors = results[0][1].factors(step) if results else None
+        factors = results[0][1].factors(step) if results and not self.is_plain else None
         tile.factors.setVisible(factors is not None)
         if factors:
             outer, inner = factors
@@ -192,7 +209,7 @@ class LandscapesCard(RacePanel):
 
     def _switch_plane(self) -> None:
         self._is_random = not self._is_random
-        self._draws += self._is_random
+        self.draws += self._is_random
         self.mark_stale()
 
     def _grabbed(self) -> None:

@@ -1,8 +1,11 @@
 """How each run goes, step by step: its loss, and its accuracy or error."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.landscape.framing import distinct, percentile_span
 from lossviz.analysis.training.race import LETTERS, RunResult
@@ -15,7 +18,7 @@ from lossviz.ui.train.progress_plot import ProgressPlot, StepCurve
 from lossviz.ui.train.race_panel import RacePanel
 from lossviz.ui.train.standings import amount, percent
 from lossviz.ui.widgets.change import LastSeen
-from lossviz.ui.widgets.controls import Line, column, label, row
+from lossviz.ui.widgets.controls import Legend, Line, column, label, row
 
 # The last is the loss if all the runs have the same one, and otherwise what they can share.
 Measure = Literal["loss", "quality", "either"]
@@ -26,16 +29,26 @@ class CurveCard(RacePanel):
 
     def __init__(self, state: ViewState, theme: Theme, measure: Measure = "either") -> None:
         super().__init__(state, theme, title=tr("Learning curve"))
-        self._measure = measure
+        self.measure = measure
         name = "quality_curve" if measure == "quality" else "learning_curve"
         self._title, self._reading = label(look="title"), Line("caption", f"{name}_reading")
         self.plot = ProgressPlot(name, theme)
         self.plot.set_titles(tr("step"), "")
         self.plot.dragged.connect(lambda step, _: self.race.go_to(round(step)))
         self._heading = row(self._title, (self._reading, 1))
-        self.setLayout(column(self._heading, (self.plot, 1)))
+        self._legend = Legend(f"{name}_legend")
+        self._legend.hide()
+        self.setLayout(column(self._heading, self._legend, (self.plot, 1)))
         self._drawn = LastSeen[tuple[list[RunResult], bool]]()
         self._shows_loss = True
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._title, self._reading
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self._legend.show()
+        self.plot.is_plain = True
 
     def restyle(self) -> None:
         self._heading.setSpacing(self.theme.px(0.7))
@@ -65,6 +78,13 @@ class CurveCard(RacePanel):
             return tr("― training {own}   ╌ validation {held}", own=own, held=held)
         return str(own)
 
+    def _name_curves(self, results: list[RunResult], colours: Sequence[QColor]) -> None:
+        names = list(zip(self.run_names(), colours, strict=False)) * (len(results) > 1)
+        if results and results[0].learner.held_out:
+            text, second = self.theme.palette.text, self.theme.palette.series[1]
+            names += [(tr("― training"), text), (tr("╌ validation"), text if names else second)]
+        self._legend.show_names(names)
+
     @quietly
     def _draw(self, results: list[RunResult]) -> None:
         palette, steps = self.theme.palette, self.race.training.steps
@@ -74,7 +94,7 @@ class CurveCard(RacePanel):
             for each in results
         ]
         is_one_loss = all(kind == kinds[0] for kind in kinds)
-        self._shows_loss = self._measure == "loss" or (self._measure == "either" and is_one_loss)
+        self._shows_loss = self.measure == "loss" or (self.measure == "either" and is_one_loss)
         title, level = tr("Accuracy") if data and data.classes else tr("Mean error"), np.nan
         pairs = [(each.qualities, each.held_qualities) for each in results]
         if self._shows_loss:
@@ -86,14 +106,19 @@ class CurveCard(RacePanel):
         elif data and results:
             level = data.guess
         self._title.setText(title)
-        level = level if data and len(data.order) > 1 else np.nan
+        level = level if data and len(data.order) > 1 and not self.is_plain else np.nan
         colours = palette.series if len(results) > 1 else [palette.text]
+        # A slide's one run has a colour to spare for its validation.
+        has_one_run = self.is_plain and len(results) == 1
+        if self.is_plain:
+            self.plot.set_titles(tr("step"), title)
+            self._name_curves(results, colours)
         step_curves = [
             StepCurve(
                 values,
-                colours[place],
+                palette.series[1] if is_held and has_one_run else colours[place],
                 bool(is_held),
-                LETTERS[place] * (len(results) > 1 and not is_held),
+                LETTERS[place] * (len(results) > 1 and not is_held and not self.is_plain),
             )
             for place, pair in enumerate(pairs)
             for is_held, values in enumerate(pair)
@@ -105,7 +130,8 @@ class CurveCard(RacePanel):
         if not self.document.is_dragging:
             heights = _span([each.values for each in step_curves], level, is_share)
             self.plot.set_spans(
-                (-0.01 * steps, (1.02 if len(results) < 2 else 1.12) * steps), heights
+                (-0.01 * steps, (1.02 if len(results) < 2 or self.is_plain else 1.12) * steps),
+                heights,
             )
 
 

@@ -1,9 +1,11 @@
 """The selected run's network, and the chain rule of the weight that was clicked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.training.backpropagation import Flow, Parameter
 from lossviz.analysis.training.edits import with_run, with_units
@@ -31,12 +33,12 @@ _Choices = tuple[Parameter | None, int | None, bool, tuple[int, int]]
 class NetworkCard(RacePanel):
     padding = 0.7, 0.45, 0
 
-    def __init__(self, state: ViewState, theme: Theme) -> None:
+    def __init__(self, state: ViewState, theme: Theme, shows_gradients: bool = True) -> None:
         super().__init__(state, theme, title=tr("Network"))
         self._title, self._note = Line("title"), Line("caption", "network_note")
         self._note.say(tr("Thick lines are large. Click one for its chain rule."))
         self._lines = Segments("network_lines", tr("What the lines between the units show."))
-        self._lines.offer({False: tr("Weights"), True: tr("Gradients")}, True)
+        self._lines.offer({False: tr("Weights"), True: tr("Gradients")}, shows_gradients)
         self._lines.chosen.connect(self.mark_stale)
         self.view, self._chain = NetworkView(theme), ChainView(theme)
         self.view.chosen.connect(self._choose)
@@ -80,6 +82,17 @@ class NetworkCard(RacePanel):
         self._grid: InputGrid | None = None
         self._drawn = LastSeen[tuple[RunResult | None, int, _Choices]]()
         self._scaled_for = LastSeen[RunResult]()
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._title, self._note, self._lines, self._close, self._key, *self._edits
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self.view.is_plain = True
+
+    @property
+    def shows_gradients(self) -> bool:
+        return self._lines.choice
 
     def restyle(self) -> None:
         self._drawn.forget()

@@ -47,6 +47,8 @@ class NetworkView(QWidget):
         self._inputs: list[int] = []
         self._shows_gradients, self.least_gradient = True, 0.0
         self._chosen: Parameter | None = None
+        # On a slide it has no counts to click, and no sizes to read.
+        self.is_plain = False
 
     def show_flow(
         self,
@@ -124,7 +126,8 @@ class NetworkView(QWidget):
         )
         for layer, units in enumerate(centres[1:]):
             offset = at[0] - units[0, 0]
-            if at[1] < 1.4 * em and abs(offset) < 2.2 * em and layer + 2 < len(centres):
+            is_on_count = at[1] < 1.4 * em and abs(offset) < 2.2 * em and not self.is_plain
+            if is_on_count and layer + 2 < len(centres):
                 self.resized_layer.emit(layer, 1 if offset > 0 else -1)
                 return
             if len(hit := np.flatnonzero(np.abs(units - at).max(axis=1) <= side / 2)):
@@ -265,6 +268,8 @@ class NetworkView(QWidget):
                 painter.drawText(box, LEFT if column else RIGHT, name)
         if unseen := flow.network.sizes[0] - len(centres[0]):
             painter.drawText(QRectF(0, 0, 99 * line, line), LEFT, tr("{count} more", count=unseen))
+        if self.is_plain:
+            return
         gap = centres[1][0, 0] - centres[0][0, 0]
         for column, values in enumerate(self.line_values()):
             size = short(float(f"{np.sqrt(np.square(values).mean()):.2g}"))

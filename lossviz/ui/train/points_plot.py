@@ -62,6 +62,8 @@ class PointsPlot(Plot):
         self.boundary = _NOWHERE
         self.lines: Sequence[Series] = ()
         self.has_threshold = False
+        # A point's share of the room that each has, in a crowd.
+        self.fullness = 0.3
         # Positions of the costly points, of the batch, and of the selected point.
         self.ringed = self.lit = self.selected = _NOWHERE
         self._handles: list[Array] = []
@@ -167,7 +169,7 @@ class PointsPlot(Plot):
     def _size(self) -> float:
         """Of a point, in pixels: smaller in a crowd."""
         room = self.frame.width() * self.frame.height() / max(len(self._handles), 1)
-        return round(min(max(0.3 * room**0.5, 4), 0.8 * self.theme.em))
+        return round(min(max(self.fullness * room**0.5, 4), 0.8 * self.theme.em))
 
     def _reframe(self) -> None:
         super()._reframe()

@@ -1,5 +1,6 @@
 """What each run predicts, with the points to add, drag, relabel and remove."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from lossviz.analysis.pictures.marks import grid_columns
 from lossviz.analysis.training.edits import with_cells, with_next_class, with_point, without_points
 from lossviz.analysis.training.points import TrainingSet, class_count, column_names
-from lossviz.analysis.training.race import LETTERS, RunResult
+from lossviz.analysis.training.race import RunResult
 from lossviz.analysis.training.regions import (
     InputGrid,
     costliest_rows,
@@ -31,7 +32,6 @@ from lossviz.ui.train.point_looks import MOST_DRAWN, field_colours, points_of, r
 from lossviz.ui.train.points_plot import PointsPlot
 from lossviz.ui.train.predictions_footer import PredictionsFooter
 from lossviz.ui.train.race_panel import RacePanel, training_edit
-from lossviz.ui.train.run_titles import run_titles
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Line, column
 
@@ -76,6 +76,13 @@ class PredictionsCard(RacePanel):
         # These hold through a drag.
         self._classes, self._colours = 0, ColourScale()
 
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._title, self._note
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self._footer.make_plain()
+
     def restyle(self) -> None:
         self._note.is_optional = self.theme.presenting
         self._note.setFixedHeight(self.theme.px(1.35))
@@ -100,7 +107,7 @@ class PredictionsCard(RacePanel):
         is_inside = not placed or not len(placed.rows) or tiles[0].plot.holds_all(placed.positions)
         if self._framing.is_due((columns, self._classes), training.points, is_inside):
             self._spans = plot_spans(training)
-        titles = [f"{LETTERS[p]}  {title}" for p, title in enumerate(run_titles(training.runs))]
+        titles = self.run_names()
         for place, tile in enumerate(tiles):
             tile.plot.set_spans(*self._spans)
             tile.title.say(titles[place], tone="")
@@ -135,6 +142,7 @@ class PredictionsCard(RacePanel):
     def _arrange(self, count: int) -> list[_Tile]:
         for place in range(len(self._tiles), count):
             self._tiles.append(tile := _Tile(self.theme, place))
+            tile.plot.fullness *= 1 + 0.4 * self.is_plain
             tile.plot.grabbed.connect(partial(self._grabbed, place))
             tile.plot.dragged.connect(partial(self._dragged, tile.plot))
             tile.plot.released.connect(self.document.end_gesture)
@@ -145,6 +153,7 @@ class PredictionsCard(RacePanel):
         across = grid_columns(count, 1.1, (self.width(), self.height() - self.theme.px(5)))
         # Axes would take most of a small tile.
         has_axes = count <= 2 or self.height() > self.theme.px(34)
+        has_axes = has_axes and not (self.is_plain and self.race.training.recipe and self._classes)
         if self._arranged_for.changes_to((count, across, has_axes)):
             for place, tile in enumerate(self._tiles):
                 self._grid.removeWidget(tile)
@@ -172,6 +181,8 @@ class PredictionsCard(RacePanel):
                 tile.plot.fixed_ticks = wanted
                 tile.plot.restyle()
             tile.plot.set_titles(names[columns[0]], names[columns[1]])
+            if self.is_plain and len(points.rows) > 1 and not np.ptp(points.positions[:, 0]):
+                tile.plot.axes[0].hide()  # it says nothing about these points
             tile.plot.show_points(points)
 
     def _show_results(
@@ -209,7 +220,7 @@ class PredictionsCard(RacePanel):
         step, values = self.race.step, self.race.training.points.values
         drawn = plot.points.rows if plot.points else np.arange(0)
         rows = costliest_rows(result.learner, result.path[result.reached(step)], drawn)
-        plot.ringed = values[rows][:, columns]
+        plot.ringed = values[rows[: 0 if self.is_plain else None]][:, columns]
         if (batch := result.batch(step)) is not None:
             plot.lit = values[batch[np.isin(batch, drawn)][:_MOST_LIT]][:, columns]
 

@@ -1,5 +1,6 @@
 """Under the predictions: the key to the points, the class of the next one, and the plot's axes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +21,7 @@ from lossviz.ui.train.race_panel import RacePanel, training_edit
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import (
     STRETCH,
+    Legend,
     Line,
     Selector,
     button,
@@ -64,12 +66,17 @@ class PredictionsFooter(RacePanel):
         self._axes.setLayout(line)
         first, second = self._group.buttons()[:_IN_A_ROW], self._group.buttons()[_IN_A_ROW:]
         self._rows = row(*first, (self._key, 1)), row(*second, STRETCH), line
-        self.setLayout(column(*self._rows[:2], self._axes))
+        # On a slide it stands for the buttons.
+        self._legend = Legend("fit_legend")
+        self.setLayout(column(*self._rows[:2], self._axes, self._legend))
         self._shown = LastSeen[tuple[Training, int]]()
 
     @property
     def chosen_class(self) -> int:
         return self._group.checkedId()
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return *self._group.buttons(), self._key, self._axes
 
     def restyle(self) -> None:
         self._shown.forget()
@@ -106,6 +113,12 @@ class PredictionsFooter(RacePanel):
             choice.setText(button_text(fitted(name, room, self.theme.metrics())))
             choice.setVisible(index < shown)
         self._key.say(" ".join(_key(training, is_target_up)))
+        colours = class_colours(self.theme.palette)
+        symbols = (f"{symbol} {labels.column(at)}" for at, symbol in enumerate(SYMBOLS.values()))
+        key = [(each, self.theme.palette.muted) for each in _key(training, is_target_up)[:-1]]
+        legend = [*zip(symbols, colours[:shown], strict=False), *key]
+        self._legend.show_names(legend)
+        self._legend.setVisible(self.is_plain and bool(legend))
         self._axes.setVisible(len(names) > (3 if classes else 2))
         for selector, count, chosen in zip(self._selectors, (-1, None), columns, strict=True):
             selector.offer(dict(enumerate(names[:count])))

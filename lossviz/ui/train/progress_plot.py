@@ -33,6 +33,8 @@ class ProgressPlot(Plot):
         self.box.setMouseEnabled(x=False, y=False)
         self.step_curves: Sequence[StepCurve] = ()
         self.level, self._level_name, self.step = np.nan, "", 0
+        # On a slide it is bold, and gives nothing away.
+        self.is_plain = False
         # For each curve, its segments in pixels from left to right, and their width.
         self._strokes: list[tuple[Array, float]] | None = None
         self._level_box: QRectF | None = None
@@ -105,6 +107,7 @@ class ProgressPlot(Plot):
             -self.theme.em, [np.inf, 2 * self.frame.height()]
         )
         width = self.theme.line * (0.4 if painting.zigzag(points)[1] else 0.75)
+        width *= 1 + 0.4 * self.is_plain
         if curve.is_dashed:
             return painting.dashes(points, 4 * width, 2.5 * width), 0.8 * width
         points = painting.thinned(points)
@@ -117,7 +120,8 @@ class ProgressPlot(Plot):
             painter, (0, y), (self.frame.width(), y), palette.muted, 1, Qt.PenStyle.DotLine
         )
         for curve, (ends, width) in zip(self.step_curves, self._all_strokes(), strict=True):
-            painting.segments(painter, ends, blend(palette.card, curve.colour, 0.22), width)
+            if not self.is_plain:
+                painting.segments(painter, ends, blend(palette.card, curve.colour, 0.22), width)
         self._name_curves(painter)
 
     def _name_curves(self, painter: QPainter) -> None:

@@ -1,6 +1,8 @@
 """Playing a race, and the line that says how it stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.training.edits import without_incomplete_points
 from lossviz.analysis.training.race import LETTERS
@@ -22,6 +24,8 @@ from lossviz.ui.widgets.controls import (
 )
 from lossviz.ui.widgets.playback_controls import PlaybackControls
 
+# A class needs this long to follow a race, however few its steps.
+_SLIDE_SECONDS = 4
 # A button's text, and what it does.
 Remedy = tuple[str, Callable[[], object]]
 
@@ -33,10 +37,10 @@ class RaceBar(RacePanel):
         super().__init__(state, theme, look)
         self.padding = (0.7, 0.3, 0) if look else (0, 0, 0)
         self._is_alone = bool(look)
-        self._playback = PlaybackControls(theme, "race", tr("Play"), tr("Play the training."))
-        self._playback.moved.connect(self.race.go_to)
+        self.playback = PlaybackControls(theme, "race", tr("Play"), tr("Play the training."))
+        self.playback.moved.connect(self.race.go_to)
         if not look:
-            set_style(self._playback.play, "look", "primary")
+            set_style(self.playback.play, "look", "primary")
         self._steps = number_field("steps", tr("Number of steps"))
         self._steps.setToolTip(tr("How many steps each run takes."))
         self._steps.editingFinished.connect(self._set_steps)
@@ -44,8 +48,17 @@ class RaceBar(RacePanel):
         self._remedy: Remedy | None = None
         tip = tr("Apply the fix for the message beside it.")
         self._act = button("", tip, lambda: self._remedy and self._remedy[1](), "link", "race_act")
-        self._top = row((self._playback, 1), label(tr("Steps"), tone="muted"), self._steps)
+        self._steps_title = label(tr("Steps"), tone="muted")
+        self._top = row((self.playback, 1), self._steps_title, self._steps)
         self.setLayout(column(self._top, row((self._line, 1), self._act)))
+
+    def trimmings(self) -> Sequence[QWidget]:
+        return self._steps, self._steps_title, self._line, self._act, self.playback.one_step
+
+    def make_plain(self) -> None:
+        super().make_plain()
+        self.playback.least_seconds = _SLIDE_SECONDS
+        set_style(self.playback.play, "look", "outlined")
 
     def restyle(self) -> None:
         self._top.setSpacing(self.theme.px(0.5))
@@ -55,7 +68,7 @@ class RaceBar(RacePanel):
 
     def refresh(self) -> None:
         race, training = self.race, self.race.training
-        self._playback.show_step(race.step, training.steps)
+        self.playback.show_step(race.step, training.steps)
         if not self._steps.isModified() and self._steps.text() != str(training.steps):
             self._steps.setText(str(training.steps))
         text, tone, self._remedy = self._news()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from lossviz.analysis.training.race import LETTERS
 from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
 from lossviz.scene.scene import Scene
@@ -11,6 +12,7 @@ from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.train.run_titles import run_titles
 
 
 def training_edit(change: Callable[[Training], Training]) -> Edit:
@@ -32,6 +34,12 @@ class RacePanel(Panel):
         super().__init__(state, theme, look, title)
         self.race = state.race
         self.race.changed.connect(self.mark_stale)
+
+    def run_names(self) -> list[str]:
+        titles = self.state.named(run_titles(self.race.training.runs))
+        if self.is_plain and len(titles) == 1:
+            return titles
+        return [f"{letter}  {title}" for letter, title in zip(LETTERS, titles, strict=False)]
 
     def catch_up(self) -> None:
         self.race.sync()

@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from lossviz.analysis.training.race import LETTERS, RunResult
+from lossviz.analysis.training.race import RunResult
 from lossviz.text.message import tr
 from lossviz.text.numbers import with_signs
 from lossviz.ui.state.panel import PaintedPanel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import RacePanel
-from lossviz.ui.train.run_titles import run_titles
 from lossviz.ui.widgets.grid import LEFT, RIGHT, SMALL_TEXT, fitted
 from lossviz.ui.widgets.guard import guarded
 
@@ -64,9 +63,9 @@ class Standings(RacePanel, PaintedPanel):
             selected = QRect(0, line * (1 + race.selected_run), left + len(columns) * width, line)
             painter.fillRect(selected.adjusted(0, 0, theme.px(0.3), 0), palette.selection)
         painter.setFont(theme.font(bold=True))
-        for place, title in enumerate(run_titles(runs)):
+        for place, title in enumerate(self.run_names()):
             painter.setPen(palette.series[place])
-            text = fitted(f" {LETTERS[place]}  {title}", left, theme.metrics(bold=True))
+            text = fitted(f" {title}", left, theme.metrics(bold=True))
             painter.drawText(QRect(0, line * (1 + place), left, line), LEFT, text)
         for across, (title, values) in enumerate(columns):
             x = left + across * width

@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -90,6 +90,14 @@ def set_style(widget: QWidget, name: str, value: str) -> None:
         widget.style().unpolish(widget)
         widget.style().polish(widget)
         widget.update()
+
+
+def put_away(widgets: Iterable[QWidget], owner: QWidget) -> None:
+    """Out of their layouts for good. They can still be told things, and none of it shows."""
+    cupboard = QWidget(owner)
+    cupboard.hide()
+    for widget in widgets:
+        widget.setParent(cupboard)
 
 
 def named(widget: Widget, name: str, title: object = "") -> Widget:
@@ -177,6 +185,25 @@ class Line(QLabel):
             return
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Legend(QLabel):
+    """Names in their colours, on one line or more."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setWordWrap(True)
+
+    def show_names(self, names: Iterable[tuple[str, QColor]]) -> None:
+        spans = (
+            f'<span style="color: {colour.name()}; white-space: pre">{html.escape(text)}</span>'
+            for text, colour in names
+        )
+        if (text := " &nbsp; &nbsp; ".join(spans)) != self.text():
+            self.setText(text)
 
 
 class Selector(QComboBox):

@@ -27,8 +27,9 @@ class PlaybackControls(QWidget):
         self.setObjectName(name)
         self._theme, self._title = theme, title
         self.step, self.length = 0, 1
+        self.least_seconds = 0
         self.play = button(title, tip, self.toggle, name=f"{name}_play")
-        self._next = button(
+        self.one_step = button(
             tr("One step"), tr("Take one step."), self._advance_one, name=f"{name}_step"
         )
         self._slider = named(QSlider(Qt.Orientation.Horizontal), f"{name}_slider", tr("Step"))
@@ -37,10 +38,10 @@ class PlaybackControls(QWidget):
         self._count = label(tone="muted", name=f"{name}_count")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._counted = LastSeen[tuple[int, int, int]]()
-        layout = row(self.play, self._next, self._count, self._slider)
+        layout = row(self.play, self.one_step, self._count, self._slider)
         layout.setSpacing(4)
         self.setLayout(layout)
-        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
 
     def show_step(self, step: int, length: int) -> None:
@@ -56,16 +57,21 @@ class PlaybackControls(QWidget):
         # As wide as it gets, so that the slider holds still.
         widest = str(count.filled(step="0" * len(str(length)), steps=length))
         width = self._theme.metrics().horizontalAdvance(widest)
-        self._count.setFixedSize(width + self._theme.px(0.5), self._theme.px(1.5))
+        self._count.setFixedSize(width + self._theme.px(0.8), self._theme.px(1.5))
+        self._count.setContentsMargins(0, 0, self._theme.px(0.3), 0)
         self._count.setText(str(count.filled(step=step, steps=length)))
 
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
     def toggle(self) -> None:
-        if self._timer.isActive():
+        if self.is_playing:
             self.pause()
             return
         if self.step >= self.length:
             self.moved.emit(0)
-        self._timer.start()
+        self._timer.start(max(_FRAME_MS, 1000 * self.least_seconds // max(self.length, 10)))
         self.play.setMinimumWidth(self.play.width())
         self.play.setText(tr("Pause"))
 

@@ -58,10 +58,12 @@ def menus(do: Commands) -> dict[str, list[Item]]:
             Action("restore", tr("Restore &unsaved work…"), do.restore),
             Action("save", tr("&Save"), do.files.save, [Key.Save]),
             Action("save_as", tr("Save &as…"), do.files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
-            Action("add_step", tr("Add this view to my &lesson"), do.add_step, ["Ctrl+L"]),
+            Action(
+                "add_step", tr("Add this view to my &lesson"), do.add_step, ["Ctrl+L"], do.has_view
+            ),
             SEPARATOR,
             Action("export_csv", tr("Export the &numbers…"), do.export_numbers, (), do.has_tables),
-            Action("export", tr("&Export a picture…"), do.export_picture, ["Ctrl+E"]),
+            Action("export", tr("&Export a picture…"), do.export_picture, ["Ctrl+E"], do.has_view),
             SEPARATOR,
             Action("quit", tr("&Quit"), do.window.close, [Key.Quit, "Ctrl+Q"]),
         ],
@@ -121,6 +123,13 @@ def _view_menu(do: Commands) -> list[Item]:
         Action("refit", tr("&Fit the plots"), do.on_state(ViewState.refit), ["Ctrl+F"]),
         Action("hide", tr("&Hide the results"), hide, ["Ctrl+Shift+H"], is_checked=is_hidden),
         Action("reveal", tr("Reveal a step of the &working"), reveal, ["Ctrl+Shift+W"]),
+        Action(
+            "full_page",
+            tr("Open the step as a p&age"),
+            do.pages.toggle_full_page,
+            ["F9"],
+            lambda: do.pages.name == "lessons" and do.has_view(),
+        ),
         Action("present", tr("&Present"), do.presenter.start, ["F5", "Shift+F5"], tip=tip),
         Submenu(tr("Present &on"), partial(_displays, do)),
     ]
@@ -137,11 +146,12 @@ def presenter_keys(do: Commands) -> list[Action]:
 
     def has_steps() -> bool:
         """Elsewhere Page Down scrolls a table as usual."""
-        return pages.theme.presenting or pages.name == "lessons"
+        return pages.theme.presenting or (pages.name == "lessons" and not pages.shows_full_page)
 
     listed = [
         key(tr("The next step, or view"), forward, "Right", "Down"),
         key(tr("The previous step, or view"), back, "Left", "Up"),
+        key(tr("Open the step as a page, and come back"), pages.toggle_full_page, "O"),
         key(tr("Hide or show the results"), hide, "H"),
         key(tr("Reveal the working, one step at a time"), reveal, "W"),
         key(tr("Fill the screen with the panel under the mouse"), presenter.toggle_enlarged, "Z"),

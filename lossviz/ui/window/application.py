@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication, QDialog
 
 from lossviz.files.built_in.examples import FIRST_EXAMPLE, examples
+from lossviz.files.built_in.lessons import lesson_named
 from lossviz.files.report import Request
 from lossviz.scene.lesson import Lesson
 from lossviz.scene.scene import Scene
@@ -26,6 +26,7 @@ from lossviz.text.message import Message, tr
 from lossviz.ui.state.view_state import Offer
 from lossviz.ui.storage.pictures import film, playback_of, save_picture
 from lossviz.ui.storage.settings import remember_theme, settings
+from lossviz.ui.widgets.progressive_job import finish_jobs
 from lossviz.ui.window.display import DisplayTrial, NoDisplayError
 from lossviz.ui.window.faults import catch_faults
 from lossviz.ui.window.language import NO_FONT, use_language, wanted_language
@@ -97,28 +98,24 @@ def export_window(
     window.pages.open_fittingly()
     window.show()
     if isinstance(content, Lesson):
+        window.pages.player.remembers = False
         window.pages.play(content)
     if present:
-        window.menuBar().hide()
         window.theme.set_presenting(True)
-
-    def steps() -> Iterator[None]:
-        for place in range(len(content.steps) if isinstance(content, Lesson) else 1):
-            if place:
-                window.pages.player.playback.advance(1)
-            application.processEvents()
-            yield
-
     application.processEvents()
+    from lossviz.ui.window.export_subjects import deck, export_subjects
+
+    pages = window.pages
     if path.suffix.lower() == ".gif":
-        # A lesson's first step hides its results, so its first race or descent is filmed.
-        for _ in steps():
-            if playback_of(window) and not window.pages.active.is_hidden:
-                break
-        for _ in film(window, window.theme, path):
+        for _ in content.steps[1:] if isinstance(content, Lesson) else ():
+            if not playback_of(window) or pages.active.is_hidden:
+                pages.player.playback.advance(1)
+                finish_jobs(window)
+        for _ in film(export_subjects(pages)[0].make(), window, path):
             application.processEvents()
     else:
-        save_picture(window, window.theme, path, pages=steps())
+        is_lesson = isinstance(content, Lesson)
+        save_picture(deck(pages) if is_lesson else export_subjects(pages)[0].make(), path)
 
 
 def offer_recovery(window: MainWindow) -> None:
@@ -131,7 +128,7 @@ def offer_recovery(window: MainWindow) -> None:
 
 def _start_lessons(window: MainWindow) -> None:
     window.state.set_offer(None)
-    window.pages.turn_to("lessons")
+    window.pages.play(lesson_named("1"))
 
 
 def _wait_for(window: MainWindow) -> None:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 from lossviz.analysis.evaluation.switching import own_example
 from lossviz.files.report import Request
 from lossviz.files.results_csv import export_results
-from lossviz.scene.lesson import Step
 from lossviz.scene.scene import Scene
 from lossviz.text import VERSION
 from lossviz.text.errors import InputError
@@ -63,7 +62,11 @@ class Commands:
 
     def has_tables(self) -> bool:
         """Compare and Train do not show the tables that some commands act on."""
-        return self.pages.name in ("explore", "lessons")
+        return self.pages.name in ("explore", "lessons") and self.has_view()
+
+    def has_view(self) -> bool:
+        """The lessons' contents show no scene."""
+        return self.pages.name != "lessons" or not self.pages.player.playback.shows_contents
 
     def open_request(self, request: Request, skips_preview: bool = False) -> None:
         if not request.is_scene and self.pages.current.take_file(request.path):
@@ -109,9 +112,8 @@ class Commands:
         document.load(tr("Open an example"), scene)
 
     def add_step(self) -> None:
-        state, panels = self.pages.active, self.pages.current.views()[0]
-        state.document.commit()
-        step = Step("", panels, state.document.scene, cell=state.selected, hidden=state.is_hidden)
+        if (step := self.pages.on_screen()) is None:
+            return
         try:
             self.pages.draft.add(step)
         except InputError as error:
@@ -137,7 +139,10 @@ class Commands:
         choose_file(window, tr("Export the numbers"), ["CSV (*.csv)"], write, Path("results.csv"))
 
     def export_picture(self) -> None:
-        present(ExportDialog(self.window, self.pages.theme))
+        from lossviz.ui.window.export_subjects import export_subjects
+
+        if subjects := export_subjects(self.pages):
+            present(ExportDialog(self.window, subjects))
 
     def switch_language(self, code: str) -> None:
         self.pages.active.document.commit()

@@ -92,9 +92,8 @@ class MenuBar(QMenuBar):
             return
         # A page has one filled button: Next, Play, an offer that asks to be, or else Present.
         page, offer = self._pages.name, self._pages.active.offer
-        gives_way = page in ("lessons", "train") or (
-            page == "explore" and offer and offer.look == "primary"
-        )
+        has_own_button = page == "train" or self._pages.shows_a_step
+        gives_way = has_own_button or (page == "explore" and offer and offer.look == "primary")
         set_style(self._present, "look", "outlined" if gives_way else "primary")
         for record, action in self._actions.values():
             if record.is_enabled:

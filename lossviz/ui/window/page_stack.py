@@ -1,5 +1,6 @@
 """The pages, each built when it is first shown."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lossviz.analysis.explain.diagnosing import opens_on_diagnosis
-from lossviz.scene.lesson import Lesson
+from lossviz.scene.lesson import Lesson, Step
+from lossviz.scene.scene import Scene
 from lossviz.text.message import Message, tr
 from lossviz.ui.explore.page import ExplorePage
 from lossviz.ui.lessons.player import Player
@@ -37,7 +39,10 @@ class PageStack(QWidget):
         # The user's own. A lesson's steps have others.
         self.own, self.theme = state, theme
         self._built: dict[str, Page] = {}
-        self._slides: Page | None = None
+        # It stands in for the page: its slides, or a lesson's step with all its controls.
+        self._stand_in: Page | None = None
+        # The scene of the step that was last opened so, and what has become of it since.
+        self._tried: tuple[Scene, ViewState] | None = None
         self._stack = column()
         self.setLayout(self._stack)
         self.name, self.has_draft = "explore", False
@@ -49,6 +54,15 @@ class PageStack(QWidget):
     def active(self) -> ViewState:
         """The one that is on screen."""
         return self.current.state
+
+    @property
+    def shows_full_page(self) -> bool:
+        return self.name == "lessons" and self._stand_in is not None
+
+    @property
+    def shows_a_step(self) -> bool:
+        is_here = self.name == "lessons" and not self._stand_in
+        return is_here and not self.player.playback.shows_contents
 
     @cached_property
     def player(self) -> Player:
@@ -62,7 +76,7 @@ class PageStack(QWidget):
         return Draft(self.player)
 
     def turn_to(self, name: str) -> None:
-        if name != self.name:
+        if name != self.name or self.shows_full_page:
             self.name, left = name, self.active
             self._show()
             left.dismiss_notice()
@@ -83,12 +97,48 @@ class PageStack(QWidget):
         self.player.playback.open(playable(lesson))
         self.turn_to("lessons")
 
+    def on_screen(self) -> Step | None:
+        """None for the lessons' contents."""
+        from lossviz.ui.lessons.capture import captured
+        from lossviz.ui.lessons.page import LessonsPage
+
+        page = self.current
+        return page.on_screen() if isinstance(page, LessonsPage) else captured(page)
+
+    def toggle_full_page(self) -> None:
+        from lossviz.ui.lessons.capture import look_as
+        from lossviz.ui.lessons.panel_registry import page_of
+        from lossviz.ui.window.full_page import FullPage
+
+        if self.shows_full_page:
+            self._show()
+        elif self.shows_a_step and (step := self.on_screen()) and step.scene:
+            scene = self.active.document.scene
+            if not self._tried or self._tried[0] is not scene:
+                if self._tried:
+                    self._tried[1].discard()
+                self._tried = scene, ViewState(scene, self)
+            look_as(self._tried[1], replace(step, names=()), is_hidden=False)
+            self.current.hide()
+            self.current = self._stand_in = page = FullPage(
+                self._tried[1], self.theme, self._new_page
+            )
+            page.finished.connect(self._show)
+            self._stack.addWidget(page)
+            page.open_page(*page_of(step.panels))
+            page.show()
+            page.take_focus()
+            self.turned.emit()
+
     def rebuild(self) -> None:
         """Make every widget afresh, as a change of language needs. The states stay."""
         panel = self.current.views()[0][0]
         for page in self._built.values():
             page.deleteLater()
         self._built = {}
+        self.current.hide()
+        for opened in self.player.playback.lessons if self.has_draft else ():
+            opened.translate()
         self._show()
         self.current.bring_up(panel)
 
@@ -98,20 +148,20 @@ class PageStack(QWidget):
         document.load(tr("Reset"), self.current.as_opened(document.scene))
 
     def _follow_theme(self) -> None:
-        if (self.theme.presenting and self.name != "lessons") != (self._slides is not None):
+        if self.name != "lessons" and self.theme.presenting != (self._stand_in is not None):
             self._show()
 
     def _show(self) -> None:
         self.current.document.commit()
         self.current.hide()
-        if self._slides:
-            self._slides.deleteLater()
-        self.current, self._slides = self._page(self.name), None
+        if self._stand_in:
+            self._stand_in.deleteLater()
+        self.current, self._stand_in = self._page(self.name), None
         if self.theme.presenting and self.name != "lessons":
             from lossviz.ui.window.slides import SlidesPage
 
             self.current.hide()
-            self.current = self._slides = SlidesPage(self.current)
+            self.current = self._stand_in = SlidesPage(self.current)
             self._stack.addWidget(self.current)
         self.current.show()
         self.current.take_focus()
@@ -119,27 +169,29 @@ class PageStack(QWidget):
 
     def _page(self, name: str) -> Page:
         if name not in self._built:
-            page = self._built[name] = self._new_page(name)
+            page = self._built[name] = self._new_page(name, self.own, self.theme)
             page.followed.connect(self.turned)
             self._stack.addWidget(page)
         return self._built[name]
 
-    def _new_page(self, name: str) -> Page:
+    def _new_page(self, name: str, state: ViewState, theme: Theme) -> Page:
         # Imported on first use, to keep the launch short.
         if name == "compare":
             from lossviz.ui.compare.page import ComparePage
 
-            return ComparePage(self.own, self.theme)
+            return ComparePage(state, theme)
         if name == "train":
             from lossviz.ui.train.page import TrainPage
 
-            return TrainPage(self.own, self.theme)
+            return TrainPage(state, theme)
         if name == "diagnose":
             from lossviz.ui.diagnose.page import DiagnosePage
 
-            return DiagnosePage(self.own, self.theme)
+            return DiagnosePage(state, theme)
         if name == "lessons":
             from lossviz.ui.lessons.page import LessonsPage
 
-            return LessonsPage(self.player, self.draft, self.theme)
-        return ExplorePage(self.own, self.theme)
+            page = LessonsPage(self.player, self.draft, theme)
+            page.full_page_wanted.connect(self.toggle_full_page)
+            return page
+        return ExplorePage(state, theme)

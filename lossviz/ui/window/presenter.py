@@ -94,6 +94,8 @@ class Presenter(QObject):
     def escape(self) -> None:
         if self._pages.current.has_enlarged and not self._cover:
             self.toggle_enlarged()
+        elif self._pages.shows_full_page and not self._cover:
+            self._pages.toggle_full_page()
         elif not self._uncover() and self._theme.presenting:
             self.toggle()
 

@@ -3,7 +3,8 @@ import pytest
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.files.results_csv import export_results
-from lossviz.lessons.captions import Facts, filled
+from lossviz.lessons.facts import Facts
+from lossviz.lessons.templates import filled
 from lossviz.losses.catalogue import LOSSES
 from tests.cases import assert_close, random_scene
 
@@ -22,4 +23,4 @@ def test_a_loss_of_the_whole_table_gives_no_row_a_loss(name, tmp_path):
     assert Evaluation(scene).row_losses is None
     export_results(Evaluation(scene), path := tmp_path / "results.csv")
     assert "Row loss" not in path.read_text(encoding="utf-8")
-    assert filled("$row_loss", Facts(scene, (0, 0), None, None, list), False) == "—"
+    assert filled("$row_loss", Facts(Evaluation(scene), (0, 0), None, None, list), False) == "—"

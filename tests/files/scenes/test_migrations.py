@@ -10,6 +10,7 @@ from lossviz.analysis.training.race import Race
 from lossviz.files.built_in.presets import training_presets
 from lossviz.files.scenes.scene_file import decoded, encoded, open_file
 from lossviz.scene.layout import Layout
+from lossviz.scene.lesson import Reply, View
 from lossviz.scene.pages import Precision, Recipe
 from lossviz.text.errors import InputError
 from tests.cases import assert_close
@@ -102,3 +103,15 @@ def test_a_layout_or_packed_table_that_is_impossible_is_refused(tmp_path, old, n
     (tmp_path / "a.lossviz").write_text(text.replace(old, new), "utf-8")
     with pytest.raises(InputError, match=r"a\.lossviz"):
         open_file(tmp_path / "a.lossviz")
+
+
+def test_the_frozen_sample_of_format_5_opens():
+    lesson = open_file(FROZEN / "format-5-lesson.lossviz")
+    first, second = lesson.steps
+    assert (lesson.summary, first.headline, first.is_plain) == ("小结", "<b>Headline", True)
+    assert (first.names, first.readings) == (("a", "b"), (("Loss", "$loss"),))
+    assert first.view == View("targets", 1, 0, 1, 0, (0, 1, None), {"landscape": (0, 1, 2, 3)})
+    assert (first.sliders, first.exercise.replies) == (("delta",), (Reply("1", "why", "yes"),))
+    goal = second.exercise
+    assert (goal.kind, goal.answer, goal.hint, goal.explanation) == ("goal", "$loss < 1", "h", "e")
+    assert Evaluation(goal.solution).value == 0.125

@@ -47,7 +47,7 @@ def test_what_is_saved_opens_whole(tmp_path, seed, save, read):
 def test_the_file_is_plain_json_with_a_row_a_line(tmp_path):
     save_file(SCENE, tmp_path / "a")
     text = (tmp_path / "a").read_text()
-    assert json.loads(text)["version"] == 4
+    assert json.loads(text)["version"] == 5
     assert "[0.8065,0.592,0.1936]," in text.split()
 
 
@@ -62,7 +62,7 @@ def test_the_frozen_sample_of_format_1_opens():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 4', '"version": 5, "more": 1', r"newer lossviz \(format 5\)"),
+        ('"version": 5', '"version": 6, "more": 1', r"newer lossviz \(format 6\)"),
         ('"loss"', '"row_names": [1], "loss"', "damaged"),
         ('"cross_entropy"', '"other"', "no loss 'other'"),
         ('"targets"', '"other"', "lacks the table"),

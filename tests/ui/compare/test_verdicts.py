@@ -8,7 +8,8 @@ import pytest
 from lossviz.analysis.training.points import TrainingSet
 from lossviz.analysis.training.race import Race
 from lossviz.files.built_in.presets import training_presets
-from lossviz.lessons.captions import Facts, filled
+from lossviz.lessons.facts import Facts
+from lossviz.lessons.templates import filled
 from lossviz.scene.pages import Model, Models
 from lossviz.scene.table import Table
 from tests.cases import scene_of
@@ -36,7 +37,7 @@ def test_ties_and_ignored_rows_are_not_right_anywhere(launch):
     assert app["model0_errors"].text() == "Wrong or tied: 3 of 4, 75%"
     scene = app.document.scene
     assert (
-        filled("$model_wrong_a", Facts(scene, (0, 0), None, scene.pages.models, list), False) == "3"
+        filled("$model_wrong_a", Facts(None, (0, 0), None, scene.pages.models, list), False) == "3"
     )
 
 

@@ -26,7 +26,7 @@ def test_the_card_opens_with_few_controls(app):
 
 
 def test_a_descent_can_be_filmed_while_its_sliders_are_folded(app, tmp_path):
-    assert list(film(card_of(app), app.window.theme, tmp_path / "descent.gif"))[-1] == 1
+    assert list(film(app.export_subject().make(), app.window, tmp_path / "descent.gif"))[-1] == 1
     with Image.open(tmp_path / "descent.gif") as gif:
         assert gif.n_frames > 50
     assert app.loss == "0.9759"
@@ -174,7 +174,7 @@ def test_a_descent_does_not_play_on_behind_another_page(app):
 
 def test_the_lesson_on_soft_labels_descends_to_the_label(app, qtbot):
     app.window.pages.play(lesson_named("soft-labels"))
-    for _ in range(2):
+    for _ in range(4):
         app.click("lesson_next")
     app.drag_point("landscape", (0.2, 0.9))
     app.click("descent_play")

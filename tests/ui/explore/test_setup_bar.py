@@ -17,7 +17,7 @@ def test_the_formula_is_exported_in_the_tables_colours_and_copied_without(app, t
     theme, path = app.window.theme, tmp_path / "formula.svg"
     if is_dark:
         theme.toggle_dark()
-    save_picture(app["typeset_formula"], theme, path)
+    save_picture(app.export_subject("Formula and loss").make(), path)
     for colour in (theme.palette.prediction, theme.palette.target, theme.palette.text):
         assert f'fill="{colour.name()}"' in path.read_text()
     copy_latex(app.state)

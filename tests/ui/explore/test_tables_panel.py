@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSlider
 
 from lossviz.losses.catalogue import loss_named
 from lossviz.scene.arguments import example_scene
+from lossviz.scene.lesson import Lesson, Step
 from lossviz.ui.explore.gradient_table import GradientSection
 from lossviz.ui.explore.tables_panel import TablesPanel
 from tests.driver import Key
@@ -155,7 +156,6 @@ def test_a_slider_stays_as_it_is_dragged_to_its_default(launch):
 
 
 def test_a_lesson_shows_every_option(app):
-    app.trigger("lessons")
-    app.window.pages.current.show_panels(["tables", "options"])
+    app.window.pages.play(Lesson("", (Step("", ("tables", "options"), app.document.scene),)))
     app.settle()
     assert app["weight"].isVisible()

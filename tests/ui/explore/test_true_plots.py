@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor
 from lossviz.analysis.landscape.framing import cell_spans, default_axes
 from lossviz.ui.plots import painting
 from tests.cases import evaluation_of
-from tests.driver import Driver
+from tests.driver import Driver, Key
 from tests.ui.legibility import painted_texts
-from tests.ui.lessons.test_lessons import present
 
 FIRST_STEPS = [Driver.show_plots]
 
@@ -113,7 +112,7 @@ def test_a_slope_that_is_not_the_gradient_has_another_name(launch, is_presenting
     app = launch("model-1", size=SIZE)
     app.state.select((0, 0))
     if is_presenting:
-        present(app, SIZE)
+        app.present(SIZE)
         app.window.pages.current.turn(1)
     texts = " ".join(painted_texts(app.window))
     assert "fixed-sum slope 0.4762" in texts
@@ -128,7 +127,7 @@ def test_a_slope_that_is_the_gradient_keeps_its_name(launch):
 
 def test_compares_curves_are_equally_thick_when_presenting(app):
     app.trigger("compare")
-    present(app, SIZE)
+    app.present(SIZE)
     items = [item for name in ("values", "slopes") for item in app[f"chart_{name}"].items()]
     widths = [item.opts["pen"].widthF() for item in items if isinstance(item, PlotCurveItem)]
     assert widths == [app.window.theme.line] * 6
@@ -183,7 +182,7 @@ def test_an_axis_keeps_nothing_of_a_smaller_layout(launch):
         app.trigger(action)
     app.click("lesson_back")
     app.window.theme.set_presenting(True)
-    app.click("lesson_next")
+    app.press(Key.Key_PageDown)
     plot = app["picture0"]
     shown = plot.grab().toImage()
     plot.restyle()

@@ -1,4 +1,4 @@
-import re
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -7,86 +7,42 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.files.scenes.scene_file import open_file
+from lossviz.scene.lesson import Lesson, Step
 from lossviz.ui.lessons.step_editor import StepEditor
 from lossviz.ui.window import language as ui_language
+from tests.cases import scene_of
 from tests.driver import CTRL, PLAIN, SHIFT, Key
-from tests.ui.legibility import faults
-
-# By lesson and step, both from 1.
-FIGURES = {
-    (1, 4): ["0.6667"],
-    (1, 5): ["1.3333"],
-    (2, 2): ["6", "3"],
-    (3, 5): ["−0.534"],
-    (4, 2): ["0.9759"],
-    (4, 3): ["0.9759"],
-    (6, 2): ["1.3784", "0.6391"],
-    (7, 2): ["0.5784"],
-    (9, 6): ["17", "117"],
-    (10, 2): ["1.4965"],
-    (10, 4): ["0.9423"],
-    (10, 5): ["0"],
-}
-
-
-def present(app, size):
-    """Full screen, on a screen of this size."""
-    app.press(Key.Key_F5)
-    app.window.showNormal()
-    app.window.setGeometry(0, 0, *size)
-    app.window.activateWindow()
-    app.settle()
+from tests.ui.legibility import faults, painted_texts
 
 
 def caption(app):
     return app["caption"].accessibleName()
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
-@pytest.mark.parametrize("language", ["en", "zh_CN"])
-def test_every_step_by_keys_alone(app, language, size):
-    if language != "en":
-        app.trigger("language")
-    app.press(Key.Key_4, CTRL)
-    present(app, size)
-    found = {}
-    for number, lesson in enumerate(map(lesson_named, lesson_names()), 1):
-        assert 3 <= len(lesson.steps) <= 6
-        assert lesson.steps[0].hidden
-        for place in range(1, len(lesson.steps) + 1):
-            app.rest()
-            text = caption(app)
-            assert app["lesson_step"].text() == f"{place} / {len(lesson.steps)}"
-            assert not {"$", "—"} & set(text)
-            assert any("\u4e00" <= letter <= "\u9fff" for letter in text) == (language != "en")
-            assert set(FIGURES.get((number, place), [])) <= set(
-                re.findall(r"−?\d+(?:\.\d+)?", text)
-            )
-            if trouble := faults(app.window, size[1] / 40):
-                found[number, place] = trouble
-            app.press(Key.Key_PageDown)
-    assert found == {}
-    assert number == 12
+def play_tables(app):
+    """A lesson of three steps on one scene."""
+    steps = [Step(f"L1 is $loss, step {n}.", ("value", "tables", "curves")) for n in (1, 2, 3)]
+    first = replace(steps[0], scene=scene_of("l1", [0], [2]))
+    app.window.pages.play(Lesson("Tables", (first, *steps[1:])))
 
 
 def test_captions_follow_edits_which_survive_stepping_back(app):
-    app.window.pages.play(lesson_named("what-a-loss-is"))
+    play_tables(app)
     app.press(Key.Key_PageDown)
     app.click_cell("predictions", 0, 0)
     app.type("1.5")
     assert not QApplication.focusWidget().testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
     app.press(Key.Key_PageDown)
     app.press(Key.Key_PageUp)
-    assert caption(app).startswith("L1 says 0.5,")
+    assert caption(app) == "L1 is 0.5, step 2."
     app.press(Key.Key_1, CTRL)
     assert app.loss == "0.9759"
     assert not app.window.isWindowModified()
 
 
 def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
-    present(app, (1280, 720))
+    app.present((1280, 720))
     app.press(Key.Key_PageDown)
     app.press(Key.Key_PageDown)
     app.press(Key.Key_H)
@@ -101,7 +57,7 @@ def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
 
 
 def test_presenter_keys(app):
-    present(app, (1280, 720))
+    app.present((1280, 720))
     assert not app.window.menuBar().isVisible()
     app.press(Key.Key_B)
     assert app.window.grab().toImage().pixelColor(600, 400).name() == "#000000"
@@ -124,8 +80,8 @@ def test_presenter_keys(app):
 
 
 def presented_lesson(app):
-    app.window.pages.play(lesson_named("what-a-loss-is"))
-    present(app, (1280, 720))
+    play_tables(app)
+    app.present((1280, 720))
     app.press(Key.Key_PageDown)
     return app.window.pages.player.playback
 
@@ -139,7 +95,7 @@ def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
         for each in app.window.findChildren(QWidget)
         if each.isVisible() and each.focusPolicy() != Qt.FocusPolicy.NoFocus
     ]
-    assert {app["predictions"], app["lesson_list"], app["lesson_next"]} <= set(takers)
+    assert {app["predictions"], app["contents_link"]} <= set(takers)
     for widget in filter(isValid, takers):
         widget.setFocus()
         for key, place in zip(keys, (2, 1), strict=True):
@@ -150,7 +106,7 @@ def test_arrows_turn_the_step_whatever_has_the_focus(app, keys):
 
 def test_arrows_on_a_plot_edit_only_outside_a_presentation(app):
     app.show_plots()
-    present(app, (1280, 720))
+    app.present((1280, 720))
     app["landscape"].setFocus()
     app.press(Key.Key_Right)
     assert (app.loss, app["picture0"].isVisible()) == ("0.9759", True)
@@ -177,7 +133,7 @@ def test_arrows_stay_with_a_cell_that_is_typed_in(app):
 
 
 def test_a_field_gives_the_arrows_back_after_enter(app):
-    present(app, (1280, 720))
+    app.present((1280, 720))
     app.press(Key.Key_Right)
     app.press(Key.Key_Right)
     field = app["label_smoothing"]
@@ -245,7 +201,7 @@ def test_a_teacher_makes_a_lesson_that_a_student_opens(launch, tmp_path):
     assert (caption(student), student.loss) == ("Second", "1.3333")
     student.press(Key.Key_PageDown)
     assert caption(student) == "<b>First</b>: 0.9759, $5"
-    assert "<b>" not in student["caption"].text()
+    assert painted_texts(student["caption"]) == ["<b>First</b>: 0.9759, $5"]
     assert student.window.pages.player.playback.draft.lesson == open_file(path)
 
 
@@ -289,7 +245,7 @@ def test_two_windows_add_to_one_lesson(launch):
 @pytest.mark.parametrize("page", ["explore", "compare", "train"])
 def test_every_view_of_a_presented_page_is_legible(app, page, size):
     app.trigger(page)
-    present(app, size)
+    app.present(size)
     found = {}
     for turn in range(10):
         app.rest()

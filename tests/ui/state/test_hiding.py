@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 from lossviz.analysis.advice.findings import Advice
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.landscape.slices import Slice
+from lossviz.analysis.slides.catalogue import SLIDE_PICTURES
 from lossviz.analysis.training import race
 from lossviz.files.built_in.examples import examples
 from lossviz.losses.notes import Recorder, WorkingStep
@@ -18,7 +19,6 @@ from lossviz.ui.panels import status_line as status
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.widgets.controls import column
 from tests.cases import scene_of
-from tests.driver import Key
 from tests.ui.legibility import painted_texts
 
 ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
@@ -74,12 +74,14 @@ def tour(app, is_hidden):
     for tab in ("Losses", "Models"):
         app.click("compare_tabs", tab)
         seen[tab] = perceived(app)
+    # A picture for slides keeps its shapes, to be asked about.
+    names = [name for name in PANELS if name not in SLIDE_PICTURES and name != "points"]
     caption, scene = "$loss $row_loss $gradient $model_loss_a $bias_a", app.document.scene
-    steps = [lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in PANELS]
+    steps = [lesson.Step(caption, (name,), scene, hidden=is_hidden) for name in names]
     app.window.pages.play(lesson.Lesson("Every panel", tuple(steps)))
-    for name in PANELS:
+    for name in names:
         seen[name] = perceived(app)
-        app.press(Key.Key_PageDown)
+        app.window.pages.player.playback.advance(1)
     return seen
 
 

@@ -256,7 +256,7 @@ def test_cancel_while_a_gif_is_encoded(app, qtbot, tmp_path, monkeypatch, is_can
     (path := folder / "old.gif").write_bytes(b"old")
     app.show_train(with_table=True)
     app.fill("steps", "2")
-    export(app.window, app.window.theme, path)
+    export(app.window, app.export_subject(), path)
     dialog, cancel = app.dialog(), QKeyEvent(QEvent.Type.KeyPress, Key.Key_Escape, PLAIN)
     if is_cancelled:
         monkeypatch.setattr(os, "fsync", lambda _: QApplication.postEvent(dialog, cancel))

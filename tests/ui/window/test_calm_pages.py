@@ -18,7 +18,7 @@ def test_a_page_has_one_filled_button(app):
     for action, text in [
         ("compare", "Present"),
         ("train", "Play"),
-        ("lessons", "Next"),
+        ("lessons", "Present"),
         ("explore", "Start"),
         ("add_step", "Next"),
     ]:

@@ -1,0 +1,1 @@
+"""Pictures that each make one point, for the steps of a lesson."""

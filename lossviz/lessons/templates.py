@@ -1,0 +1,47 @@
+"""Text and formulas whose $names are read from the live scene, so that edits leave them true."""
+
+import math
+from string import Template
+
+import numpy as np
+
+from lossviz.lessons.facts import Facts, fact_named
+from lossviz.losses.numerics import quietly
+from lossviz.losses.typed.parser import parse
+from lossviz.text.errors import InputError
+from lossviz.text.message import Message
+
+# The largest number that a typed formula may hold.
+_HUGE = 9e307
+
+
+def filled(text: str, facts: Facts, is_hidden: bool = False) -> str:
+    """A name that is not known stays as it was typed."""
+    template, values = Template(text), {}
+    for name in template.get_identifiers():
+        if (fact := fact_named(name)) and is_hidden and not fact.is_given:
+            values[name] = "?"
+        elif fact:
+            value = facts.value(name)
+            values[name] = "—" if value is None else fact.written(round(value, 12))
+    return template.safe_substitute(values)
+
+
+@quietly
+def computed(formula: str, facts: Facts) -> float | None:
+    """None while it has no value. A comparison gives 1 or 0. Raises `InputError` if it is wrong."""
+    template, values = Template(formula), {}
+    for name in template.get_identifiers():
+        if not fact_named(name):
+            raise InputError(Message("There is no live number called ${name}.", name=name))
+        values[name] = facts.value(name)
+    known = {name: v for name, v in values.items() if v is not None and not math.isnan(v)}
+    numbers = {name: f"({np.clip(known.get(name, 1), -_HUGE, _HUGE):.12g})" for name in values}
+    try:
+        tree = parse(template.safe_substitute(numbers))
+    except InputError:
+        tree = None
+    if tree is None or not tree.is_constant:
+        raise InputError(Message("“{formula}” cannot be read as a formula.", formula=formula))
+    value = float(tree.value(np.zeros(()), np.zeros(())))
+    return None if len(known) < len(values) or math.isnan(value) else value
