@@ -79,7 +79,6 @@ main()
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved through XDG")
 def test_an_unexpected_exception_is_logged_and_told_and_the_window_lives(tmp_path):
     output = subprocess.check_output([sys.executable, "-c", FAULTY], text=True, timeout=60)
     assert output.strip() == "0.9759"

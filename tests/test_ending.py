@@ -10,7 +10,7 @@ import pytest
 from lossviz.files.scenes.recovery_file import read_recovery
 from lossviz.files.scenes.scene_file import open_file
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved by XDG")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 
 PRELUDE = """
 import os, signal, sys, time

@@ -120,16 +120,23 @@ class _Run:
         showing = self._facts.race_step
         return self.result.reached(showing() if showing else self._facts.training.steps)
 
+    @property
+    def _has_answers(self) -> bool:
+        """A model that starts from zeros ties on every point."""
+        return bool(self.result.learner.data.classes and self.result.path[self.step].any())
+
     def now(self, measure: str) -> float | None:
         value = getattr(self.result, measure)[self.step]
         return None if np.isnan(value) else value
 
     def accuracy(self, measure: str) -> float | None:
-        return self.now(measure) if self.result.learner.data.classes else None
+        return self.now(measure) if self._has_answers else None
 
     def rare_found(self) -> float | None:
         rare = self.result.learner.data.rare_class
-        return None if rare is None else self.result.recall(rare, self.step)
+        return (
+            None if rare is None or not self._has_answers else self.result.recall(rare, self.step)
+        )
 
     def best_step(self) -> int | None:
         losses = self.result.held_losses

@@ -1,6 +1,7 @@
 """Text and formulas whose $names are read from the live scene, so that edits leave them true."""
 
 import math
+import re
 from string import Template
 
 import numpy as np
@@ -27,14 +28,18 @@ def filled(text: str, facts: Facts, is_hidden: bool = False) -> str:
     return template.safe_substitute(values)
 
 
+def unknown_name(text: str) -> Message | None:
+    names = (name for name in Template(text).get_identifiers() if not fact_named(name))
+    return next((Message("There is no live number called ${name}.", name=n) for n in names), None)
+
+
 @quietly
 def computed(formula: str, facts: Facts) -> float | None:
     """None while it has no value. A comparison gives 1 or 0. Raises `InputError` if it is wrong."""
-    template, values = Template(formula), {}
-    for name in template.get_identifiers():
-        if not fact_named(name):
-            raise InputError(Message("There is no live number called ${name}.", name=name))
-        values[name] = facts.value(name)
+    if cause := unknown_name(formula):
+        raise InputError(cause)
+    template = Template(" * ".join(f"({each})" for each in re.split(r"\band\b|且", formula)))
+    values = {name: facts.value(name) for name in template.get_identifiers()}
     known = {name: v for name, v in values.items() if v is not None and not math.isnan(v)}
     numbers = {name: f"({np.clip(known.get(name, 1), -_HUGE, _HUGE):.12g})" for name in values}
     try:
@@ -42,6 +47,11 @@ def computed(formula: str, facts: Facts) -> float | None:
     except InputError:
         tree = None
     if tree is None or not tree.is_constant:
-        raise InputError(Message("“{formula}” cannot be read as a formula.", formula=formula))
+        raise InputError(
+            Message(
+                "“{formula}” cannot be read. A live number starts with $, as in 2 * $loss.",
+                formula=formula,
+            )
+        )
     value = float(tree.value(np.zeros(()), np.zeros(())))
     return None if len(known) < len(values) or math.isnan(value) else value

@@ -33,7 +33,7 @@ class Baseline:
 
 
 def main():
-    os.environ["XDG_DATA_HOME"] = folder.name
+    os.environ["LOSSVIZ_HOME"] = folder.name
     baseline = Baseline()
     print("matplotlib: usual {usual} ms, blit {blit} ms\n".format(**baseline.first))
     QApplication([]).setStyle("Fusion")

@@ -79,7 +79,7 @@ CLAIMS = {
             error_without_the_outlier(s.runs[1]) < error_without_the_outlier(s.runs[0]) / 4
         ),
         3: lambda s: [reads(s, n, x)[1] for n in ("mse", "l1") for x in (1, 2)] == [2, 4, 1, 1],
-        4: "($bias_a == $data_mean) * ($bias_b == $data_median) * ($data_mean > $data_median)",
+        4: "$bias_a == $data_mean and $bias_b == $data_median and $data_mean > $data_median",
         5: lambda s: s.with_cell(0.5)("$loss") == 0.125 and s.with_cell(9)("$gradient") == 1,
         6: lambda s: (
             error_without_the_outlier(s.runs[1]) < error_without_the_outlier(s.runs[0]) / 3
@@ -90,25 +90,25 @@ CLAIMS = {
         2: lambda s: near(s("$likelihood"), true_shares(s).prod()),
         3: lambda s: near(s("$loss"), -np.log(true_shares(s)).mean()),
         4: lambda s: near(s.with_cell(1e-4, (2, 0))("$row_loss_3") - s("$row_loss_3"), 2.3, 0.01),
-        5: "($loss == -$prediction) * ($loss < 0)",
+        5: "$loss == -$prediction and $loss < 0",
         6: "abs($loss + ln($output)) < 1e-9",
     },
     "cross-entropy": {
-        1: "($prediction_1_3 < 0) * ($prediction_1_1 > 1)",
+        1: "$prediction_1_3 < 0 and $prediction_1_1 > 1",
         2: "abs($probability_1_1 + $probability_1_2 + $probability_1_3 - 1) < 1e-9",
         3: lambda s: (
             near(s.scene.predictions.values - 2, s.before.scene.predictions.values)
             and near(s("$probability"), s.before("$probability"))
         ),
         4: "abs($loss + ln($probability)) < 1e-9",
-        5: "(abs($gradient - $probability + 1) < 1e-9) * ($gradient_1_1 > 0) * ($gradient_1_3 > 0)",
+        5: "abs($gradient - $probability + 1) < 1e-9 and $gradient_1_1 > 0 and $gradient_1_3 > 0",
         6: lambda s: near(s.with_cell(2)("$loss"), s.with_cell(3, (0, 1))("$loss"), 0.01),
         7: "abs($loss - ($row_loss_1 + $row_loss_2 + $row_loss_3) / 3) < 1e-9",
     },
     "distributions": {
         1: "abs($entropy + 0.7 * ln(0.7) + 0.2 * ln(0.2) + 0.1 * ln(0.1)) < 1e-9",
         2: lambda s: near(s("$entropy"), math.log(3)) and s("$entropy") > s.before("$entropy"),
-        3: "($entropy < 0.2) * ($target_1_3 <= 0.01)",
+        3: "$entropy < 0.2 and $target_1_3 <= 0.01",
         4: "$loss > $entropy",
         5: "abs($loss - $entropy - $kl) < 1e-9",
         6: lambda s: near(
@@ -117,7 +117,7 @@ CLAIMS = {
         7: lambda s: s.solved("abs($loss - $entropy) < 1e-9"),
     },
     "two-models": {
-        1: "($model_wrong_a == 1) * ($model_wrong_b == 1)",
+        1: "$model_wrong_a == 1 and $model_wrong_b == 1",
         2: lambda s: (true_shares(model(s, 0)) < true_shares(model(s, 1))).all(),
         3: lambda s: (
             all(model(s, side)("$row_share_3 > 0.5") for side in (0, 1))
@@ -130,7 +130,7 @@ CLAIMS = {
     "bce": {
         1: "abs($loss + ln($output)) < 1e-9",
         2: "abs($loss + ln(1 - $output)) < 1e-9",
-        3: "($divisor == 6) * (abs($loss - $total / 6) < 1e-9)",
+        3: "$divisor == 6 and abs($loss - $total / 6) < 1e-9",
         4: "abs($output - 1 / (1 + exp(-$prediction))) < 1e-9",
         5: lambda s: near(*(model(s, side).facts.evaluation.row_losses for side in (0, 1))),
         6: "abs($loss + ln(1 - $output)) < 1e-9",
@@ -144,17 +144,17 @@ CLAIMS = {
         6: lambda s: near(lowest_at(s), 0.4) and s.solved("$prediction == $target"),
     },
     "slow-learning": {
-        1: "($target == 0) * ($output * (1 - $output) < 0.02)",
-        2: "(abs($gradient - 2 * $output^2 * (1 - $output)) < 1e-9) * ($gradient < 0.04)",
+        1: "$target == 0 and $output * (1 - $output) < 0.02",
+        2: "abs($gradient - 2 * $output^2 * (1 - $output)) < 1e-9 and $gradient < 0.04",
         3: lambda s: (
             near(s("$gradient"), s("$output")) and s("$gradient") > 25 * s.before("$gradient")
         ),
         4: lambda s: (
-            s("($right_from_a == 17) * ($right_from_b == 117)")
+            s("$right_from_a == 17 and $right_from_b == 117")
             and s.runs[1].losses[50] > 0.9 * s.runs[1].losses[0]
             and s.runs[0].losses[50] < 0.1 * s.runs[0].losses[0]
         ),
-        5: "(abs($gradient) < 0.01) * ($output_1_2 > 0.9)",
+        5: "abs($gradient) < 0.01 and $output_1_2 > 0.9",
         6: "abs($gradient) > 0.99",
         7: lambda s: s("$gradient") < 0.01 and near(s.with_cell(4)("$gradient"), 0.0347, 1e-4),
     },
@@ -171,31 +171,37 @@ CLAIMS = {
             s("$loss") < 0.1
             and s.showing(s.scene.with_tables(seen(s.name, 3).scene.tables))("$loss") < 1e-3
         ),
-        5: "($target_2_2 == 1) * ($target_2_3 == 1)",
+        5: "$target_2_2 == 1 and $target_2_3 == 1",
     },
     "imbalance": {
-        1: "($wrong == 1) * (abs($row_share - 0.85) < 0.005)",
-        2: "(abs($recall_a - 0.5) < 0.1) * ($accuracy_a > 0.9)",
-        3: lambda s: near(s("$row_loss"), 3 * seen(s.name, 1)("$row_loss")) and s("$divisor") == 6,
+        1: "$wrong == 1 and abs($row_share - 0.85) < 0.005",
+        2: "$row_share < 0.5 and $divisor == 39 + 1",
+        3: "abs($recall_a - 0.5) < 0.1 and $accuracy_a > 0.9",
         4: lambda s: (
-            s("$recall_b > $recall_a + 0.2") and s.runs[1].recall(0, 200) < s.runs[0].recall(0, 200)
+            near(s("$row_loss"), 8 * seen(s.name, 2)("$row_loss")) and s("$row_share > 0.5")
         ),
         5: lambda s: (
+            s("$recall_b > $recall_a + 0.2 and $accuracy_b < $accuracy_a")
+            and s.runs[1].recall(0, 200) < s.runs[0].recall(0, 200)
+        ),
+        6: lambda s: (
             reads(s, "focal", 0.9)[0] < 0.002
             and reads(s, "focal", 0.1)[0] > 0.8 * reads(s, "bce", 0.1)[0]
         ),
-        6: lambda s: s("$recall_b > $recall_a + 0.2") and s.runs[1].run.options["alpha"] == 0.8,
-        7: "abs($loss + (1 - $output)^2 * ln($output)) < 1e-9",
+        7: lambda s: (
+            s("$recall_b > $recall_a + 0.2") and s("$recall_a") == seen(s.name, 5)("$recall_a")
+        ),
+        8: "abs($loss + (1 - $output)^2 * ln($output)) < 1e-9",
     },
     "optimisers": {
         1: lambda s: (np.diff(s.runs[0].losses) < 0).all() and s("$training_loss_a") < 0.1,
         2: lambda s: (np.diff(s.runs[0].losses) < 0).all(),
         3: lambda s: (
-            s("($training_loss_b < $training_loss_c) * ($training_loss_a > 1)")
+            s("$training_loss_b < $training_loss_c and $training_loss_a > 1")
             and reversals(s.runs[2]) > 0.9 > 0.1 > reversals(s.runs[1])
         ),
         4: lambda s: (np.diff(s.runs[0].losses[3:]) > 0).all() and reversals(s.runs[0]) == 1,
-        5: "($rate_a == $rate_b) * ($training_loss_b < $training_loss_a / 10)",
+        5: "$rate_a == $rate_b and $training_loss_b < $training_loss_a / 10",
         6: "$right_from_b < $right_from_a / 5",
         7: lambda s: (
             s.with_run(rate=0.25)("$training_loss_a")
@@ -209,8 +215,8 @@ CLAIMS = {
             s("$probability") < s.before("$probability") and s.scene.tables == s.before.scene.tables
         ),
         3: "$probability > 0.95",
-        4: "($target > 0.95) * (abs($loss - $forward_kl) < 1e-9)",
-        5: "($target_1_2 > 0.2) * ($target_1_2 > 3 * $target_1_3)",
+        4: "$target > 0.95 and abs($loss - $forward_kl) < 1e-9",
+        5: "$target_1_2 > 0.2 and $target_1_2 > 3 * $target_1_3",
         6: lambda s: (
             s("$forward_kl") < seen(s.name, 7)("$forward_kl") and s("$target_1_1 == $target_1_2")
         ),
@@ -244,24 +250,24 @@ CLAIMS = {
     },
     "decision-boundaries": {
         1: "$accuracy_a == 1",
-        2: "($row_loss_1 == 0) * (abs($row_loss_2 - (1 - $prediction_2)) < 1e-9)",
+        2: "$row_loss_1 == 0 and abs($row_loss_2 - (1 - $prediction_2)) < 1e-9",
         3: lambda s: reads(s, "hinge", 2) == (0, 0) and reads(s, "soft_margin", 3)[1] < 0,
         4: lambda s: (
-            s("($training_loss_a == 0) * ($training_loss_b > 0) * ($accuracy_b == 1)")
+            s("$training_loss_a == 0 and $training_loss_b > 0 and $accuracy_b == 1")
             and size(s.runs[1]) > size(s.runs[1], -10)
         ),
-        5: "($accuracy_a < 0.7) * ($accuracy_b == 1)",
+        5: "$accuracy_a < 0.7 and $accuracy_b == 1",
         6: lambda s: (s.runs[0].path[1] != s.runs[0].path[0]).all(),
-        7: lambda s: s.step.view.parameter[0] == 0,
+        7: lambda s: s.runs[0].learner.network.sizes == (1, 1, 1),
         8: lambda s: not s.solved.facts.evaluation.gradient().any(),
     },
     "overfitting": {
         1: lambda s: (
             s.scene.pages.training.recipe.wrong_labels > 0 < len(s.runs[0].learner.data.held)
         ),
-        2: "($accuracy_a > 0.97) * ($validation_accuracy_a < $accuracy_a - 0.04)",
+        2: "$accuracy_a > 0.97 and $validation_accuracy_a < $accuracy_a - 0.04",
         3: lambda s: (
-            s("($best_step_a < 300) * ($training_loss_a < 0.1)")
+            s("$best_step_a < 300 and $training_loss_a < 0.1")
             and s("$validation_loss_a") > 2 * s.runs[0].held_losses.min()
         ),
         4: lambda s: (
@@ -275,13 +281,11 @@ CLAIMS = {
         6: lambda s: near(lowest_at(s, 0, 4.9), math.log(9), 0.03) and s("$gradient > 0"),
         7: lambda s: (
             s.solved("$training_loss_a") > s("$training_loss_a")
-            and s.with_run(weight_decay=0.02)(
-                "($validation_loss_a > 0.4) * ($training_loss_a > 0.3)"
-            )
+            and s.with_run(weight_decay=0.02)("$validation_loss_a > 0.4 and $training_loss_a > 0.3")
         ),
     },
     "landscapes": {
-        1: "($parameters_a == 2 * 6 + 6 + 6 * 2 + 2) * ($accuracy_a > 0.98)",
+        1: "$parameters_a == 2 * 6 + 6 + 6 * 2 + 2 and $accuracy_a > 0.98",
         2: lambda s: s.runs[0].path_plane.shadow(s.runs[0].path)[1] > 0.9,
         3: lambda s: s.scene == s.before.scene,
         4: lambda s: random_share(s.runs[0]) < 0.3,
@@ -316,9 +320,9 @@ CLAIMS = {
         ),
         3: "abs($loss - 1 + $cosine) < 1e-9",
         4: lambda s: (
-            near(s("$loss"), s.before("$loss")) and s("$prediction") == 2 * s.before("$prediction")
+            near(s("$loss"), s.before("$loss")) and 2 * s("$prediction") == s.before("$prediction")
         ),
-        5: "($target_1_1 + $target_2_2 + $target_3_3 == 3) * ($probability < 0.4)",
+        5: "$target_1_1 + $target_2_2 + $target_3_3 == 3 and $probability < 0.4",
         6: lambda s: s("$probability > 0.7") and s.scene.tables == s.before.scene.tables,
         7: lambda s: s.solved("$to_negative > $to_positive + 1"),
     },

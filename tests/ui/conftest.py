@@ -1,5 +1,7 @@
+import sys
+
 import pytest
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QFont
 
 from lossviz.files.built_in.examples import examples
 from lossviz.scene.arguments import read_arguments
@@ -8,12 +10,11 @@ from lossviz.ui.window.language import use_language
 from tests.driver import Driver
 
 
-@pytest.fixture(autouse=True)
-def private_settings(qapp, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True, scope="session")
+def usual_looks(qapp):
     qapp.setStyle("Fusion")
-    monkeypatch.setattr(
-        QStandardPaths, "writableLocation", lambda _: str(tmp_path / "XDG_DATA_HOME")
-    )
+    if sys.platform == "win32":  # offscreen, Qt would take whichever font it found first
+        qapp.setFont(QFont(["Segoe UI", "Noto Sans"], 9))
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ from lossviz.analysis.pictures.marks import (
     Figure,
     Mark,
     Pane,
+    Point,
     Scale,
     Stroke,
     Style,
@@ -71,10 +72,14 @@ def draw(subject: Subject) -> Figure:
             tr("label {value}", value=rough(labels[place])) if subject.is_slide else tr("its label")
         )
         is_close = subject.is_slide and abs(at[0] - labels[place]) < 0.25
+        # On a slide its words go clear of the paler curve too.
+        placing: tuple[Point, Colour, bool, float] = side, "text", True, 0.5
+        if subject.is_slide and plainer:
+            placing = (0, -1), "text", True, 2.2
         marks[:0] = [
             Stroke(points(at, (at[0], 0), ring), "target", 0.6, "dotted"),
             block.handle(TARGETS, cell, ring, 0, to_value=_snapped),
-            Tag(text, at, side, is_bold=True),
+            Tag(text, at, *placing),
             Tag(own, ring, (0, -1), "target", distance=0.5 + 1.2 * is_close),
         ]
     across = Scale((-0.06, 1.06), tr("probability p that the label is 1"))

@@ -8,7 +8,7 @@ from lossviz.analysis.landscape.simplex import has_distribution
 from lossviz.analysis.pictures.figures import figure_of
 from lossviz.analysis.pictures.marks import Figure
 from lossviz.analysis.pictures.subject import Subject
-from lossviz.analysis.slides import classes, costs, curves, entropy, overflow
+from lossviz.analysis.slides import backpropagation, classes, costs, curves, entropy, overflow
 from lossviz.analysis.slides.masking import masked, without_arrows
 from lossviz.losses import kinds
 from lossviz.losses.catalogue import loss_named
@@ -91,6 +91,14 @@ SLIDE_PICTURES = {
         Message("Cross-entropy as an area"), entropy.cross_entropy, _has_distributions
     ),
     "overflow": SlidePicture(Message("Overflow"), overflow.draw, _has_class_logits),
+    "backpropagation": SlidePicture(
+        Message("Backpropagation through one unit"),
+        backpropagation.draw,
+        backpropagation.is_a_chain,
+    ),
+    "cell_costs": SlidePicture(
+        Message("Cost of each cell"), classes.cell_costs, _is(Picture.YES_OR_NO)
+    ),
     "row_costs": SlidePicture(
         Message("Loss by row"), costs.row_costs, lambda scene: scene.loss_or_default.degree == 1
     ),

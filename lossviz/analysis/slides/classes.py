@@ -7,9 +7,9 @@ import numpy as np
 from lossviz.analysis.pictures.class_shares import ClassRow
 from lossviz.analysis.pictures.marks import (
     Area,
+    Colour,
     Figure,
     Handle,
-    Inscription,
     Mark,
     Mover,
     Pane,
@@ -20,11 +20,12 @@ from lossviz.analysis.pictures.marks import (
     rectangle,
 )
 from lossviz.analysis.pictures.shares import row_shares
-from lossviz.analysis.pictures.subject import Subject, rough, two_decimals
+from lossviz.analysis.pictures.subject import ShownRows, Subject, rough, two_decimals
 from lossviz.analysis.slides.bars import SHARES, bar, slots
 from lossviz.analysis.slides.masking import masked
 from lossviz.losses.activations import SOFTMAX
 from lossviz.losses.kinds import PREDICTIONS
+from lossviz.losses.notes import SILENT
 from lossviz.losses.numerics import Array, sigmoid
 from lossviz.text.message import tr
 
@@ -134,27 +135,37 @@ def surprise(subject: Subject) -> Figure:
 
 def grids(subject: Subject) -> Figure:
     """The table as shades, and the probabilities that its rows become."""
-    block, labels = subject.block(_MOST_ROWS, _MOST_ROWS), subject.scene.labels
-    logs, true = np.stack([row_shares(subject.evaluation, row) for row in block.rows], axis=1)
-    given, is_true = block.shown(block.part.inputs), block.shown(true) > 0
+    block = subject.block(_MOST_ROWS, _MOST_ROWS)
+    logs = np.array([row_shares(subject.evaluation, row)[0] for row in block.rows])
+    return _grids(subject, block, np.exp(block.shown(logs)), tr("softmax p"), "prediction")
+
+
+def cell_costs(subject: Subject) -> Figure:
+    block = subject.block(_MOST_ROWS, _MOST_ROWS)
+    loss, tables = block.listed()
+    costs = loss.terms(tables, SILENT)[0].reshape(len(block.rows), -1)
+    return _grids(subject, block, costs, tr("cost"), "text")
+
+
+def _grids(subject: Subject, block: ShownRows, results: Array, name: str, colour: Colour) -> Figure:
+    """A true class or label has a green frame."""
+    labels, given = subject.scene.labels, block.shown(block.part.inputs)
+    is_true = block.shown(block.part.loss.cell_targets(block.tables)) > 0.5
     across = slots([labels.column(column) for column in block.columns])
     names = [(-place - 0.5, labels.row(row)) for place, row in enumerate(block.rows)]
-    panes = []
-    for values, title, is_result in (
-        (given, subject.named(str(subject.scene.predictions_noun))[0], False),
-        (np.exp(block.shown(logs)), f"→ {tr('softmax p')}", True),
-    ):
+    title, panes = subject.named(str(subject.scene.predictions_noun))[0], []
+    for values, is_result in ((given, False), (results, True)):
         marks: list[Mark] = []
         is_masked = is_result and subject.is_hidden
         for (down, along), value in np.ndenumerate(values):
             box = rectangle(along + 0.03, -down - 0.97, along + 0.97, -down - 0.03)
             shade = 0 if is_masked else float(np.nan_to_num(value).clip(0, 1))
             text = "?" if is_masked else rough(two_decimals(value))
-            marks.append(Area(box, "prediction", 0.04 + 0.5 * shade))
-            marks += [Stroke(box, "target", 0.8)] * bool(is_true[down, along])
-            marks.append(Inscription(text, (along + 0.5, -down - 0.5), "text"))
+            marks.append(Area(box, colour if is_result else "prediction", 0.04 + 0.4 * shade))
+            marks += [Stroke(box, "target", 1.2)] * bool(is_true[down, along])
+            marks.append(Tag(text, (along + 0.5, -down - 0.5), (0, 0), is_bold=True, distance=0))
         up = Scale((-len(names), 0), ticks=[] if is_result else names)
-        panes.append(Pane(across, up, marks, title))
+        panes.append(Pane(across, up, marks, f"→ {name}" if is_result else title))
     return Figure(panes, block.rows, len(block.columns), aspect=0.01)
 
 

@@ -12,12 +12,22 @@ from lossviz.analysis.slides.bars import SHARES, bar, slots
 from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
 
+_MOST_THIN_BARS = 60
+
 
 def row_costs(subject: Subject) -> Figure:
     """The selected row stands out."""
-    rows, losses = subject.block(subject.across(3.6, 10)).rows, subject.evaluation.row_losses
+    losses, most = subject.evaluation.row_losses, subject.across(3.6, 10)
     assert losses is not None
+    is_a_crowd = most < len(losses) <= _MOST_THIN_BARS
+    rows = subject.block(len(losses) if is_a_crowd else most).rows
     pane = _costs(subject, losses[rows.start : rows.stop], rows, losses[rows.start : rows.stop])
+    if is_a_crowd:  # only the selected row has room for its words
+        row = subject.selected[0]
+        marks = [each for each in pane.marks if not isinstance(each, Tag) or each.is_bold]
+        name = Tag(subject.scene.labels.row(row), (row, losses[row] / 2), (-1, 0))
+        across = Scale((0, len(rows) + 1), ticks=[])
+        pane = pane._replace(marks=[*marks, name], x=across)
     return Figure([pane], rows, subject.scene.predictions.shape[1])
 
 

@@ -152,6 +152,8 @@ def _cell_handle(subject: Subject, at: tuple[float, float]) -> Handle:
 def _loss_pane(subject: Subject, span: Interval | None = None) -> tuple[Pane, Curves]:
     evaluation, cell, frames = subject.evaluation, subject.selected, subject.frames
     along = CellSlice(evaluation, cell)
+    if np.isfinite(limits := subject.scene.kind(PREDICTIONS).limits).all():
+        span = limits  # as near as a drag can come to the walls
     span = span or frames.holding("along", [along.x], lambda: cell_spans(evaluation, [cell])[0])
     curves = next(each for each in along.trace(span) if each)
     low, high = frames.holding("heights", [evaluation.value], lambda: _heights(subject, curves))

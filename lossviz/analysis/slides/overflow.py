@@ -59,10 +59,17 @@ def draw(subject: Subject) -> Figure:
         text = subject.result(two_decimals(share))
         height = 0 if subject.is_hidden or math.isnan(share) else share
         divided += bar(place, height, text, "error" if is_lost else "prediction", is_lost)
+    band: list[Mark] = []
+    if (true := int(block.part.loss.cell_targets(block.tables)[0].argmax())) in block.columns:
+        x, top = true - block.columns.start + 0.5, SHARES.span[1]
+        band = [
+            Area(rectangle(x - 0.45, 0, x + 0.45, top), "target", 0.1),
+            Tag(tr("true class"), (x, top), (0, 1), "target", distance=0.1),
+        ]
     title = tr("logit − largest logit") if precision.subtracts_largest else tr("logits")
     panes = [
         Pane(across, Scale(up), raised, title, backdrop),
-        Pane(across, SHARES, divided, f"→ {tr('softmax p')}"),
+        Pane(across, SHARES, divided, f"→ {tr('softmax p')}", band),
     ]
     return Figure(panes, block.rows, len(block.columns), aspect=0.01)
 

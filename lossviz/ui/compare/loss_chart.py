@@ -220,3 +220,16 @@ class ChartLegend(Panel):
             self.state.refuse(Message("At most {limit} losses can be told apart.", limit=most))
         else:
             self.document.edit(tr("Choose losses"), _setting(losses=chosen))
+
+
+class ListedChart(Panel):
+    """The chart, and beside it the list to choose its losses from."""
+
+    needs_curtain = False
+    padding = 0, 0, 0.45
+
+    def __init__(self, state: ViewState, theme: Theme) -> None:
+        super().__init__(state, theme)
+        chart, legend = ChartCard(state, theme), ChartLegend(state, theme)
+        chart.probed.connect(legend.show_readings)
+        self.setLayout(row(legend, (chart, 1)))

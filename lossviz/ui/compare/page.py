@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from lossviz.analysis.compare.chart import charted_options
 from lossviz.files.built_in.presets import chart_of
 from lossviz.scene.scene import Scene
 from lossviz.text.message import tr
-from lossviz.ui.compare.loss_chart import ChartCard, ChartLegend
+from lossviz.ui.compare.loss_chart import ListedChart
 from lossviz.ui.compare.models_panel import ModelsPanel
 from lossviz.ui.panels.page import Page
 from lossviz.ui.state.view_state import ViewState
@@ -21,19 +21,13 @@ class ComparePage(Page):
         super().__init__(state, theme)
         self._tabs = tabs = Segments("compare_tabs", tr("Choose what to compare."))
         tabs.chosen.connect(self._turn_to)
-        chart, legend = ChartCard(state, theme), ChartLegend(state, theme)
-        chart.probed.connect(legend.show_readings)
-        side_by_side = row(legend, (chart, 1))
-        losses = QWidget()
-        losses.setLayout(side_by_side)
         self._views = QStackedWidget()
-        self._views.addWidget(losses)
+        self._views.addWidget(ListedChart(state, theme))
         self.setLayout(column(row(tabs, STRETCH), self._views))
-        self.gaps = [side_by_side]
         self._turn_to(0)
 
     def bring_up(self, panel: str) -> None:
-        self._turn_to(int(panel == "models"))
+        self._turn_to(int("model" in panel))
 
     def as_opened(self, scene: Scene) -> Scene:
         opened = scene.as_opened()

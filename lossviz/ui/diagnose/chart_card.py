@@ -76,7 +76,7 @@ class DiagnosisChart(DiagnosisCard):
         super().__init__(state, theme, str(CHART_TITLES[name]), name)
         self.name = name
         self._plot = ChartPlot(name, theme)
-        self._plot.picked.connect(self._pick)
+        self._plot.picked.connect(self.pick)
         self.setLayout(column(self.title, self.hint, (self._plot, 1)))
         self._chart: Chart | None = None
         self._made_from = LastSeen[tuple[Evaluation | None, Tempering | None]]()
@@ -105,7 +105,7 @@ class DiagnosisChart(DiagnosisCard):
         self._plot.show_pane(chart.pane._replace(marks=lit) if chart else BLANK_PANE, "", (0, 0), 1)
 
     @quietly
-    def _pick(self, box: Region) -> None:
+    def pick(self, box: Region) -> None:
         """Picking the same again lists every row."""
         picked, old = self._chart and self._chart.pick(box), self.state.diagnosis.filter
         is_new = picked and not (old and (old[0], old[1].box) == (self.name, picked.box))

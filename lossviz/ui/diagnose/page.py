@@ -60,6 +60,11 @@ class DiagnosePage(Page):
     def as_opened(self, scene: Scene) -> Scene:
         return replace(scene.as_opened(), pages=scene.pages)
 
+    def bring_up(self, panel: str) -> None:
+        if panel in self._tabs.choices or (panel in _TABS and "charts" in self._tabs.choices):
+            self._tabs.offer(self._tabs.choices, panel if panel in self._tabs.choices else "charts")
+            self.mark_stale()
+
     def views(self) -> list[tuple[str, ...]]:
         charts = self._chart_names()
         pairs = [("findings", *charts[at : at + 2]) for at in range(1, len(charts), 2)]

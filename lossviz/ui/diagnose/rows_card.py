@@ -101,7 +101,7 @@ class RowsCard(DiagnosisCard):
                 rows=len(self._order),
                 which=chosen[1].description,
             )
-        self.title.say(title, tone="")
+        self.title.say(hint if chosen and self.is_plain else title, tone="")
         self.hint.say(hint, "prediction" if chosen else "muted")
         self._all.setVisible(chosen is not None)
         self.table.show_rows(self._columns, titles, rows, self._bars)

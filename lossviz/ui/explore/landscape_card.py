@@ -51,7 +51,7 @@ class LandscapeCard(PlotCard):
                 "probabilities."
             ),
         )
-        self._views.chosen.connect(self._choose_view)
+        self._views.chosen.connect(self.choose_view)
         self._terrain = map_or_surface(self.plot)
         self._triangle = TrianglePlot(state, theme)
         self._terrain.addWidget(self._triangle)
@@ -115,7 +115,7 @@ class LandscapeCard(PlotCard):
         menu.addSeparator()
         self._descent.add_options(menu)
 
-    def _choose_view(self, view: str) -> None:
+    def choose_view(self, view: str) -> None:
         self.view = view
         self.refresh()
 

@@ -33,12 +33,16 @@ class OptionsForm(Panel):
         self._more = button("", tip, self._toggle, "link", "more_options")
         self.setLayout(column(self._grid, row(self._more, STRETCH)))
         # A lesson's caption may be about any option, so there nothing folds.
-        self._can_fold, self._is_open = not isinstance(theme, Magnified), False
+        self.can_fold, self.is_open = not isinstance(theme, Magnified), False
         self._titles: dict[OptionControl, QLabel] = {}
         self._built_for = LastSeen[tuple[str, dict[str, Option]]]()
         self._folded = LastSeen[tuple[list[OptionControl], bool]]()
         # These are in view whatever their values.
         self._central: set[str] = set()
+
+    def let_fold(self, is_open: bool) -> None:
+        self.can_fold, self.is_open = True, is_open
+        self.mark_stale()
 
     def most_lines(self) -> int:
         return len(offered_options(self.document.scene))
@@ -52,27 +56,27 @@ class OptionsForm(Panel):
         if self._built_for.changes_to((scene.loss, options := offered_options(scene))):
             self._rebuild(options)
         spare = [each for each in self._titles if self._is_spare(each)]
-        self._fold(spare if self._is_open else [c for c in spare if not self._is_in_use(c)])
+        self._fold(spare if self.is_open else [c for c in spare if not self._is_in_use(c)])
 
     def _fold(self, spare: list[OptionControl]) -> None:
-        if self._folded.changes_to((spare, self._is_open)):
-            self._more.setText(tr("Fewer options") if self._is_open else tr("More options"))
+        if self._folded.changes_to((spare, self.is_open)):
+            self._more.setText(tr("Fewer options") if self.is_open else tr("More options"))
             self._more.setVisible(bool(spare))
             for control, title in self._titles.items():
                 for widget in (title, control):
-                    widget.setVisible(self._is_open or control not in spare)
+                    widget.setVisible(self.is_open or control not in spare)
         for control in self._titles:
             if not control.isHidden():
                 control.show_value(self.theme)
 
     def _toggle(self) -> None:
         self.document.commit()
-        self._is_open = not self._is_open
+        self.is_open = not self.is_open
         self._fold([each for each in self._titles if self._is_spare(each)])
 
     def _is_spare(self, control: OptionControl) -> bool:
         scene, error, key = self.document.scene, self.document.error, control.described.key
-        if not self._can_fold or control.name in self._central or (error and error.option == key):
+        if not self.can_fold or control.name in self._central or (error and error.option == key):
             return False
         return control.value == scene.default_option(control.name)
 
@@ -84,7 +88,7 @@ class OptionsForm(Panel):
         return has_focus or control.underMouse() or self.document.is_dragging
 
     def _rebuild(self, options: dict[str, Option]) -> None:
-        old, self._titles, self._is_open = self._titles, {}, False
+        old, self._titles, self.is_open = self._titles, {}, False
         for widget in (*old, *old.values()):
             widget.hide()
             widget.deleteLater()

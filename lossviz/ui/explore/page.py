@@ -12,7 +12,7 @@ from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.picture_card import PictureCard
 from lossviz.ui.explore.setup import SetupBar
 from lossviz.ui.explore.tables_panel import TablesPanel
-from lossviz.ui.explore.working_panel import WorkingPanel
+from lossviz.ui.explore.working_panel import WORKING_PAGES, WorkingPanel
 from lossviz.ui.panels.page import Page
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
@@ -22,6 +22,13 @@ from lossviz.ui.widgets.guard import guarded
 # In ems: on a smaller page the plots and the working fold into tabs.
 _WIDE, _TALL = 72, 46
 _ROOM_FOR_ALL = 96, 50
+# The tabs that may hold a panel, by its name in lessons.
+_TABS_OF = {
+    "picture": ["picture"],
+    **{name: ["landscape"] for name in ("landscape", "surface", "triangle")},
+    **{name: ["curves", "landscape"] for name in ("curves", "loss_curve", "tangent")},
+    **{name: ["working"] for name in WORKING_PAGES},
+}
 
 
 class ExplorePage(Page):
@@ -52,6 +59,16 @@ class ExplorePage(Page):
     def as_opened(self, scene: Scene) -> Scene:
         opened = scene.as_opened()
         return replace(opened, pages=replace(scene.pages, working=opened.pages.working))
+
+    def bring_up(self, panel: str) -> None:
+        if panel in ("landscape", "surface", "triangle"):
+            self._landscape.choose_view("map" if panel == "landscape" else panel)
+        if panel in WORKING_PAGES:
+            self._working.open_page(WORKING_PAGES.index(panel))
+        tabs = (tab for tab in _TABS_OF.get(panel, ()) if tab in self._tabs.choices)
+        if tab := next(tabs, None):
+            self._tabs.offer(self._tabs.choices, tab)
+            self._arrange()
 
     def views(self) -> list[tuple[str, ...]]:
         view = {"map": "landscape"}.get(self._landscape.view, self._landscape.view)

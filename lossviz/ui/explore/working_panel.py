@@ -14,6 +14,9 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import STRETCH, Segments, button, column, named, row
 
+# By their names in lessons.
+WORKING_PAGES = ("working", "chain_rule", "code")
+
 
 class WorkingPanel(Panel):
     needs_curtain = False
@@ -30,7 +33,7 @@ class WorkingPanel(Panel):
         tip = tr("Choose what this panel explains.")
         self.tabs = Segments("working_tabs", tip, as_tabs=True)
         self.tabs.offer(self._titles, 0)
-        self.tabs.chosen.connect(self._open)
+        self.tabs.chosen.connect(self.open_page)
         self._hide = button(
             tr("Hide"), tr("Fold this panel away."), self._close, name="hide_working"
         )
@@ -41,7 +44,7 @@ class WorkingPanel(Panel):
         self._body = QWidget()
         self._body.setLayout(self._inside)
         self._openers = [
-            button(title, tip, partial(self._open, index), "link")
+            button(title, tip, partial(self.open_page, index), "link")
             for index, title in (self._titles | {0: tr("Show the working")}).items()
         ]
         self._line = row(*self._openers, STRETCH)
@@ -64,9 +67,9 @@ class WorkingPanel(Panel):
     def refresh(self) -> None:
         revealed = self.state.revealed
         if self._revealed.changes_to(revealed) and revealed and self._is_foldable:
-            self._open(0)
+            self.open_page(0)
 
-    def _open(self, index: int) -> None:
+    def open_page(self, index: int) -> None:
         had_focus = any(each.hasFocus() for each in self._openers)
         self._pages.setCurrentIndex(index)
         self._precision.setVisible(index == 0)

@@ -6,30 +6,28 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
+from lossviz.analysis.pictures.chart import Region
 from lossviz.analysis.training.backpropagation import Parameter
 from lossviz.scene.lesson import Step, View
 from lossviz.ui.compare.loss_chart import ChartCard
 from lossviz.ui.diagnose.chart_card import DiagnosisChart
 from lossviz.ui.explore.landscape_card import LandscapeCard
+from lossviz.ui.explore.options import OptionsForm
 from lossviz.ui.explore.picture_card import PictureCard
 from lossviz.ui.explore.tables_panel import TablesPanel
-from lossviz.ui.lessons.panel_registry import PANELS, page_of
+from lossviz.ui.lessons.panel_registry import PANELS, is_plot, page_of
 from lossviz.ui.lessons.slide_picture_card import SlidePictureCard
+from lossviz.ui.panels.page import Page
 from lossviz.ui.plots.plot import Plot
 from lossviz.ui.plots.surface import SurfacePlot
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
-from lossviz.ui.train.landscapes import LandscapesCard
+from lossviz.ui.train.landscapes import TERRAINS, LandscapesCard
 from lossviz.ui.train.learning_curves import CurveCard
 from lossviz.ui.train.network_card import NetworkCard
 
 _BY_TYPE = {getattr(kind.make, "func", kind.make): name for name, kind in PANELS.items()}
-_TERRAINS = {
-    ("map", False): "terrains",
-    ("surface", False): "terrain_surface",
-    ("map", True): "random_plane",
-    ("surface", True): "random_surface",
-}
+_TERRAINS = {looks: name for name, looks in TERRAINS.items()}
 _CURVES = {"either": "learning", "loss": "learning_loss", "quality": "learning_quality"}
 _CHARTS = {(0, 1): "losses", (0,): "loss_values", (1,): "loss_slopes"}
 
@@ -40,7 +38,7 @@ def captured(page: Panel) -> Step:
     state.document.commit()
     scene, panels = state.document.scene, _panels_on(page)
     view = View(state.selected_key, state.revealed, viewpoints=_viewpoints(page))
-    if page_of(panels)[0] == "train":
+    if page_of(panels) == "train":
         race = state.race
         view = replace(
             view,
@@ -64,7 +62,7 @@ def look_as(state: ViewState, step: Step, is_hidden: bool, is_played: bool = Fal
         state.hide_results(is_hidden, view.revealed * is_hidden)
         if step.cell:
             state.select(step.cell, view.table)
-    if page_of(step.panels)[0] == "train":
+    if page_of(step.panels) == "train":
         race, waits = state.race, "playback" in step.panels and not is_played
         usual = 0 if waits else race.training.steps
         race.select_run(view.run)
@@ -72,6 +70,13 @@ def look_as(state: ViewState, step: Step, is_hidden: bool, is_played: bool = Fal
         race.select_point(view.point if has_point else None)
         race.select_parameter(Parameter(*view.parameter) if view.parameter else None)
         race.go_to(usual if view.race_step is None else view.race_step)
+
+
+def show_like(page: Page, step: Step) -> None:
+    """Turns a whole page, which is showing, to the step's panels."""
+    for name in reversed(step.panels):
+        page.bring_up(name)
+    restore_viewpoints(page, step.view)
 
 
 def restore_viewpoints(root: QWidget, view: View) -> None:
@@ -84,6 +89,11 @@ def restore_viewpoints(root: QWidget, view: View) -> None:
                 case LandscapesCard() as terrains, (draws,) if name == "random_plane":
                     terrains.draws = int(np.clip(draws, 1, 1e6))
                     terrains.mark_stale()
+                case OptionsForm() as options, (is_open,) if name == "options_open":
+                    options.let_fold(bool(is_open))
+                case DiagnosisChart() as chart, (a, b, c, d) if name == f"{chart.name}_rows":
+                    if not chart.state.diagnosis.filter and a <= b and c <= d:
+                        chart.pick(Region((a, b), (c, d)))
                 case _ if widget.objectName() != name or max(map(abs, (0, *numbers))) > 1e100:
                     pass
                 case SurfacePlot() as surface, (turn, tilt, zoom):
@@ -102,8 +112,15 @@ def _panels_on(page: Panel) -> tuple[str, ...]:
         corner = panel.mapTo(page, QPoint())
         return (corner.y() // page.theme.px(3), corner.x())
 
-    shown = sorted((each for each in page.findChildren(Panel) if each.isVisible()), key=place)
-    return tuple(dict.fromkeys(name for panel in shown for name in _names(panel)))
+    shown = sorted((each for each in page.findChildren(Panel) if each.isVisibleTo(page)), key=place)
+    named = {panel: names for panel in shown if (names := _names(panel))}
+    outer = [
+        each for each in named if not any(o.isAncestorOf(each) for o in named if o is not each)
+    ]
+    plots = [each for each in outer if is_plot(named[each][0])]
+    if len(plots) > 2:  # a slide makes the first the large one
+        outer.sort(key=lambda each: each is not max(plots, key=lambda p: p.width() * p.height()))
+    return tuple(dict.fromkeys(name for panel in outer for name in named[panel]))
 
 
 def _names(panel: Panel) -> tuple[str, ...]:
@@ -129,14 +146,21 @@ def _names(panel: Panel) -> tuple[str, ...]:
 
 def _viewpoints(page: Panel) -> dict[str, tuple[float, ...]]:
     found: dict[str, tuple[float, ...]] = {}
-    for widget in filter(QWidget.isVisible, page.findChildren(QWidget)):
+    for widget in (each for each in page.findChildren(QWidget) if each.isVisibleTo(page)):
         match widget:
+            case OptionsForm() if widget.can_fold:
+                found["options_open"] = (float(widget.is_open),)
+            case DiagnosisChart() if (chosen := page.state.diagnosis.filter) and chosen[
+                0
+            ] == widget.name:
+                found[f"{widget.name}_rows"] = *chosen[1].box.x, *chosen[1].box.y
             case LandscapeCard() if widget.plot.wants_log:
                 found["logarithmic"] = ()
             case LandscapesCard() if widget.looks[1]:
                 found["random_plane"] = (widget.draws,)
             case SurfacePlot():
                 found[widget.objectName()] = widget.turn, widget.tilt, widget.zoom
-            case Plot() if widget.is_zoomed:
-                found[widget.objectName()] = tuple(np.ravel(widget.spans).tolist())
+                widget = widget.source
+        if isinstance(widget, Plot) and widget.is_zoomed:
+            found[widget.objectName()] = tuple(np.ravel(widget.spans).tolist())
     return found

@@ -135,6 +135,7 @@ class Contents(Panel):
             tile.show_lesson(numbered_title(lessons, opened), opened.lesson, progress)
             self._grid.removeWidget(tile)
             self._grid.addWidget(tile, *divmod(place, across))
+            tile.show()
             has_progress |= progress != Progress()
         self._clear.setVisible(has_progress)
 

@@ -61,6 +61,8 @@ class Draft(QObject):
         # A store that is under way may have read another window's steps already.
         if self._storing or self._file.was_changed_elsewhere:
             self.keep()
+        if not self._playback.draft:
+            self.saved_stamps.clear()
         lesson = with_step(self._committed(), step)
         self._playback.set_draft(lesson, len(lesson.steps) - 1)
         # The last free place must be taken before another window can take it too.
@@ -69,6 +71,7 @@ class Draft(QObject):
         self.keep_soon()
 
     def become(self, lesson: Lesson, place: int) -> None:
+        self.saved_stamps.clear()  # another lesson must not be saved over those files unasked
         self._playback.set_draft(with_new_ids(lesson), place)
         self.keep_soon()
 

@@ -28,7 +28,7 @@ from lossviz.ui.lessons.prose import Prose
 from lossviz.ui.lessons.step_facts import facts_of
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
-from lossviz.ui.widgets.controls import STRETCH, button, column, number_field, put_away, row
+from lossviz.ui.widgets.controls import STRETCH, Item, button, column, number_field, put_away, row
 
 
 class ExerciseBox(QWidget):
@@ -56,7 +56,7 @@ class ExerciseBox(QWidget):
         self._hint = button(tr("Hint"), tr("Show a hint."), self._show_hint, "link", "hint")
         self._show = button(
             tr("Show the answer"),
-            tr("Next does this too."),
+            tr("While you present, Next does this too."),
             self.show_answer,
             "link",
             "show_answer",
@@ -65,21 +65,33 @@ class ExerciseBox(QWidget):
             tr("Start again"), tr("Go back to the question."), self._start_again, "link", "again"
         )
         self._feedback = Prose(theme, "feedback", 0.95, 6)
-        links = row(self._hint, STRETCH, self._show)
-        self._stack = column(
-            *self._choices,
-            row((self._field, 1), check),
-            links,
-            self._feedback,
-            row(self._again, STRETCH),
-        )
+        self._check_button = check
+        self._stack, self._line = column(), row()
+        self._stack.setSpacing(0)
         self.setLayout(self._stack)
-        put_away([self._field, check] * (kind != "number" or not is_live), self)
-        put_away([self._hint, self._show, self._again] * (not is_live), self)
+
+    def lay_out(self, is_across: bool) -> None:
+        """In a column beside the picture, or in a strip above it."""
+        typed: list[Item] = [(self._field, 1), self._check_button]
+        if is_across:
+            links = self._hint, self._show, self._again
+            self._line = row(*((each, 2) for each in self._choices), *typed, *links, STRETCH)
+            self._stack.addLayout(self._line)
+            self._stack.addWidget(self._feedback)
+            self._feedback.keep_room(self._is_live)
+        else:
+            asking = row(self._hint, STRETCH, self._show)
+            self._line = column(
+                *self._choices, row(*typed), asking, self._feedback, row(self._again, STRETCH)
+            )
+            self._stack.addLayout(self._line)
+        is_typed = self._exercise.kind == "number" and self._is_live
+        put_away([self._field, self._check_button] * (not is_typed), self)
+        put_away([self._hint, self._show, self._again] * (not self._is_live), self)
 
     def show_facts(self, facts: Facts) -> None:
         attempt, exercise, document = self.attempt, self._exercise, self._state.document
-        self._stack.setSpacing(self._theme.px(0.35))
+        self._line.setSpacing(self._theme.px(0.35))
         if attempt.scene is not document.scene:  # they were for other numbers
             attempt.given, attempt.scene = None, document.scene
             attempt.shows_hint &= exercise.kind != "goal"
@@ -119,8 +131,8 @@ class ExerciseBox(QWidget):
     def _verdict(self, facts: Facts) -> Verdict | None:
         given, exercise = self.attempt.given, self._exercise
         if exercise.kind == "goal":
-            scene = self._state.document.scene
-            return judge_goal(exercise, facts, scene) if self._has_moved else None
+            verdict = judge_goal(exercise, facts, self._state.document.scene)
+            return verdict if self._has_moved else None
         if isinstance(given, str):
             return judge_number(exercise, facts, given)
         return None if given is None else judge_choice(exercise, facts, given)

@@ -1,5 +1,6 @@
 """The form in which a teacher writes an exercise."""
 
+from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Signal
@@ -12,14 +13,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lossviz.lessons.exercises import CHOICE_LETTERS
+from lossviz.lessons.exercises import CHOICE_LETTERS, solution_of
 from lossviz.lessons.facts import Facts
 from lossviz.lessons.templates import computed
 from lossviz.scene.lesson import Exercise, ExerciseKind, Reply
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
 from lossviz.text.numbers import brief
-from lossviz.ui.dialogs.simple import paragraph, push_button
+from lossviz.ui.dialogs.simple import ask, paragraph, push_button
 from lossviz.ui.lessons.fact_menu import insert_button
 from lossviz.ui.widgets.controls import STRETCH, Segments, named, row, set_tone, toggle
 
@@ -90,7 +91,7 @@ class ExerciseDialog(QDialog):
         )
         self._form = form = QFormLayout(self)
         form.addRow(tr("Kind"), row(self._kind, self._is_live, STRETCH, insert))
-        form.addRow(tr("Question"), self._question)
+        form.addRow(tr("Question (the caption)"), self._question)
         form.addRow(tr("Answer"), self._answer)
         for letter, each in zip(CHOICE_LETTERS, self._rows, strict=True):
             form.addRow(letter, each)
@@ -107,6 +108,15 @@ class ExerciseDialog(QDialog):
         self._follow()
         self.resize(round(0.7 * parent.window().width()), self.sizeHint().height())
         self._question.setFocus()
+        self._question.end(False)
+        self._opened_with = self.exercise(), question
+
+    def reject(self) -> None:
+        if (self.exercise(), self._question.text()) == self._opened_with:
+            super().reject()
+        else:
+            answers = {tr("Discard"): partial(self.done, QDialog.DialogCode.Rejected)}
+            ask(self, tr("Discard your changes to this exercise?"), answers, tr("Keep editing"))
 
     def exercise(self) -> Exercise:
         kind = cast(ExerciseKind, self._kind.choice)
@@ -179,7 +189,13 @@ class ExerciseDialog(QDialog):
             raise InputError(Message("A goal compares two numbers, with < or >."))
         if value and exercise.answer != self._old.answer:
             raise InputError(Message("The numbers on screen reach this goal already."))
-        return tr("A student has to drag until this holds.")
+        scene = self._facts.evaluation and self._facts.evaluation.scene
+        if scene and (value or solution_of(exercise, self._facts, scene)):
+            return tr("A student has to drag until this holds.")
+        return tr(
+            "Gradient descent does not reach this goal. Reach it yourself, and press Keep as the "
+            "answer."
+        )
 
     def _finish(self) -> None:
         self.made.emit(self.exercise(), self._question.text())

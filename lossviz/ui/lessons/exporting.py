@@ -17,6 +17,7 @@ from lossviz.text.message import tr
 from lossviz.ui.lessons.capture import look_as
 from lossviz.ui.lessons.panel_registry import PANELS, page_of
 from lossviz.ui.lessons.prose import Prose
+from lossviz.ui.lessons.readings import settings_of
 from lossviz.ui.lessons.slide import Slide
 from lossviz.ui.lessons.step_dots import StepDots
 from lossviz.ui.lessons.step_facts import facts_of
@@ -30,6 +31,7 @@ from lossviz.ui.widgets.progressive_job import finish_jobs
 _CONTROLS = {
     "setup": ("value",),
     "run": ("standings",),
+    "loss_list": ("losses",),
     "playback": (),
     "precision": (),
     "options": (),
@@ -42,10 +44,14 @@ def pictured_panels(step: Step) -> tuple[str, ...]:
     return tuple(dict.fromkeys(kept)) or ("value",)
 
 
+def _readings(step: Step) -> list[str]:
+    return [f"{label} = {value}" for label, value in step.readings or [(tr("Loss"), "$loss")]]
+
+
 class ExportedSlide(Exportable):
     def __init__(self, state: ViewState, like: Theme, is_for_a_class: bool) -> None:
         super().__init__(like, is_for_a_class)
-        self._title, self._dots = Line(), StepDots(self.theme)
+        self._title, self._dots = Line(), StepDots(self.theme, has_number=True)
         self._heading = QWidget()
         self._heading.setLayout(row((self._title, 1), self._dots))
         self._heading.hide()
@@ -88,6 +94,7 @@ class Deck(ExportedSlide):
         self._owner.setParent(self)
         self._owner.hide()
         self._name = title
+        self.setWindowTitle(title)
         self._turn_to(0)
 
     def pages(self) -> Iterator[None]:
@@ -119,7 +126,7 @@ class Deck(ExportedSlide):
         start, answer = state.document.scene, ""
 
         def facts() -> Facts:
-            if page_of(step.panels)[0] == "train":
+            if page_of(step.panels) == "train":
                 state.race.sync()
             finish_jobs(state)
             return facts_of(state, step)
@@ -131,7 +138,10 @@ class Deck(ExportedSlide):
                 solved := solution_of(step.exercise, facts(), start)
             ):
                 state.document.edit("", lambda _: solved)
+                answer = ", ".join(settings_of(step, solved) or _readings(step))
         lead = tr("The answer is {answer}.", answer=answer) if answer else ""
+        if answer and step.exercise.kind == "goal":
+            lead = tr("One solution has {answer}.", answer=answer)
         reply = filled(f"{lead} {step.exercise.explanation}", facts())
         state.document.undo()
         return tr("Step {step}: {question}", step=place + 1, question=question), reply

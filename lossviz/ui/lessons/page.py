@@ -56,7 +56,9 @@ class LessonsPage(HostedPage):
         self._back = button(tr("Back"), tip, partial(self.turn, -1), name="lesson_back")
         tip = tr("The next step (Page Down).")
         self._next = button(tr("Next"), tip, partial(self.turn, 1), "primary", "lesson_next")
-        tools = self._open, self._copy, self._dots, self._back, self._next
+        tip = tr("The words are about the numbers that this step began with.")
+        self._put_back = button(tr("Put the numbers back"), tip, self._restore, "link", "put_back")
+        tools = self._put_back, self._open, self._copy, self._dots, self._back, self._next
         self._heading = row(self._home, (self._title, 1), (self._notice, 2), *tools)
         self.slide, self._editor = Slide(playback.state, theme), StepEditor(playback, draft)
         self.slide.settled.connect(self._follow_answer)
@@ -71,7 +73,7 @@ class LessonsPage(HostedPage):
         self._shown: tuple[OpenLesson[ViewState], int] | None = None
         self._has_skipped = False
         player.moved.connect(self._follow)
-        self._follow(has_entered=True)
+        self._follow(has_entered=player.take_entry())
 
     def as_opened(self, scene: Scene) -> Scene:
         return scene.as_opened()
@@ -94,17 +96,26 @@ class LessonsPage(HostedPage):
             view=seen.view,
         )
 
+    def save_lesson(self, asks_for_name: bool) -> bool:
+        """Says whether the teacher's own lesson is showing, and so is what Save means."""
+        is_own = (
+            self._playback.current is self._playback.draft and not self._playback.shows_contents
+        )
+        if is_own:
+            self._editor.choose_name() if asks_for_name else self._editor.save()
+        return is_own
+
     def bring_up(self, panel: str) -> None:
-        if panel == "caption":
+        if panel == "caption" and self._editor.isVisible():
             self._editor.setFocus()
 
     def turn(self, way: int) -> None:
-        """Forward, it first answers the step's exercise and plays its race."""
+        """Forward, it first plays the step's race; and before a class, it answers its exercise."""
         playback, exercise = self._playback, self.slide.exercise
         if playback.shows_contents:
             if way > 0:
                 playback.go_to(playback.current, playback.place)
-        elif way > 0 and exercise and not exercise.attempt.is_settled:
+        elif way > 0 and self.theme.presenting and exercise and not exercise.attempt.is_settled:
             exercise.show_answer()
         elif way > 0 and self._play_on():
             pass
@@ -125,8 +136,14 @@ class LessonsPage(HostedPage):
         for line in (self._notice, self._contents.notice):
             line.say(*(self.state.notice or (error or "", "error")))
         self._notice.setVisible(bool(self._notice.text()))
-        if self._playback.current is self._playback.draft:
+        if is_own := self._playback.current is self._playback.draft:
             self._draft.keep_soon()
+        scene, has_exercise = self.document.scene, self._playback.step.exercise is not None
+        if not self.document.gesture:
+            self._put_back.setVisible(not (is_own or has_exercise) and scene != scene.as_opened())
+
+    def _restore(self) -> None:
+        self.document.edit(tr("Put the numbers back"), Scene.as_opened)
 
     def _play_on(self) -> bool:
         """Starts a race that waits, or takes one that is playing to its end."""
@@ -151,6 +168,7 @@ class LessonsPage(HostedPage):
 
     def _follow(self, has_entered: bool) -> None:
         playback, left = self._playback, self._shown
+        self._player.take_entry()
         self._glide.stop()
         self._fade.stop()
         if playback.shows_contents and left and not left[0].lesson.name and self.slide.isVisible():
@@ -182,6 +200,7 @@ class LessonsPage(HostedPage):
         picture, corner = None, stage.mapTo(self._sheet, QPoint())
         if is_next and is_same_scene and not glides:
             picture = stage.grab()
+        state.use_names(step.names)
         if has_entered:
             self._has_skipped = False
             if controls := self.host and self.host.race_controls:

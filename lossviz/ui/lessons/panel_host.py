@@ -7,7 +7,7 @@ from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QSizePolicy, QWidget
 
 from lossviz.ui.explore.tables_panel import TablesPanel
-from lossviz.ui.lessons.panel_registry import PANELS, PanelKind
+from lossviz.ui.lessons.panel_registry import PANELS, PanelKind, is_plot
 from lossviz.ui.panels.page import Page
 from lossviz.ui.state.panel import Card, Panel
 from lossviz.ui.state.view_state import ViewState
@@ -65,12 +65,10 @@ class PanelHost(Panel):
         for panel, layout in product(self._shown, self._layouts()):
             layout.removeWidget(panel)
         self._shown, self.enlarged = {}, None
-        plots = [
-            k for k in keys if k != parts and not (PANELS[k[0]].is_bar or PANELS[k[0]].needs_frame)
-        ]
+        plots = [key for key in keys if is_plot(key[0])]
         # A whole page's worth: the first plot is large, and the others share a grid.
-        gridded = plots[1 + (plots[:1] == [("points",)]) :] if len(plots) > 2 else []
-        for key in sorted(keys, key=lambda key: not PANELS[key[0]].is_bar):
+        gridded = plots[1:] if len(plots) > 2 else []
+        for key in sorted(keys, key=lambda key: (not PANELS[key[0]].is_bar, key != ("points",))):
             kind = PANELS[key[0]]
             panel = self._built[key] = self._built.get(key) or self._make(key, kind)
             if kind.is_bar:
@@ -157,6 +155,8 @@ class PanelHost(Panel):
                 layout.indexOf(each) >= 0 and not self._shown[each].is_bar for each in wanted
             )
 
+        for line in range(self._grid.rowCount()):
+            self._grid.setRowStretch(line, self._grid.itemAtPosition(line, 0) is not None)
         in_grid, has_tables = holds(self._grid), any(each in self._tables for each in wanted)
         self._middle.setStretch(0, (4 + 4 * has_tables) * bool(holds(self._beside)))
         self._gridded.setVisible(bool(in_grid))
@@ -192,7 +192,9 @@ class PanelHost(Panel):
             if is_across
             else (0.36 / max(len(beside) - 1, 1), 1.0)
         )
-        self._magnified.magnify(min(max(room(is_across, *shares), 1), 2))
+        self._magnified.magnify(
+            min(max(room(is_across, *shares), 1), 2 if len(beside) < 2 else 1.2)
+        )
         fills = is_across or not beside
         most = round(width * (0.58 if len(beside) < 2 else 0.42 if len(beside) < 3 else 0.36))
         tables.allow_width(width * fills, width if fills else most, is_across)

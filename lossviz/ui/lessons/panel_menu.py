@@ -39,7 +39,7 @@ class PanelMenu(TickingMenu):
         for title, kinds in PANEL_GROUPS.items():
             self._add(str(title), "panels", {name: kind.title for name, kind in kinds.items()})
         self.addSeparator()
-        page, own = page_of(step.panels)[0], {value for _, value in step.readings}
+        page, own = page_of(step.panels), {value for _, value in step.readings}
         offered = facts_on(page, facts_of(state, step))
         readings = [*step.readings, *((label, name) for name, label in offered if name not in own)]
         self._add(tr("Numbers beside it"), "readings", {each: each[0] for each in readings})

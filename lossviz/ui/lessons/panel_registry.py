@@ -8,7 +8,7 @@ from lossviz.analysis.slides.catalogue import SLIDE_PICTURES
 from lossviz.scene.lesson import Lesson
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message
-from lossviz.ui.compare.loss_chart import ChartCard
+from lossviz.ui.compare.loss_chart import ChartCard, ListedChart
 from lossviz.ui.compare.models_panel import ModelsPanel
 from lossviz.ui.diagnose.chart_card import CHART_TITLES, DiagnosisChart
 from lossviz.ui.diagnose.findings_bar import FindingsBar
@@ -75,6 +75,7 @@ _SLIDES = {
 }
 _COMPARE = {
     "losses": PanelKind(Message("Losses"), ChartCard),
+    "loss_list": PanelKind(Message("Losses, with their list"), ListedChart),
     "loss_values": PanelKind(Message("Losses, without gradients"), partial(ChartCard, plots=(0,))),
     "loss_slopes": PanelKind(Message("The losses’ gradients"), partial(ChartCard, plots=(1,))),
     "models": PanelKind(Message("Models"), ModelsPanel, magnifies=True),
@@ -124,12 +125,17 @@ PANEL_GROUPS = {
 PANELS = {name: kind for group in PANEL_GROUPS.values() for name, kind in group.items()}
 
 
-def page_of(panels: Sequence[str]) -> tuple[str, str]:
-    """The page that has all the controls for these panels, and the panel to bring up on it."""
+def is_plot(name: str) -> bool:
+    kind = PANELS[name]
+    return kind.make not in (None, PointsTable) and not (kind.is_bar or kind.needs_frame)
+
+
+def page_of(panels: Sequence[str]) -> str:
+    """The page that has all the controls for these panels."""
     if any("model" in name for name in panels):
-        return "compare", "models"
-    pages = {"train": _TRAIN, "compare": _COMPARE, "diagnose": _DIAGNOSE}
-    return next((page for page, own in pages.items() if own.keys() & set(panels)), "explore"), ""
+        return "compare"
+    pages = {"train": [*_TRAIN, "backpropagation"], "compare": _COMPARE, "diagnose": _DIAGNOSE}
+    return next((page for page, own in pages.items() if set(own) & set(panels)), "explore")
 
 
 def playable(lesson: Lesson) -> Lesson:

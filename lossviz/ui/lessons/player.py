@@ -22,7 +22,7 @@ class Player(QObject):
         super().__init__(parent)
         lessons = map(lesson_named, lesson_names())
         self.playback = Playback(lessons, partial(ViewState, parent=self), self._follow)
-        self.remembers = True
+        self.remembers, self._has_entered = True, False
 
     def progress(self, lesson: Lesson) -> Progress:
         with suppress(msgspec.DecodeError):
@@ -30,6 +30,11 @@ class Player(QObject):
             found = msgspec.json.decode(saved, type=Progress)
             return found._replace(place=min(max(found.place, 0), len(lesson.steps) - 1))
         return Progress()
+
+    def take_entry(self) -> bool:
+        """Whether a step was entered that no page has shown yet."""
+        has_entered, self._has_entered = self._has_entered, False
+        return has_entered
 
     def note_solved(self) -> None:
         progress = self.progress(self.playback.current.lesson)
@@ -47,6 +52,7 @@ class Player(QObject):
 
     def _follow(self, has_entered: bool) -> None:
         if has_entered:
+            self._has_entered = True
             lesson = self.playback.current.lesson
             self._remember(self.progress(lesson).at(self.playback.place, lesson))
         self.moved.emit(has_entered)

@@ -6,12 +6,14 @@ from contextlib import suppress
 
 from PySide6.QtCore import QByteArray, QEvent, QPointF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
+    QFontMetrics,
     QHelpEvent,
     QImage,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -27,7 +29,9 @@ from lossviz.ui.widgets.controls import term_tip
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.maths import TYPESET_SIZE, typeset_svg
 
-_MATHS = re.compile(r"\\\((.{1,300}?)\\\)")
+_MATHS = re.compile(r"\\\((.{0,300}?)\\\)")
+# The maths font has no Chinese, so that is set as ordinary text.
+_CHINESE = re.compile(r"\\text\{([^{}]*[一-鿿][^{}]*)\}|([一-鿿]+)")
 # Maths looks smaller than our letters at the same size. The rest is in ems.
 _MATHS_SCALE, _WIDEST_MATHS, _TALLEST_MATHS = 1.12, 40, 4
 _MOST_LETTERS = 2000
@@ -45,6 +49,8 @@ class Prose(QWidget):
         self._theme, self._size, self._most_lines, self._is_bold = theme, size, most_lines, is_bold
         self._text, self._colour = "", "text"
         self._least_lines = 0
+        # How far the deepest formula hangs below its line.
+        self._overhang = 0.0
         self._document = QTextDocument(self, documentMargin=0, undoRedoEnabled=False)
         # Each formula's place in the document, its drawing, and its box from the baseline.
         self._formulas: list[tuple[int, QSvgRenderer, QRectF]] = []
@@ -101,7 +107,8 @@ class Prose(QWidget):
         if self.isVisible():
             self._lay_out(self.width())
             least = self._least_lines * self._line_height(self._size)
-            height = math.ceil(max(self._document.size().height() * bool(self._text), least))
+            written = self._document.size().height() + self._overhang
+            height = math.ceil(max(written * bool(self._text), least))
             self.setFixedHeight(height)
             self.update()
 
@@ -129,11 +136,21 @@ class Prose(QWidget):
         cursor, letters = QTextCursor(self._document), QTextCharFormat()
         letters.setForeground(getattr(self._theme.palette, self._colour))
         text = " ".join(self._text[:_MOST_LETTERS].split())
+        text = _MATHS.sub(lambda maths: _CHINESE.sub(r"\\)\1\2\\(", maths[0]), text)
         for place, piece in enumerate(_MATHS.split(text)):
             if place % 2 == 0:
                 cursor.insertText(piece, letters)
-            elif not self._insert_formula(cursor, piece, colour, font.pixelSize()):
+            elif piece.strip() and not self._insert_formula(
+                cursor, piece, colour, font.pixelSize()
+            ):
                 cursor.insertText(rf"\({piece}\)", letters)
+        deepest = max((box.bottom() for _, _, box in self._formulas), default=0)
+        self._overhang = max(deepest - QFontMetrics(font).descent(), 0)
+        lines = QTextBlockFormat()
+        lines.setLineHeight(
+            self._overhang, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value
+        )
+        cursor.setBlockFormat(lines)
 
     def _insert_formula(self, cursor: QTextCursor, latex: str, colour: str, pixels: int) -> bool:
         """A blank picture keeps its room, and it is drawn over that in lines, which export well."""

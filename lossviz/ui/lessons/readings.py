@@ -1,6 +1,7 @@
 """The few numbers beside a slide's picture, and the sliders that it needs."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -36,6 +37,19 @@ def sliders_for(scene: Scene, has_race: bool) -> dict[str, Message]:
     return {name: each.label for name, each in options if isinstance(each, Number) and each.slider}
 
 
+def settings_of(step: Step, scene: Scene) -> list[str]:
+    """Where each of the step's sliders stands."""
+    titles = sliders_for(scene, False) | sliders_for(scene, True)
+    names = (name for name in step.sliders if name in titles)
+    return [f"{titles[name]} = {option_text(_setting(scene, name))}" for name in names]
+
+
+def _setting(scene: Scene, name: str) -> Any:
+    return (
+        getattr(training_of(scene).runs[-1], name) if name in _RUN_SETTINGS else scene.option(name)
+    )
+
+
 class Readings(QWidget):
     def __init__(self, state: ViewState, theme: Theme, step: Step, is_live: bool) -> None:
         super().__init__()
@@ -59,16 +73,15 @@ class Readings(QWidget):
         for shown, (_, value) in zip(self._values, self._step.readings, strict=True):
             shown.say(filled(value, facts, is_hidden))
         for name, control in self._settings.items():
-            of_run = getattr(training_of(scene).runs[-1], name) if name in _RUN_SETTINGS else None
+            control.setEnabled(name in _RUN_SETTINGS or name in scene.described_options())
+            if not control.isEnabled():  # the loss was changed
+                continue
             if isinstance(control, LogarithmicControl):
-                control.show_value(of_run or 0)
-            elif of_run is None and name not in scene.described_options():
-                control.setEnabled(False)
+                control.show_value(_setting(scene, name))
             elif isinstance(control, OptionControl):
-                control.setEnabled(True)
                 control.show_value(self._theme)
             else:
-                control.say(option_text(scene.option(name) if of_run is None else of_run))
+                control.say(option_text(_setting(scene, name)))
 
     def _add(self, label: str, name: str) -> Prose:
         size = 1.9 if len(self._step.readings) < 4 and not self._step.exercise else 1.5

@@ -26,9 +26,11 @@ from lossviz.ui.widgets.guard import guarded
 
 # A slide is so many of its large ems across and down, if the window's own are not larger.
 _ACROSS, _DOWN = 54, 29
+# The ems that a whole page's panels need, and the fewest pixels that one may have.
+_PAGE, _LEAST_EM = (88, 47), 11
 # The share of the width that is beside the picture.
 _BESIDE, _BESIDE_FOR_AN_EXERCISE = 0.17, 0.29
-_Contents = tuple[ViewState, tuple[tuple[str, str], ...], tuple[str, ...], object, int]
+_Contents = tuple[ViewState, tuple[tuple[str, str], ...], tuple[str, ...], object, int, bool]
 
 
 class Slide(Panel):
@@ -51,12 +53,17 @@ class Slide(Panel):
         self._side_stack = column(STRETCH, self._side_column, STRETCH)
         self._side.setLayout(self._side_stack)
         self._side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        # Panels that have their controls need the width, so their exercise goes under the caption.
+        self._strip, self._strip_row = QWidget(), row()
+        self._strip.setLayout(self._strip_row)
         self._body = row((self.stage, 1), self._side)
-        self.setLayout(column(self._headline, self._caption, (self._body, 1), self._summary))
+        self.setLayout(
+            column(self._headline, self._caption, self._strip, (self._body, 1), self._summary)
+        )
         self.host: PanelHost | None = None
         self.exercise: ExerciseBox | None = None
         self._readings: Readings | None = None
-        self._hosted = LastSeen[tuple[ViewState, bool, bool, tuple[str, ...], View]]()
+        self._hosted = LastSeen[tuple[ViewState, tuple[bool, ...], tuple[str, ...], View]]()
         self._beside = LastSeen[_Contents]()
         self._sheets: dict[QWidget, str] = {}
         self._unrestored: View | None = None
@@ -70,7 +77,14 @@ class Slide(Panel):
             state.race.changed.connect(self.mark_stale)
         self._step, self._summary_text = step, summary
         self._host_panels()
-        contents = state, step.readings, step.sliders, step.exercise, id(attempt)
+        contents = (
+            state,
+            step.readings,
+            step.sliders,
+            step.exercise,
+            id(attempt),
+            self._has_side_exercise,
+        )
         if self._beside.changes_to(contents):
             self._fill_side(attempt)
         self._headline.setVisible(bool(step.headline))
@@ -87,9 +101,9 @@ class Slide(Panel):
         state, step, gesture = self.state, self._step, self.document.gesture
         if gesture and gesture.is_arrival:  # the words are about where it is going
             return
-        facts = facts_of(state, step)
+        facts = facts_of(state, step, follows_race=step.view.race_step is not None)
         if self.exercise:
-            self.exercise.show_facts(facts)
+            self.exercise.show_facts(facts_of(state, step))
         if self._readings:
             self._readings.show_facts(facts_of(state, step, follows_race=True))
         self._headline.say(filled(step.headline, facts, state.is_hidden))
@@ -108,22 +122,35 @@ class Slide(Panel):
 
     @property
     def _has_large_panels(self) -> bool:
-        """A page's worth of panels needs the window's own type."""
         kinds = [PANELS[name] for name in self._step.panels if not PANELS[name].is_bar]
         is_few = len(kinds) <= 2 and not any(kind.magnifies for kind in kinds)
         return self._step.is_plain and is_few
 
+    @property
+    def _has_side_exercise(self) -> bool:
+        return bool(self._step.exercise) and self._step.is_plain and not self._is_dense
+
+    @property
+    def _is_dense(self) -> bool:
+        """Then the type shrinks, to what the page had from which the step was taken."""
+        kinds = [PANELS[name] for name in self._step.panels if not PANELS[name].is_bar]
+        return len({kind.make for kind in kinds}) > 2
+
     def _host_panels(self) -> None:
         step = self._step
-        subject = self.state, step.is_plain, self._has_large_panels, step.names, step.view
+        subject = (
+            self.state,
+            (step.is_plain, self._has_large_panels, self._is_dense),
+            step.names,
+            step.view,
+        )
         if self._hosted.changes_to(subject) or self.host is None:
             if self.host:
                 self.host.hide()
                 self.host.deleteLater()
             self._fit()
-            self.host = PanelHost(
-                self.state, self.theme, self._for_panels if step.is_plain else None
-            )
+            own = self._for_panels if self._is_dense else self.theme
+            self.host = PanelHost(self.state, own, self._for_panels if step.is_plain else None)
             self._stage_row.addWidget(self.host)
             self._unrestored = step.view
         self.host.show_panels(step.panels, step.highlight)
@@ -138,10 +165,14 @@ class Slide(Panel):
         self._side_column.addWidget(self._readings)
         if step.exercise:
             self.exercise = ExerciseBox(state, self._large, step, attempt, self._is_live)
+            self.exercise.lay_out(is_across=not self._has_side_exercise)
             self.exercise.changed.connect(self.mark_stale)
             self.exercise.settled.connect(self._settle)
-            self._side_column.addWidget(self.exercise)
-        self._side.setVisible(bool(step.readings or step.sliders or step.exercise))
+            (self._side_column if self._has_side_exercise else self._strip_row).addWidget(
+                self.exercise
+            )
+        self._side.setVisible(bool(step.readings or step.sliders) or self._has_side_exercise)
+        self._strip.setVisible(bool(step.exercise) and not self._has_side_exercise)
 
     def _settle(self, is_solved: bool) -> None:
         self.state.hide_results(False)
@@ -157,22 +188,26 @@ class Slide(Panel):
         em = min(window.width() / _ACROSS, window.height() / _DOWN * 0.95)
         factor = max(em / theme.em, 1)
         self._large.magnify(factor if self._step.is_plain else min(factor, 1.15))
-        self._for_panels.magnify(factor if self._has_large_panels else 1)
+        page_em = max(min(self.width() / _PAGE[0], self.height() / _PAGE[1]), _LEAST_EM)
+        usual = min(page_em / theme.em, 1) if self._is_dense else 1
+        self._for_panels.magnify(factor if self._has_large_panels else usual)
         px = self._large.px
         self.pad(0, 0, 0.2)
         self._body.setSpacing(px(0.8))
         self._side_column.setSpacing(px(0.5))
         # An exercise starts at the top, so that its choices hold still as words come and go below.
-        self._side_stack.setStretch(0, not self._step.exercise)
+        self._side_stack.setStretch(0, not self._has_side_exercise)
         self._side_stack.setContentsMargins(0, px(0.8), 0, 0)
-        share = _BESIDE_FOR_AN_EXERCISE if self._step.exercise else _BESIDE
+        share = _BESIDE_FOR_AN_EXERCISE if self._has_side_exercise else _BESIDE
         self._side.setFixedWidth(
             max(round(share * self.width()), px(11) * bool(self._step.sliders))
         )
         frameless = '[look="card"] { border-color: transparent }' * self._step.is_plain
+        has_own_looks = self._step.is_plain or self._for_panels.em != theme.em
         sheets = {
-            self.stage: style_sheet(self._for_panels) + frameless if self._step.is_plain else "",
+            self.stage: style_sheet(self._for_panels) + frameless if has_own_looks else "",
             self._side: style_sheet(self._large),
+            self._strip: style_sheet(self._large),
         }
         for widget, sheet in sheets.items():
             if sheet != self._sheets.get(widget, ""):

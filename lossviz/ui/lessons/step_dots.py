@@ -1,4 +1,4 @@
-"""Where one is in a lesson: a dot for each step, or a count if they are many."""
+"""Where one is in a lesson: a dot for each step, or a number for many steps or on paper."""
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -15,13 +15,13 @@ _MOST_DOTS = 12
 class StepDots(QWidget):
     chosen = Signal(int)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, has_number: bool = False) -> None:
         super().__init__()
         self.setObjectName("lesson_step")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._theme, self._place, self._count = theme, 0, 1
-        self._solved = frozenset[int]()
+        self._solved, self._has_number = frozenset[int](), has_number
 
     def text(self) -> str:
         return f"{self._place + 1} / {self._count}"
@@ -40,7 +40,7 @@ class StepDots(QWidget):
 
     @property
     def _has_dots(self) -> bool:
-        return self._count <= _MOST_DOTS
+        return self._count <= _MOST_DOTS and not self._has_number
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from lossviz.files import SUFFIX
+from lossviz.files.disk import Stamp
 from lossviz.lessons.facts import Facts
 from lossviz.lessons.playback import Playback
-from lossviz.lessons.templates import computed
+from lossviz.lessons.templates import computed, unknown_name
 from lossviz.scene.lesson import Exercise, Lesson
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
@@ -24,7 +25,7 @@ from lossviz.ui.lessons.panel_registry import page_of
 from lossviz.ui.lessons.step_facts import facts_of
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.storage.saving import save_content
-from lossviz.ui.widgets.controls import STRETCH, button, column, named, row, toggle
+from lossviz.ui.widgets.controls import button, column, named, row, toggle
 
 
 class StepEditor(QWidget):
@@ -43,6 +44,8 @@ class StepEditor(QWidget):
             "step_caption", tr("Caption. $loss is the live loss, and \\(x^2\\) is maths.")
         )
         self._caption.textEdited.connect(lambda caption: self._change(caption=caption))
+        for field in (self._headline, self._caption):
+            field.editingFinished.connect(partial(self._check_names, field))
         self._hidden = toggle(
             tr("Hide results"),
             tr("Cover the results on this step, for the class to guess."),
@@ -78,14 +81,18 @@ class StepEditor(QWidget):
             "step_remove": button(tr("Remove"), tr("Remove this step."), self._ask_to_remove),
         }
         tip = tr("Save the lesson as one file that a student can open.")
-        save = button(tr("Save…"), tip, self._save, name="save_lesson")
+        save = button(tr("Save…"), tip, self.choose_name, name="save_lesson")
         insert = insert_button(self._subject, self._field_in_use)
         self.setFocusProxy(self._caption)
         self.setLayout(
             column(
                 row((self._headline, 2), (self._caption, 3), insert),
-                row(*map(named, buttons.values(), buttons), STRETCH),
-                row((self._title, 1), (self._summary, 2), save),
+                row(
+                    *map(named, buttons.values(), buttons),
+                    (self._title, 1),
+                    (self._summary, 1),
+                    save,
+                ),
             )
         )
 
@@ -104,18 +111,39 @@ class StepEditor(QWidget):
         self._plain.setChecked(step.is_plain)
         self._solution.setVisible(step.exercise is not None and step.exercise.kind == "goal")
 
+    def save(self) -> None:
+        if self._draft.saved_stamps:
+            self.save_to(list(self._draft.saved_stamps)[-1])
+        else:
+            self.choose_name()
+
+    def choose_name(self) -> None:
+        name = [Path(f"lesson{SUFFIX}"), *self._draft.saved_stamps][-1]
+        kinds = [tr("lossviz lessons (*.lossviz)")]
+        choose_file(self, tr("Save the lesson"), kinds, self.save_to, name)
+
     def save_to(self, path: Path) -> None:
         self._playback.state.document.commit()
         stamps, key = self._draft.saved_stamps, path.resolve()
-        lesson, saved = self._playback.current.as_it_stands(), partial(stamps.__setitem__, key)
-        save_content(self.window(), lesson, path, stamps.get(key), saved, self._save)
+
+        def saved(stamp: Stamp | None) -> None:
+            stamps.pop(key, None)  # the last one is where Save goes
+            stamps[key] = stamp
+            self._playback.state.tell(Message("The lesson is saved as {name}.", name=path.name))
+
+        lesson = self._playback.current.as_it_stands()
+        save_content(self.window(), lesson, path, stamps.get(key), saved, self.choose_name)
 
     def _subject(self) -> tuple[str, Facts]:
         step = self._playback.step
-        return page_of(step.panels)[0], facts_of(self._playback.state, step)
+        return page_of(step.panels), facts_of(self._playback.state, step)
 
     def _field_in_use(self) -> QLineEdit:
         return self._headline if self.window().focusWidget() is self._headline else self._caption
+
+    def _check_names(self, field: QLineEdit) -> None:
+        if error := unknown_name(field.text()):
+            self._playback.state.tell(error, "advice")
 
     def _reword(self, **fields: Any) -> None:
         self._draft.reword(replace(self._playback.current.lesson, **fields))
@@ -144,8 +172,6 @@ class StepEditor(QWidget):
         playback, fields = self._playback, dict[str, Any](exercise=exercise, caption=question)
         if not self._reaches(exercise):
             fields["scene"] = playback.state.document.scene.as_origin()
-        if exercise and not playback.step.exercise:
-            fields["hidden"] = playback.step.hidden or exercise.kind != "goal"
         self._draft.restart_step(self._changed(playback.current.as_it_stands(), **fields))
 
     def _reaches(self, exercise: Exercise | None) -> bool:
@@ -172,15 +198,6 @@ class StepEditor(QWidget):
             tr("Remove this step for good?"),
             {tr("Remove"): partial(self._draft.remove, self._playback.step.id)},
             tr("Cancel"),
-        )
-
-    def _save(self) -> None:
-        choose_file(
-            self,
-            tr("Save the lesson"),
-            [tr("lossviz lessons (*.lossviz)")],
-            self.save_to,
-            Path(f"lesson{SUFFIX}"),
         )
 
 

@@ -33,6 +33,10 @@ class Page(Panel):
         """Says whether the page has a use of its own for a file of tables."""
         return False
 
+    def save_lesson(self, asks_for_name: bool) -> bool:
+        """Says whether the page has a lesson to save, in place of the scene."""
+        return False
+
     def take_focus(self) -> None:
         self.setFocus()
 

@@ -35,7 +35,7 @@ class SurfacePlot(QWidget):
         self.setToolTip(tr("Drag to rotate, scroll to zoom, or drag the point."))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._source, self._theme = source, source.theme
+        self.source, self._theme = source, source.theme
         self.turn, self.tilt, self.zoom = -0.6, 0.55, 1.0
         self._press: QPointF | None = None
         self._is_dragging = False
@@ -54,7 +54,7 @@ class SurfacePlot(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        source, theme, picture = self._source, self._theme, self._picture()
+        source, theme, picture = self.source, self._theme, self._picture()
         with QPainter(self) as painter:
             if picture and not theme.is_exporting:
                 painter.drawPixmap(0, 0, self._cached(picture))
@@ -79,7 +79,7 @@ class SurfacePlot(QWidget):
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, self._press = self._source.point, event.position()
+        point, self._press = self.source.point, event.position()
         reach = 3 * POINT_RADIUS * self._theme.em
         self._is_dragging = (
             point is not None and (self.position_of(point) - self._press).manhattanLength() < reach
@@ -90,7 +90,7 @@ class SurfacePlot(QWidget):
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._is_dragging and (picture := self._picture()):
-            self.dragged.emit(*self._source.rounded(picture.point_at(event.position())))
+            self.dragged.emit(*self.source.rounded(picture.point_at(event.position())))
         elif self._press is not None:
             offset, self._press = event.position() - self._press, event.position()
             self._rotate(offset.x() / 150, offset.y() / 150)
@@ -122,7 +122,7 @@ class SurfacePlot(QWidget):
         self.update()
 
     def _picture(self) -> SurfacePicture | None:
-        source, frame = self._source, QRectF(self.rect())
+        source, frame = self.source, QRectF(self.rect())
         titles = [*(axis.title for axis in source.axes), source.height_title]
         view = self.turn, self.tilt, self.zoom, frame, self._theme.em
         return SurfacePicture(source.map, source.colours, titles, *view) if source.map else None

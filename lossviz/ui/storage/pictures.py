@@ -74,6 +74,7 @@ def save_picture(widget: Exportable, path: Path, width: int | None = None) -> No
                 recording.play(painter)
         case ".pdf":
             pdf = QPdfWriter(buffer)
+            pdf.setTitle(widget.windowTitle())
             pdf.setResolution(96)
             points, exactly = QSizeF(widget.size()) * 0.75, QPageSize.SizeMatchPolicy.ExactMatch
             pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))

@@ -1,5 +1,6 @@
 """What is remembered between runs, and where."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
@@ -12,7 +13,9 @@ _MOST_RECENT = 8
 
 def data_folder() -> Path:
     place = QStandardPaths.StandardLocation.GenericDataLocation
-    return Path(QStandardPaths.writableLocation(place)) / "lossviz"
+    return Path(
+        os.environ.get("LOSSVIZ_HOME") or Path(QStandardPaths.writableLocation(place), "lossviz")
+    )
 
 
 def settings() -> QSettings:

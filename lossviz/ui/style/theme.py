@@ -135,7 +135,7 @@ class Theme(QObject):
 
 
 class Magnified(Theme):
-    """Another theme, with larger type for a panel that has room to spare."""
+    """Another theme, with type to suit the room that a panel has."""
 
     def __init__(self, base: Theme, parent: QObject) -> None:
         super().__init__(parent)
@@ -148,7 +148,7 @@ class Magnified(Theme):
         return self._base.em / self.em
 
     def text_px(self, size: float) -> int:
-        return max(self.px(size), self._base.em * self.presenting)
+        return max(self.px(size), min(self._base.em, self.em) * self.presenting)
 
     def magnify(self, factor: float) -> None:
         self._factor = factor

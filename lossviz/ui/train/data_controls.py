@@ -116,6 +116,10 @@ class DataControls(RacePanel):
     def shows_table(self) -> bool:
         return self._table.isChecked()
 
+    def show_table(self) -> None:
+        if not self.shows_table:
+            self._table.click()
+
     def restyle(self) -> None:
         px, metrics = self.theme.px, self.theme.metrics(0.88)
         for layout in filter(None, self._rows):
@@ -135,8 +139,8 @@ class DataControls(RacePanel):
     def refresh(self) -> None:
         # A cell at fault must be in view.
         has_error = self.race.data is None
-        if self._had_error.changes_to(has_error) and has_error and not self.shows_table:
-            self._table.click()
+        if self._had_error.changes_to(has_error) and has_error:
+            self.show_table()
         if not self._shown.changes_to(training := self.race.training):
             return
         self._presets.show_choice(preset := _preset_behind(training))

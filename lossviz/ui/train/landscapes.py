@@ -26,6 +26,14 @@ from lossviz.ui.train.race_panel import RacePanel, setting
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Legend, Line, Segments, button, column, row, short_title
 
+# The card's looks, by its names in lessons: the view, and whether the plane is a random one.
+TERRAINS = {
+    "terrains": ("map", False),
+    "terrain_surface": ("surface", False),
+    "random_plane": ("map", True),
+    "random_surface": ("surface", True),
+}
+
 
 class _Tile(QWidget):
     def __init__(self, state: ViewState, theme: Theme, place: int) -> None:
@@ -78,8 +86,12 @@ class LandscapesCard(RacePanel):
 
     @property
     def looks(self) -> tuple[str, bool]:
-        """Flat or in three dimensions, and whether the plane is a random one."""
         return self._view.choice, self._is_random
+
+    def take_looks(self, view: str, is_random: bool) -> None:
+        self._view.offer(self._view.choices, view)
+        self._is_random, self.draws = is_random, max(self.draws, is_random)
+        self.mark_stale()
 
     def restyle(self) -> None:
         self._note.is_optional = self._title.is_optional = self.theme.presenting

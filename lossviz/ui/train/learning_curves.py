@@ -99,7 +99,7 @@ class CurveCard(RacePanel):
         pairs = [(each.qualities, each.held_qualities) for each in results]
         if self._shows_loss:
             # Values of different losses cannot share an axis.
-            title = tr("Loss") if is_one_loss else tr("Loss ÷ its start")
+            title = tr("Loss") if is_one_loss else tr("Loss ÷ starting loss")
             units = [1 if is_one_loss else abs(each.losses[0]) or 1 for each in results]
             pairs = [(e.losses / u, e.held_losses / u) for e, u in zip(results, units, strict=True)]
             level = results[0].learner.guessing_loss if results and is_one_loss else np.nan
@@ -126,6 +126,9 @@ class CurveCard(RacePanel):
         ]
         is_share = bool(data and data.classes) and not self._shows_loss
         text = str(percent(level)) if is_share else _brief(level)
+        self.plot.moments = (
+            _moments(results, step_curves) if self.is_plain and self._shows_loss else ()
+        )
         self.plot.show_curves(step_curves, level, tr("guessing: {value}", value=text))
         if not self.document.is_dragging:
             heights = _span([each.values for each in step_curves], level, is_share)
@@ -133,6 +136,19 @@ class CurveCard(RacePanel):
                 (-0.01 * steps, (1.02 if len(results) < 2 or self.is_plain else 1.12) * steps),
                 heights,
             )
+
+
+def _moments(results: list[RunResult], curves: list[StepCurve]) -> list[tuple[int, int, str]]:
+    """Where one run's validation loss is least, or where each run gets its one point right."""
+    if len(results) == 1 and curves and curves[-1].is_dashed:
+        step = int(np.nanargmin(curves[-1].values))
+        return [(len(curves) - 1, step, tr("lowest at step {step}", step=step))]
+    if len(curves) != len(results) or any(len(e.learner.data.targets) > 1 for e in results):
+        return []
+    firsts = ((place, each.first_all_right) for place, each in enumerate(results))
+    return [
+        (place, step, tr("correct at step {step}", step=step)) for place, step in firsts if step
+    ]
 
 
 def _brief(value: float) -> str:

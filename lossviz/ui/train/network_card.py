@@ -94,6 +94,10 @@ class NetworkCard(RacePanel):
     def shows_gradients(self) -> bool:
         return self._lines.choice
 
+    def show_gradients(self, shows_gradients: bool) -> None:
+        self._lines.offer(self._lines.choices, shows_gradients)
+        self.mark_stale()
+
     def restyle(self) -> None:
         self._drawn.forget()
         self._note.setFixedHeight(self.theme.px(1.35))

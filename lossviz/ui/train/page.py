@@ -12,7 +12,7 @@ from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.data_controls import DataControls
 from lossviz.ui.train.importing import TrainingImporter
-from lossviz.ui.train.landscapes import LandscapesCard
+from lossviz.ui.train.landscapes import TERRAINS, LandscapesCard
 from lossviz.ui.train.learning_curves import CurveCard
 from lossviz.ui.train.network_card import NetworkCard
 from lossviz.ui.train.points_table import PointsTable
@@ -26,6 +26,10 @@ from lossviz.ui.widgets.guard import guarded
 _ROOM_FOR_ALL = 80, 42
 
 
+def _tab_titles() -> dict[str, str]:
+    return {"network": tr("Network"), "landscape": tr("Landscape"), "curves": tr("Curves")}
+
+
 class TrainPage(Page):
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
@@ -33,10 +37,10 @@ class TrainPage(Page):
         self._data, self._table = DataControls(state, theme), PointsTable(state, theme)
         self._data.table_toggled.connect(self.mark_stale)
         self._race.changed.connect(self.mark_stale)
-        self._network = NetworkCard(state, theme)
+        self._network, self._landscapes = NetworkCard(state, theme), LandscapesCard(state, theme)
         self._cards = {
             self._network: "network",
-            LandscapesCard(state, theme): "landscape",
+            self._landscapes: "landscape",
             CurveCard(state, theme, "loss"): "curves",
             CurveCard(state, theme, "quality"): "curves",
         }
@@ -62,6 +66,19 @@ class TrainPage(Page):
     def as_opened(self, scene: Scene) -> Scene:
         return scene.with_pages(training=scene.as_opened().pages.training)
 
+    def bring_up(self, panel: str) -> None:
+        tab = "curves" if panel.startswith("learning") else ""
+        if panel in TERRAINS:
+            self._landscapes.take_looks(*TERRAINS[panel])
+            tab = "landscape"
+        if panel.startswith("network"):
+            self._network.show_gradients(panel == "network")
+            tab = "network"
+        if panel == "points":
+            self._data.show_table()
+        self._tabs.offer(_tab_titles(), tab or self._tabs.choice or "network")
+        self.mark_stale()
+
     def views(self) -> list[tuple[str, ...]]:
         runs = self._race.training.runs
         bars = ("standings", "playback") if len(runs) > 1 else ("playback",)
@@ -84,8 +101,7 @@ class TrainPage(Page):
         self.main_table = self._table.main_table if has_table else self
         width = self.width() - has_table * self._table.width()
         is_roomy = width >= px(_ROOM_FOR_ALL[0]) and self.height() >= px(_ROOM_FOR_ALL[1])
-        tabs = {"network": tr("Network"), "landscape": tr("Landscape"), "curves": tr("Curves")}
-        self._tabs.offer(tabs, self._tabs.choice or "network")
+        self._tabs.offer(_tab_titles(), self._tabs.choice or "network")
         self._tabs.setVisible(not is_roomy)
         # A chain rule needs the room of all four.
         has_chain = self._race.selected_parameter is not None and not self.state.is_hidden

@@ -230,6 +230,8 @@ class PredictionsCard(RacePanel):
 
     def _grabbed(self, place: int) -> None:
         row = self._tiles[place].plot.held_row
+        if row is None and self.is_plain:  # on a slide, a click beside a point has only missed it
+            return
         if self._tiles[place].title.isVisible():
             self.race.select_run(place)
         self.race.select_point(self.race.training.points.shape[0] if row is None else row)

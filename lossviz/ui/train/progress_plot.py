@@ -33,6 +33,8 @@ class ProgressPlot(Plot):
         self.box.setMouseEnabled(x=False, y=False)
         self.step_curves: Sequence[StepCurve] = ()
         self.level, self._level_name, self.step = np.nan, "", 0
+        # Steps to point out once they are played: the curve's place, the step and its words.
+        self.moments: Sequence[tuple[int, int, str]] = ()
         # On a slide it is bold, and gives nothing away.
         self.is_plain = False
         # For each curve, its segments in pixels from left to right, and their width.
@@ -74,6 +76,13 @@ class ProgressPlot(Plot):
             if self.holds(point := np.array([self.step, curve.values[self.step]])):
                 at = self.pixels(point)
                 painting.dot(painter, at, 0.25 * theme.em, curve.colour, theme.palette.card)
+        captions = self.captions(painter)
+        for place, step, text in (each for each in self.moments if each[1] <= self.step):
+            curve = self.step_curves[place]
+            at = self.pixels((step, curve.values[step]))
+            painting.dot(painter, at, 0.35 * theme.em, curve.colour, theme.palette.card)
+            way = (0, -1) if curve.is_dashed else (1, -1)
+            captions.write(text, at + 0.4 * theme.em * np.array(way), way, curve.colour, bold=True)
 
     def _name_level(self, painter: QPainter) -> None:
         """As near its line as the curves allow."""

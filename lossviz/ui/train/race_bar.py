@@ -9,7 +9,7 @@ from lossviz.analysis.training.race import LETTERS
 from lossviz.files.built_in.presets import training_presets
 from lossviz.scene.pages import MOST_STEPS
 from lossviz.text.message import Message, tr
-from lossviz.text.numbers import read_number
+from lossviz.text.numbers import fixed, read_number
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.train.race_panel import RacePanel, setting, training_edit
@@ -97,6 +97,9 @@ class RaceBar(RacePanel):
             if trouble := result.trouble:
                 named = tr("{place}: {cause}", place=letter, cause=trouble)
                 return named if len(training.runs) > 1 else trouble, "advice", None
+        if self._is_alone and len(race.results) == 1:
+            loss = race.results[0].at(race.results[0].losses, race.step)
+            return tr("loss {value}", value=fixed(loss)), "", None
         return "" if self._is_alone else self._remark(), "muted", None
 
     def _remark(self) -> object:

@@ -263,17 +263,17 @@ class Segments(QFrame):
         self.setLayout(self._box)
         self._group = QButtonGroup(self)
         self._group.idClicked.connect(self._clicked)
-        self._choices: dict[Any, str] = {}
+        self.choices: dict[Any, str] = {}
 
     @property
     def choice(self) -> Any:
-        return list(self._choices)[max(self._group.checkedId(), 0)] if self._choices else None
+        return list(self.choices)[max(self._group.checkedId(), 0)] if self.choices else None
 
     def offer(self, choices: Mapping[Any, object], current: Any) -> None:
         titles = {value: str(title) for value, title in choices.items()}
-        old, is_new = self._group.buttons(), titles != self._choices
+        old, is_new = self._group.buttons(), titles != self.choices
         if is_new:
-            self._choices = titles
+            self.choices = titles
             for each in old:
                 self._group.removeButton(each)
             for index, title in enumerate(titles.values()):
@@ -292,7 +292,7 @@ class Segments(QFrame):
                 each.setVisible(each.group() is not None)
 
     def _clicked(self, index: int) -> None:
-        self.chosen.emit(list(self._choices)[index])
+        self.chosen.emit(list(self.choices)[index])
 
 
 class Cover(QLabel):

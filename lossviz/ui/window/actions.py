@@ -56,8 +56,8 @@ def menus(do: Commands) -> dict[str, list[Item]]:
             Action("open", tr("&Open…"), do.choose_and_open, [Key.Open]),
             Submenu(tr("Open &recent"), partial(_recent, do)),
             Action("restore", tr("Restore &unsaved work…"), do.restore),
-            Action("save", tr("&Save"), do.files.save, [Key.Save]),
-            Action("save_as", tr("Save &as…"), do.files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
+            Action("save", tr("&Save"), do.save, [Key.Save]),
+            Action("save_as", tr("Save &as…"), do.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
             Action(
                 "add_step", tr("Add this view to my &lesson"), do.add_step, ["Ctrl+L"], do.has_view
             ),
@@ -178,7 +178,8 @@ def _step_label(way: int, document: Document) -> str:
 
 def _key_list(actions: list[Action]) -> str:
     meanings = {" ".join(_KEY_CAPS.get(k, k) for k in map(str, a.keys)): a.text for a in actions}
-    meanings[f"Ctrl+1 … {len(PAGES)}"] = tr("Explore, Compare, Train, Lessons, Diagnose")
+    first = QKeySequence("Ctrl+1").toString(QKeySequence.SequenceFormat.NativeText)
+    meanings[f"{first} … {len(PAGES)}"] = tr("Explore, Compare, Train, Lessons, Diagnose")
     meanings["Esc"] = tr("Cancel an edit, and then leave")
     rows = "".join(
         f"<tr><td align=right><b>{keys}</b></td><td>{meaning}</td></tr>"

@@ -99,6 +99,14 @@ class Commands:
         ]
         choose_file(self.window, tr("Open"), filters, lambda path: self.open_request(Request(path)))
 
+    def save(self) -> None:
+        if not self.pages.current.save_lesson(asks_for_name=False):
+            self.files.save()
+
+    def save_as(self) -> None:
+        if not self.pages.current.save_lesson(asks_for_name=True):
+            self.files.save_as()
+
     def restore(self) -> None:
         if not self.files.offer_copies():
             tell(self.window, tr("There is no unsaved work to restore."))

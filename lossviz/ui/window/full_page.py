@@ -36,17 +36,18 @@ class FullPage(Page):
         self._stack = column(self._bar)
         self.setLayout(self._stack)
         self._page: Page | None = None
-        state.panel_wanted.connect(self.open_page)
+        state.panel_wanted.connect(lambda name, _: self.open_page(name))
 
-    def open_page(self, name: str, panel: str) -> None:
+    def open_page(self, name: str) -> Page:
         if self._page:
             self._page.hide()
             self._page.deleteLater()
         self.restyle()
         self._page = self._make(name, self.state, self._own)
         self._stack.addWidget(self._page, 1)
-        self._page.bring_up(panel)
+        self._page.show()
         self.mark_stale()
+        return self._page
 
     def as_opened(self, scene: Scene) -> Scene:
         return scene.as_opened()

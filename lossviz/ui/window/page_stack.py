@@ -39,6 +39,8 @@ class PageStack(QWidget):
         # The user's own. A lesson's steps have others.
         self.own, self.theme = state, theme
         self._built: dict[str, Page] = {}
+        # How each page looked before it was discarded, until it is made again.
+        self._views: dict[str, Step] = {}
         # It stands in for the page: its slides, or a lesson's step with all its controls.
         self._stand_in: Page | None = None
         # The scene of the step that was last opened so, and what has become of it since.
@@ -106,7 +108,7 @@ class PageStack(QWidget):
         return page.on_screen() if isinstance(page, LessonsPage) else captured(page)
 
     def toggle_full_page(self) -> None:
-        from lossviz.ui.lessons.capture import look_as
+        from lossviz.ui.lessons.capture import look_as, show_like
         from lossviz.ui.lessons.panel_registry import page_of
         from lossviz.ui.window.full_page import FullPage
 
@@ -125,22 +127,31 @@ class PageStack(QWidget):
             )
             page.finished.connect(self._show)
             self._stack.addWidget(page)
-            page.open_page(*page_of(step.panels))
             page.show()
+            show_like(page.open_page(page_of(step.panels)), step)
             page.take_focus()
             self.turned.emit()
 
     def rebuild(self) -> None:
-        """Make every widget afresh, as a change of language needs. The states stay."""
-        panel = self.current.views()[0][0]
-        for page in self._built.values():
+        """Make every widget afresh, as a change of language needs. The states and views stay."""
+        from lossviz.ui.lessons.capture import captured
+
+        slide = self._stand_in.views()[0] if self._stand_in and self.name != "lessons" else ()
+        was_full_page = self.shows_full_page
+        for name, page in self._built.items():
+            if name != "lessons" or self.shows_a_step:
+                self._views[name] = captured(page)
             page.deleteLater()
         self._built = {}
         self.current.hide()
         for opened in self.player.playback.lessons if self.has_draft else ():
             opened.translate()
         self._show()
-        self.current.bring_up(panel)
+        for _ in self.current.views() if slide else ():
+            if self.current.views()[0] != slide:
+                self.current.turn(1)
+        if was_full_page:
+            self.toggle_full_page()
 
     def reset(self) -> None:
         document = self.current.document
@@ -157,6 +168,11 @@ class PageStack(QWidget):
         if self._stand_in:
             self._stand_in.deleteLater()
         self.current, self._stand_in = self._page(self.name), None
+        if view := self._views.pop(self.name, None):
+            from lossviz.ui.lessons.capture import show_like
+
+            self.current.show()
+            show_like(self.current, view)
         if self.theme.presenting and self.name != "lessons":
             from lossviz.ui.window.slides import SlidesPage
 

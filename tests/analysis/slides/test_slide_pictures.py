@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -43,6 +44,7 @@ def test_a_picture_draws_or_declines_any_scene_and_its_points_can_be_dragged(nam
     scenes = [example_scene(loss, kind.example) for loss, kind in LOSSES.items()]
     scenes += [random_scene(loss, (30, 4)) for loss in LOSSES] + EXTREME
     scenes.append(replace(scenes[0], pages=seen("two-models", 1).scene.pages))
+    scenes.append(seen("decision-boundaries", 7).scene)
     figures = [(scene, drawn(name, scene)) for scene in scenes]
     assert any(figure for _, figure in figures)
     for scene, figure in ((s, f) for s, f in figures if f):
@@ -82,6 +84,15 @@ def test_the_curve_of_surprise_leaves_through_the_top_of_any_frame():
         (pane,) = drawn("surprise", scene).panes
         assert pane.backdrop[0].points[:, 1].max() == pytest.approx(pane.y.span[1])
         assert pane.y.span[1] > -np.log(share)
+
+
+def test_the_slopes_of_backpropagation_multiply_to_the_gradient():
+    step = seen("decision-boundaries", 7)
+    (line,) = (each for each in texts(drawn("backpropagation", step.scene)) if "×" in each)
+    *factors, gradient = map(float, re.findall(r"-?[\d.]+", line.replace("−", "-")))
+    first, second = step.runs[0].path[:2, 0]
+    assert np.prod(factors) == pytest.approx(gradient, rel=0.01)
+    assert gradient == pytest.approx((first - second) / step("$rate_a"), rel=0.01)
 
 
 def test_raw_scores_are_not_headed_log_probabilities():

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QWidget
 
 from lossviz.analysis.training.backpropagation import Parameter
 from lossviz.files.scenes.scene_file import open_file
@@ -135,7 +135,9 @@ def test_the_form_refuses_an_exercise_that_could_not_be_checked(launch, kind, an
     assert complaint in app["exercise_status"].text()
     app.answer("OK")
     assert app.dialog().findChild(QWidget, "question")
-    app.answer("Cancel")
+    QTest.keyClick(app.dialog(), Key.Key_Escape)
+    assert len([each for each in app.window.findChildren(QDialog) if each.isVisible()]) == 2
+    app.window.findChild(QMessageBox).defaultButton().click()
     assert step(app).exercise is None
 
 
@@ -158,3 +160,54 @@ def test_a_copy_of_a_lesson_of_the_course_keeps_all_of_it(app, tmp_path):
     app.click("copy_lesson")
     copy = saved(app, tmp_path / "a.lossviz")
     assert (copy.steps, copy.summary) == (original.steps, original.summary)
+
+
+def test_the_contents_list_a_lesson_that_was_begun_before_they_were_seen(app):
+    app.trigger("add_step")
+    app.click("contents_link")
+    assert app["lesson_bce"].isVisible()
+    app.click("lesson_own")
+    assert app["step_caption"].isVisible()
+
+
+def test_save_means_the_lesson_while_it_is_showing(app, tmp_path):
+    app.trigger("add_step")
+    saved(app, path := tmp_path / "a.lossviz")
+    app.type("More")
+    app.trigger("save")
+    assert open_file(path).steps[0].caption == "More"
+    assert "a.lossviz" in app["lesson_notice"].text()
+
+
+def test_capturing_while_presenting_leaves_the_keys_to_the_presenter(app):
+    app.present((1280, 720))
+    app.trigger("add_step")
+    app.press(Key.Key_B)
+    assert (app["blank"].isVisible(), step(app).caption) == (True, "")
+
+
+def test_a_presented_capture_with_an_exercise_keeps_its_plots_large(app):
+    app.show_plots()
+    app.trigger("add_step")
+    assert not app["label_smoothing"].isVisible()  # it was folded away
+    write(app, "Goal", exercise_answer="$loss < 0.8 and $wrong < 2")
+    app.answer("OK")
+    app.present((1280, 720))
+    assert min(app["landscape"].frame.size().toTuple()) > 180
+
+
+def test_the_largest_plot_of_a_page_stays_the_largest(launch):
+    app = launch(size=(1920, 1080))
+    app.trigger("train")
+    app.trigger("add_step")
+    shown = [each for each in app.window.findChildren(Canvas) if each.isVisible()]
+    assert max(shown, key=lambda each: each.width() * each.height()) is app["fit0"]
+
+
+def test_the_rows_picked_on_diagnose_are_captured(app):
+    app.trigger("diagnose")
+    chart = app["confusion"]
+    app.drag(chart, *[chart.box.scenePos() + chart.frame.center() / 3] * 2)
+    picked = app.state.diagnosis.filter[1].rows
+    app.trigger("add_step")
+    assert (app.window.pages.active.diagnosis.filter[1].rows == picked).all()

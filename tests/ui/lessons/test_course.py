@@ -8,7 +8,6 @@ import pytest
 from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.lessons.exercises import CHOICE_LETTERS, right_choices
 from lossviz.lessons.templates import computed
-from lossviz.text.numbers import exact
 from lossviz.ui.lessons.prose import Prose
 from lossviz.ui.lessons.step_facts import facts_of
 from lossviz.ui.plots.picture_pane import PicturePane
@@ -61,7 +60,7 @@ def solve(app, step):
         (right,) = right_choices(step.exercise, facts)
         app.click(f"choice_{CHOICE_LETTERS[right]}")
     elif step.exercise.kind == "number":
-        app.fill("answer", exact(round(computed(step.exercise.answer, facts), 2)))
+        app.fill("answer", f"{computed(step.exercise.answer, facts):.3g}")
     else:
         reach_the_goal(app, step)
 

@@ -84,11 +84,28 @@ def test_an_exercise_with_a_broken_formula_says_so_and_lets_the_clicker_pass(app
         for kind in ("number", "goal")
     ]
     app.window.pages.play(Lesson("Broken", tuple(steps)))
-    app.press(Key.Key_PageDown)
-    assert "$nothing" in app["feedback"].text()
+    app.present((1280, 720))
     for _ in range(3):
         app.press(Key.Key_PageDown)
-    assert app["contents"].isVisible()
+    assert "$nothing" in app["feedback"].text()
+    assert app["lesson_step"].text() == "2 / 2"
+
+
+def test_a_student_who_pages_past_an_exercise_is_not_told_its_answer(app):
+    playback = go(app, "what-a-loss-is", 4)
+    app.click("lesson_next")
+    app.click("lesson_back")
+    assert (playback.place, playback.state.is_hidden) == (3, True)
+
+
+def test_a_drag_can_be_put_back_and_does_not_reach_the_next_step(app):
+    playback = go(app, "slow-learning", 1)
+    pane = app["picture0"]
+    app.drag(pane, pane.position_of(pane.grips[0].at), pane.position_of((-3, 0)))
+    assert playback.current.state(1).document.scene.predictions.value((0, 0)) == 4
+    app.click("put_back")
+    assert "0.982" in app["caption"].text()
+    assert app["put_back"].isHidden()
 
 
 def test_a_race_waits_plays_and_is_found_finished_on_the_way_back(app, qtbot):
@@ -121,7 +138,8 @@ def test_steps_on_one_scene_move_into_each_other_and_leave_no_edit(app, qtbot):
     ("name", "number", "control"),
     [
         ("bce", 3, "loss"),
-        ("optimisers", 3, "run_rate"),
+        ("optimisers", 3, "terrain0"),
+        ("optimisers", 6, "learning_curve"),
         ("two-models", 1, "model0_loss"),
         ("one-outlier", 3, "chart_losses"),
     ],
@@ -162,6 +180,7 @@ def test_the_formula_never_disappears(app, size):
     ("caption", "letters"),
     [
         (r"Half: \(\frac{$loss}{2}\).", "Half: ."),
+        (r"\(\text{损失} = x\)", "损失"),
         (r"Open \( only", r"Open \( only"),
         (r"Bad \(\frac{\left(\) stays", r"Bad \(\frac{\left(\) stays"),
         (r"Wide \(a\hspace{9999em}b\)", r"Wide \(a\hspace{9999em}b\)"),

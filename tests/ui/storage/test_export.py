@@ -109,6 +109,6 @@ def test_a_lessons_pdf_is_a_deck_with_its_answers_at_the_end(app):
     assert "0.0732" in texts[0]  # the race has been played
     assert not [text for text in texts if "Hint" in text or "Show the answer" in text]
     assert "large enough to arrive" not in texts[6]
-    assert "large enough to arrive" in texts[7]
+    assert "Learning rate = 0.2. This rate is large enough to arrive" in texts[7]
     assert lesson_named("optimisers").summary in texts[7]
     assert app.window.pages.player.playback.place == 0

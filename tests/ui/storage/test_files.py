@@ -172,7 +172,6 @@ QApplication.exec()
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved through XDG")
 def test_two_windows_survive_being_killed(app):
     with subprocess.Popen(
         [sys.executable, "-c", TWO_WINDOWS], stdout=subprocess.PIPE, env=os.environ
