@@ -4,6 +4,8 @@ python3 run.py [OPTIONS]          open the window
 python3 run.py test [OPTIONS]     lint, type-check and run the tests; needs no display
 python3 run.py benchmark [CASES]  time the window beside matplotlib; needs Xvfb
 python3 run.py bundle             build dist/lossviz, a folder that runs without Python
+
+On Windows, type py in place of python3.
 """
 
 import ctypes
@@ -18,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = BIN / "python"
 
 # The libraries that Qt's wheels expect of Linux, and the Debian package of each.
 LIBRARIES = {
@@ -86,16 +89,36 @@ def install_system_packages(task: str) -> None:
     run(*apt, "install", "-y", "-qq", "--no-install-recommends", *missing.values())
 
 
-def install_project(extra: str) -> None:
-    """Installs again only when the project's requirements or its place have changed."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = VENV / f"installed-{extra or 'window'}"
-    if stamp.exists() and stamp.read_text() == wanted:
-        return
-    print("Setting up .venv; this takes a minute the first time.", flush=True)
-    run(sys.executable, "-m", "venv", VENV)
-    run(BIN / "python", "-m", "pip", "install", "-q", "-e", f".[{extra}]" if extra else ".")
-    stamp.write_text(wanted)
+def point_at_the_checkout() -> None:
+    """By relative paths: Python 3.11 reads this file in the locale's encoding, not in UTF-8."""
+    for file in VENV.glob("[Ll]ib/**/site-packages/*lossviz*.pth"):
+        folders = (os.path.relpath(each, file.parent) for each in (ROOT, ROOT / "resources"))
+        file.write_text("\n".join(folders), "ascii")
+
+
+def install_project(task: str) -> None:
+    """Only what is missing, so that a window which is open keeps its files."""
+    import tomllib  # only now that Python is known to be new enough
+
+    text = (ROOT / "pyproject.toml").read_bytes()
+    wanted, pip = (
+        hashlib.sha256(text + bytes(ROOT)).hexdigest(),
+        [PYTHON, "-m", "pip", "install", "-q"],
+    )
+    extras = tomllib.loads(text.decode())["project"]["optional-dependencies"]
+    for part in dict.fromkeys(["window", task or "window"]):
+        stamp = VENV / f"installed-{part}"
+        if stamp.exists() and stamp.read_text() == wanted:
+            continue
+        print(f"Setting up .venv for the {part}; this takes a minute the first time.", flush=True)
+        if part == "window":
+            point_at_the_checkout()  # or an earlier install's Python could not start
+            run(sys.executable, "-m", "venv", VENV)
+            run(*pip, "-e", ".")
+            point_at_the_checkout()
+        else:
+            run(*pip, *extras[part])
+        stamp.write_text(wanted)
 
 
 def main() -> None:
@@ -106,22 +129,21 @@ def main() -> None:
     if sys.platform == "linux":
         install_system_packages(task)
     install_project(task)
-    python = BIN / "python"
     if task == "test":
-        run(python, "-m", "ruff", "check", ".")
-        run(python, "-m", "ruff", "format", "--check", ".")
-        run(python, "-m", "mypy")
+        run(PYTHON, "-m", "ruff", "check", ".")
+        run(PYTHON, "-m", "ruff", "format", "--check", ".")
+        run(PYTHON, "-m", "mypy")
         run(BIN / "lint-imports")
-        run(python, "-m", "pytest", *arguments)
+        run(PYTHON, "-m", "pytest", *arguments)
     elif task == "benchmark":
         screen = (
             ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"] if sys.platform == "linux" else []
         )
-        run(*screen, python, "-m", "tests.benchmarks", *arguments)
+        run(*screen, PYTHON, "-m", "tests.benchmarks", *arguments)
     elif task == "bundle":
-        run(python, ROOT / "resources" / "bundle" / "build.py")
+        run(PYTHON, ROOT / "resources" / "bundle" / "build.py")
     else:
-        sys.exit(subprocess.call([str(python), "-m", "lossviz", *arguments]))
+        sys.exit(subprocess.call([str(PYTHON), "-m", "lossviz", *arguments]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `lossviz` command."""
 
 import argparse
+import io
 import signal
 import sys
 from dataclasses import replace
@@ -16,6 +17,9 @@ from lossviz.ui.window.display import NoDisplayError
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe's own has no Chinese
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     parser = _parser()
     arguments = parser.parse_args()
     names_columns = arguments.predictions or arguments.targets
@@ -30,7 +34,7 @@ def main() -> None:
                 parser.error("for a scene, --loss needs --report or --export")
         if arguments.list_lessons or arguments.report:
             language.use(arguments.language or "en")
-            _print(report(request) if request and arguments.report else _lesson_list())
+            print(report(request) if request and arguments.report else _lesson_list())
         else:
             _open_window(arguments, request)
     except InputError as error:
@@ -70,22 +74,18 @@ def _lesson_list() -> str:
     return "\n".join(f"{name:<22}{tr(title)}" for name, title in titles.items())
 
 
-def _print(text: str) -> None:
-    """A pipe on Windows may have no place for a Chinese name."""
-    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
-
-
 def _open_window(arguments: argparse.Namespace, request: Request | None) -> None:
     # Python cannot run its own handler for Ctrl+C while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        from lossviz.ui.window.application import export_window, run
+        from lossviz.ui.window.application import export_window, leave_at_once, run
     except ImportError as error:
         sys.exit(tr("lossviz: Qt cannot start: {cause}", cause=error))
     chosen = lesson_named(arguments.lesson) if arguments.lesson else None
     if arguments.export:
         content = chosen or (content_of(request) if request else None)
         export_window(content, arguments.export, arguments.present, arguments.language)
+        leave_at_once(0)
     else:
         run(request, chosen, arguments.present, arguments.language)
 

@@ -176,16 +176,23 @@ def test_export_needs_no_display_and_leaves_qt_and_pytorch_unloaded(tmp_path):
         "import lossviz, sys\n"
         "lossviz.export(sys.argv[1], 'MSE', [[[1, 2]]], [[[0, 0]]])\n"
         "print({'PySide6', 'torch'} & set(sys.modules))\n"
-        "try: lossviz.show('mse', [1], [2])\n"
-        "except RuntimeError as error: print(error)"
     )
+    assert without_a_display(code, tmp_path / "猫.png") == "set()"
+    with Image.open(tmp_path / "猫.png") as image:
+        assert image.size == (1920, 1080)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_show_without_a_display_points_to_export():
+    code = "import lossviz\ntry: lossviz.show('mse', [1], [2])\nexcept RuntimeError as e: print(e)"
+    assert "lossviz.export(" in without_a_display(code)
+
+
+def without_a_display(code, *arguments):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {key: value for key, value in os.environ.items() if key not in hidden}
-    command = [sys.executable, "-c", code, tmp_path / "猫.png"]
-    loaded, refusal = subprocess.check_output(command, env=environment, text=True).splitlines()
-    with Image.open(tmp_path / "猫.png") as image:
-        assert (loaded, image.size) == ("set()", (1920, 1080))
-    assert "lossviz.export(" in refusal
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.check_output(command, env=environment, text=True).strip()
 
 
 def test_export_says_why_it_cannot_write(tmp_path):

@@ -14,7 +14,7 @@ def lossviz(*arguments, **environment):
     bare = {name: value for name, value in os.environ.items() if name not in DISPLAY_NAMES}
     command = [sys.executable, "-m", "lossviz", *map(str, arguments)]
     return subprocess.run(
-        command, env=bare | environment, capture_output=True, text=True, timeout=60
+        command, env=bare | environment, capture_output=True, encoding="utf-8", timeout=120
     )
 
 
@@ -118,3 +118,13 @@ def test_the_command_refuses_a_file_with_two_readings(options):
     result = lossviz(REFERENCE / "more_files" / "two-outcomes.csv", *options)
     assert (result.returncode, result.stdout) == (1, "")
     assert "--predictions risk --targets died --loss bce" in result.stderr
+
+
+def test_chinese_goes_whole_through_a_pipe_whose_own_encoding_lacks_it():
+    result = lossviz("--list-lessons", "--language", "zh_CN", PYTHONIOENCODING="cp1252")
+    assert "什么是损失" in result.stdout
+
+
+def test_an_export_has_one_size_whatever_the_displays_scale(tmp_path):
+    assert lossviz("--export", tmp_path / "a.png", QT_SCALE_FACTOR="1.5").returncode == 0
+    assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1920, 1080)

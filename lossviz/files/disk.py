@@ -81,6 +81,9 @@ def reading_from(path: Path) -> Iterator[None]:
         raise
     except (CancelledError, KeyboardInterrupt, SystemExit):
         raise
+    except ImportError as error:
+        message = Message("{name} needs a library that cannot be loaded here: {cause}.")
+        raise InputError(message.filled(name=path.name, cause=error)) from error
     except OSError as error:
         cause = error.strerror or error
         raise InputError(

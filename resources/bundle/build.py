@@ -12,14 +12,17 @@ from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 import PyInstaller.__main__
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from lossviz.text import VERSION
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "dist" / "lossviz"
-WITH_DATA = ("lossviz_resources", "ziamath", "ziafont", "latex2mathml")
-# pyqtgraph would bring these along if they are installed.
-LEFT_OUT = ("matplotlib", "tkinter", "IPython", "scipy", "PySide6.QtTest", "setuptools", "mypy")
-QT_NOTICE = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3
-(https://www.gnu.org/licenses/lgpl-3.0.html). Their libraries are separate files in _internal,
+HERE = Path(__file__).resolve().parent
+NOTICES = "THIRD-PARTY-NOTICES.txt"
+QT_NOTICE = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3,
+which follows. Their libraries are separate files in this bundle,
 which you may replace. Their source is at https://download.qt.io/official_releases/."""
 
 
@@ -65,12 +68,14 @@ def system_notices(files: set[Path]) -> Iterator[str]:
     for owner in sorted({line.partition(":")[0] for line in owners.splitlines()}):
         if (notice := Path("/usr/share/doc", owner, "copyright")).exists():
             yield f"{owner}\n\n{notice.read_text('utf-8', 'replace')}"
-    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "GPL-2", "Apache-2.0"):
+    for name in ("LGPL-2.1", "GPL-2", "Apache-2.0"):
         yield Path("/usr/share/common-licenses", name).read_text("utf-8")
 
 
 def notices(files: set[Path]) -> Iterator[str]:
     yield QT_NOTICE
+    for name in ("LGPL-3", "GPL-3"):  # the first is written as additions to the second
+        yield (HERE / "licences" / f"{name}.txt").read_text("utf-8")
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
         if (licence := Path(folder, "LICENSE.txt")).exists():
             yield f"Python {platform.python_version()}\n\n{licence.read_text('utf-8')}"
@@ -80,23 +85,32 @@ def notices(files: set[Path]) -> Iterator[str]:
     yield from system_notices(files)
 
 
+def draw_icon(path: Path) -> None:
+    """PyInstaller makes Windows' and macOS's own formats of it."""
+    image = QImage(512, 512, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(ROOT / "resources" / "lossviz_resources" / "icon.svg")).render(painter)
+    image.save(str(path))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as work:
-        options = [f"--collect-data={name}" for name in WITH_DATA]
-        options += [
-            f"--hidden-import={name}"
-            for name in ("lossviz_resources", "ziamath.fonts", "ziafont.fonts")
-        ]
-        options += [f"--exclude-module={name}" for name in LEFT_OUT]
-        options += [f"--paths={folder}" for folder in (ROOT, ROOT / "resources")]
-        options += [f"--workpath={work}", f"--specpath={work}", f"--distpath={FOLDER.parent}"]
-        script = str(ROOT / "lossviz" / "__main__.py")
-        PyInstaller.__main__.run(
-            [script, "--name=lossviz", "--noconfirm", "--log-level=WARN", *options]
-        )
+        draw_icon(icon := Path(work, "lossviz.png"))
+        places = [f"--workpath={work}", f"--distpath={FOLDER.parent}"]
+        recipe = [str(HERE / "lossviz.spec"), "--", str(icon), VERSION]
+        PyInstaller.__main__.run(["--noconfirm", "--log-level=WARN", *places, *recipe])
         text = f"\n\n{'=' * 80}\n".join(notices(bundled_files(Path(work))))
-    (FOLDER / "THIRD-PARTY-NOTICES.txt").write_text(text, "utf-8")
-    print(f"Built {FOLDER}. Copy the whole folder, and start lossviz in it.")
+        shutil.copy(icon, FOLDER)
+    (FOLDER / NOTICES).write_text(text, "utf-8")
+    if sys.platform == "darwin":
+        application = FOLDER.with_suffix(".app")
+        shutil.copy(FOLDER / NOTICES, application / "Contents" / "Resources")
+        # The added file broke the signature that PyInstaller gave it.
+        subprocess.run(["codesign", "--force", "--sign", "-", application], check=True)
+        print("Built dist/lossviz.app. Copy it to the other Mac's Applications folder.")
+    else:
+        print("Built dist/lossviz. Copy the whole folder, and start lossviz in it.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
+import os
 import sys
+from pathlib import Path
 
 import pytest
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QFontDatabase
 
 from lossviz.files.built_in.examples import examples
 from lossviz.scene.arguments import read_arguments
@@ -13,7 +15,10 @@ from tests.driver import Driver
 @pytest.fixture(autouse=True, scope="session")
 def usual_looks(qapp):
     qapp.setStyle("Fusion")
-    if sys.platform == "win32":  # offscreen, Qt would take whichever font it found first
+    if sys.platform == "win32":
+        # Offscreen, Qt skips the collections that hold the Chinese fonts, and has no default.
+        for file in Path(os.environ["QT_QPA_FONTDIR"]).glob("*.ttc"):
+            QFontDatabase.addApplicationFont(str(file))
         qapp.setFont(QFont(["Segoe UI", "Noto Sans"], 9))
 
 

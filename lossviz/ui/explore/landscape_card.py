@@ -103,7 +103,7 @@ class LandscapeCard(PlotCard):
 
     def _arrange(self) -> None:
         """In a narrow card the title and the sliders need their rows."""
-        is_narrow = self.width() < self.theme.px(34)
+        is_narrow = self.width() < self.theme.px(37)
         self._descent.stack_sliders(is_narrow)
         wanted = self.subheading if is_narrow else self.heading
         if wanted.indexOf(self._options) < 0 and not self.is_plain:

@@ -35,7 +35,7 @@ class LossValue(Panel):
         is_other = evaluation and evaluation.scene.pages.working != Precision()
         self._caption.setText(tr("Exact") if is_other else caption)
         # A fixed size spares the window a new layout for each new number.
-        width = self.theme.metrics(2.9, bold=True).horizontalAdvance("0" * max(len(text), 6))
+        width = self.theme.metrics(2.9, bold=True).horizontalAdvance("0" * max(len(text), 6)) + 2
         if self.document.gesture:
             width = max(width, self._value.width())
         self._value.setFixedSize(width, self.theme.px(3.3))

@@ -5,6 +5,7 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from PySide6.QtCore import (
     QEventLoop,
@@ -116,6 +117,13 @@ def export_window(
     else:
         is_lesson = isinstance(content, Lesson)
         save_picture(deck(pages) if is_lesson else export_subjects(pages)[0].make(), path)
+
+
+def leave_at_once(status: int) -> NoReturn:
+    """After an export. On Windows, Qt's own threads can crash while Python takes Qt apart."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)
 
 
 def offer_recovery(window: MainWindow) -> None:

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import openpyxl
 import pytest
@@ -85,3 +87,11 @@ def test_the_array_that_remains_is_not_passed_off_as_the_only_one(tmp_path):
         lossviz.read_table(tmp_path / "a.npz")
     assert lossviz.read_table(tmp_path / "a.npz", sheet="epoch").values == 3
     assert lossviz.read_table(tmp_path / "a.npz", sheet="z").values.shape == (2, 2, 2)
+
+
+def test_a_library_that_cannot_be_loaded_is_not_called_a_damaged_file(tmp_path, monkeypatch):
+    openpyxl.Workbook().save(path := tmp_path / "a.xlsx")
+    monkeypatch.delitem(sys.modules, "lossviz.files.tables.workbook", raising=False)
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(lossviz.InputError, match=r"a\.xlsx needs a library .*python_calamine"):
+        lossviz.read_table(path)
