@@ -187,10 +187,10 @@ class Race:
         )
         return self._steps * sum(a_step)
 
-    def advance(self) -> None:
-        """A stretch of the run that is furthest behind."""
+    def advance(self, *most: int) -> None:
+        """A stretch of the run that is furthest behind, of so many steps at `most`."""
         going = (each for each in self._runners if not each.trainer.is_done)
-        min(going, key=lambda each: each.measured).advance()
+        min(going, key=lambda each: each.measured).advance(*most)
 
     def results(self) -> list[RunResult]:
         return [each.result() for each in self._runners]

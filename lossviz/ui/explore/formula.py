@@ -11,7 +11,7 @@ from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.guard import guarded
-from lossviz.ui.widgets.maths import TYPESET_SIZE, typeset_svg
+from lossviz.ui.widgets.maths import INKS, TYPESET_SIZE, typeset_svg
 
 
 class FormulaView(Panel):
@@ -36,8 +36,8 @@ class FormulaView(Panel):
             self.latex = latex
             self.setAccessibleDescription(latex)
             palette = self.theme.palette
-            latex = coloured(latex, palette.prediction.name(), palette.target.name())
-            self._renderer.load(QByteArray(typeset_svg(latex, palette.text.name())))
+            colours = palette.text.name(), palette.prediction.name(), palette.target.name()
+            self._renderer.load(QByteArray(typeset_svg(coloured(latex, *INKS[1:]), colours)))
             self.update()
 
     def usual_size(self) -> QSizeF:

@@ -1,5 +1,6 @@
 """The Lessons page: the contents, or one step as a slide."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -24,6 +25,10 @@ from lossviz.ui.lessons.transitions import Fade, Glide
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Line, button, column, row
+from lossviz.ui.widgets.progressive_job import ProgressiveJob
+
+# Longer than one step takes to move into the next.
+_PREPARING_MS = 700
 
 
 class LessonsPage(HostedPage):
@@ -68,6 +73,7 @@ class LessonsPage(HostedPage):
         self._stack = column(self._heading, (self.slide, 1), self._editor)
         self._sheet.setLayout(self._stack)
         self.setLayout(column(self._sheet, self._contents))
+        self._preparing = ProgressiveJob(self, lambda _: None)
         self._glide, self._fade = Glide(self), Fade(self._sheet)
         # The lesson and the step that are on the slide, and whether Next has cut its race short.
         self._shown: tuple[OpenLesson[ViewState], int] | None = None
@@ -171,6 +177,7 @@ class LessonsPage(HostedPage):
         self._player.take_entry()
         self._glide.stop()
         self._fade.stop()
+        self._preparing.stop()
         if playback.shows_contents and left and not left[0].lesson.name and self.slide.isVisible():
             self._contents.keep_thumbnail(left[0], self.slide.stage.grab())
         before = self.document.scene
@@ -215,11 +222,24 @@ class LessonsPage(HostedPage):
             self._glide.start(state.document, before)
         elif picture:
             self._fade.start(picture, corner)
+        if playback.current.lesson.name:
+            self._preparing.start(self._prepare_next(), at_once=False, interval=_PREPARING_MS)
         focused = self.window().focusWidget()
         if has_entered and not (
             focused and self._sheet.isAncestorOf(focused) and focused.isVisible()
         ):
             self.setFocus()
+
+    def _prepare_next(self) -> Iterator[None]:
+        """While the class looks at this step, and nothing on it moves."""
+        controls = self.host and self.host.race_controls
+        if self.document.gesture or (controls and controls.is_playing) or not self.isVisible():
+            return
+        if following := self._playback.neighbour(1):
+            state, step = following[0].state(following[1]), following[0].lesson.steps[following[1]]
+            if state is not self.state:
+                look_as(state, step, step.hidden)
+            yield from self.slide.prepare(state, step)
 
     def _show_controls(self) -> None:
         playback, is_presenting = self._playback, self.theme.presenting

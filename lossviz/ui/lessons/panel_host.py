@@ -1,8 +1,9 @@
 """Shows a few named panels of one document, large."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QSizePolicy, QWidget
 
@@ -87,6 +88,15 @@ class PanelHost(Panel):
             self._shown[panel] = kind
         self.main_table = next(filter(None, (each.main_table for each in self._shown)), None)
         self._arrange()
+
+    def prepare(self, names: Sequence[str], size: QSize) -> Iterator[None]:
+        """Does the slow part of showing these panels while it is still hidden."""
+        for name in names:
+            panel = self._built[name,] = self._make((name,), PANELS[name])
+            panel.setParent(self)
+            panel.resize(size)
+            panel.catch_up()
+            yield
 
     @property
     def race_controls(self) -> PlaybackControls | None:

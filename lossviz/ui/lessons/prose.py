@@ -29,7 +29,7 @@ from lossviz.ui.widgets.controls import term_tip
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.maths import TYPESET_SIZE, typeset_svg
 
-_MATHS = re.compile(r"\\\((.{0,300}?)\\\)")
+MATHS = re.compile(r"\\\((.{0,300}?)\\\)")
 # The maths font has no Chinese, so that is set as ordinary text.
 _CHINESE = re.compile(r"\\text\{([^{}]*[一-鿿][^{}]*)\}|([一-鿿]+)")
 # Maths looks smaller than our letters at the same size. The rest is in ems.
@@ -136,8 +136,8 @@ class Prose(QWidget):
         cursor, letters = QTextCursor(self._document), QTextCharFormat()
         letters.setForeground(getattr(self._theme.palette, self._colour))
         text = " ".join(self._text[:_MOST_LETTERS].split())
-        text = _MATHS.sub(lambda maths: _CHINESE.sub(r"\\)\1\2\\(", maths[0]), text)
-        for place, piece in enumerate(_MATHS.split(text)):
+        text = MATHS.sub(lambda maths: _CHINESE.sub(r"\\)\1\2\\(", maths[0]), text)
+        for place, piece in enumerate(MATHS.split(text)):
             if place % 2 == 0:
                 cursor.insertText(piece, letters)
             elif piece.strip() and not self._insert_formula(
@@ -156,7 +156,7 @@ class Prose(QWidget):
         """A blank picture keeps its room, and it is drawn over that in lines, which export well."""
         svg = b""
         with suppress(Exception):  # a teacher's LaTeX can fail in any way, and then stays as typed
-            svg = typeset_svg(latex, colour, is_inline=True)
+            svg = typeset_svg(latex, (colour,), is_inline=True)
         drawing, scale = QSvgRenderer(QByteArray(svg)), _MATHS_SCALE * pixels / TYPESET_SIZE
         own = drawing.viewBoxF()
         box = QRectF(0, own.y() * scale, own.width() * scale, own.height() * scale)

@@ -1,5 +1,6 @@
 """One step on the whole screen: its words, its picture, and what stands beside that."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
@@ -66,6 +67,7 @@ class Slide(Panel):
         self._hosted = LastSeen[tuple[ViewState, tuple[bool, ...], tuple[str, ...], View]]()
         self._beside = LastSeen[_Contents]()
         self._sheets: dict[QWidget, str] = {}
+        self._prepared: tuple[PanelHost, Step] | None = None
         self._unrestored: View | None = None
         state.race.changed.connect(self.mark_stale)
 
@@ -93,6 +95,16 @@ class Slide(Panel):
         self._fit()
         self._restore()
         self.mark_stale()
+
+    def prepare(self, state: ViewState, step: Step) -> Iterator[None]:
+        """Builds a later step's panels unseen, a piece at a time, where they look like these."""
+        self._take_prepared(keeps=False)
+        if self._has_large_panels and _has_large_panels(step):
+            host = PanelHost(state, self.theme, self._for_panels)
+            host.setParent(self.stage)
+            host.hide()
+            self._prepared = host, step
+            yield from host.prepare(step.panels, self.stage.size())
 
     def restyle(self) -> None:
         self._fit()
@@ -122,9 +134,7 @@ class Slide(Panel):
 
     @property
     def _has_large_panels(self) -> bool:
-        kinds = [PANELS[name] for name in self._step.panels if not PANELS[name].is_bar]
-        is_few = len(kinds) <= 2 and not any(kind.magnifies for kind in kinds)
-        return self._step.is_plain and is_few
+        return _has_large_panels(self._step)
 
     @property
     def _has_side_exercise(self) -> bool:
@@ -150,11 +160,22 @@ class Slide(Panel):
                 self.host.deleteLater()
             self._fit()
             own = self._for_panels if self._is_dense else self.theme
-            self.host = PanelHost(self.state, own, self._for_panels if step.is_plain else None)
+            self.host = self._take_prepared() or PanelHost(
+                self.state, own, self._for_panels if step.is_plain else None
+            )
             self._stage_row.addWidget(self.host)
             self._unrestored = step.view
         self.host.show_panels(step.panels, step.highlight)
         self.host.show()
+
+    def _take_prepared(self, keeps: bool = True) -> PanelHost | None:
+        """The panels that were built for the present step. Those for any other are dropped."""
+        (host, step), self._prepared = self._prepared or (None, None), None
+        if host and keeps and step is self._step and host.state is self.state:
+            return host
+        if host:
+            host.deleteLater()
+        return None
 
     def _fill_side(self, attempt: Attempt) -> None:
         for old in filter(None, (self._readings, self.exercise)):
@@ -213,3 +234,8 @@ class Slide(Panel):
             if sheet != self._sheets.get(widget, ""):
                 self._sheets[widget] = sheet
                 widget.setStyleSheet(sheet)
+
+
+def _has_large_panels(step: Step) -> bool:
+    kinds = [PANELS[name] for name in step.panels if not PANELS[name].is_bar]
+    return step.is_plain and len(kinds) <= 2 and not any(kind.magnifies for kind in kinds)

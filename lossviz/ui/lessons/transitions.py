@@ -21,13 +21,13 @@ class Glide(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._job = ProgressiveJob(self, lambda _: None, _FRAME_MS)
+        self._job = ProgressiveJob(self, lambda _: None)
         self._document: Document | None = None
 
     def start(self, document: Document, start: Scene) -> None:
         self.stop()
         self._document = document
-        self._job.start(self._frames(document, start))
+        self._job.start(self._frames(document, start), interval=_FRAME_MS)
 
     def stop(self) -> None:
         self._job.stop()
@@ -53,14 +53,15 @@ class Fade(QWidget):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._picture, self._opacity = QPixmap(), 0.0
-        self._job = ProgressiveJob(self, self._show, _FRAME_MS)
+        self._job = ProgressiveJob(self, self._show)
         self.hide()
 
     def start(self, picture: QPixmap, corner: QPoint) -> None:
         self._picture = picture
         self.setGeometry(QRect(corner, picture.deviceIndependentSize().toSize()))
         self.raise_()
-        self._job.start(frame / _FADE_FRAMES for frame in reversed(range(_FADE_FRAMES)))
+        opacities = (frame / _FADE_FRAMES for frame in reversed(range(_FADE_FRAMES)))
+        self._job.start(opacities, interval=_FRAME_MS)
 
     def stop(self) -> None:
         self._job.stop()

@@ -98,8 +98,9 @@ class Selectors(Panel):
 
         document.commit()
         if self._is_main and (example := example_instead(document.scene, name)):
-            document.load(title, example)
-            self.state.set_offer(Offer(tr("Keep my numbers"), keep_numbers, look=""))
+            with self.state.batch():
+                document.load(title, example)
+                self.state.set_offer(Offer(tr("Keep my numbers"), keep_numbers, look=""))
         else:
             self._edit(title, partial(switch_example, name=name) if self._is_main else switch)
 

@@ -14,7 +14,7 @@ from lossviz.files.built_in.presets import training_of
 from lossviz.scene.pages import Training
 from lossviz.text.errors import InputError
 from lossviz.ui.state.document import Document
-from lossviz.ui.state.race_worker import RaceWorker
+from lossviz.ui.state.race_worker import RaceWorker, TurnTaker
 from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.progressive_job import ProgressiveJob
 
@@ -25,7 +25,7 @@ _PATIENCE = 0.4
 # A drag lets a race finish that is forecast to be this short, or none ever would.
 _WORTH_FINISHING = 0.25
 # Long enough to hand the interpreter to the worker.
-_POLL = 0.0002
+_POLL, _POLL_MS = 0.0002, 5
 
 
 class RaceState(QObject):
@@ -34,13 +34,13 @@ class RaceState(QObject):
     def __init__(self, document: Document, is_hidden: Callable[[], bool]) -> None:
         super().__init__(document)
         self._document, self._is_hidden = document, is_hidden
-        self._job = ProgressiveJob(self, self._take, interval=5)
+        self._job = ProgressiveJob(self, self._take)
         self._abandoned = Event()
         self.destroyed.connect(self._abandoned.set)
         self._seen = LastSeen[Training]()
         self._raced, self._prepared = LastSeen[Training](), LastSeen[Training]()
         self._race: Race | None = None
-        self._worker: RaceWorker | None = None
+        self._worker: RaceWorker | TurnTaker | None = None
         # The results, and the race that they are of.
         self._results: list[RunResult] = []
         self._shown: Race | None = None
@@ -170,10 +170,13 @@ class RaceState(QObject):
             self._start(race)
 
     def _start(self, race: Race) -> None:
-        self._worker = RaceWorker(race, self._abandoned)
-        self._job.start(self._follow(self._worker), at_once=False)
+        takes_turns = self._document.is_dragging and race.seconds < _WORTH_FINISHING
+        self._worker = TurnTaker(race) if takes_turns else RaceWorker(race, self._abandoned)
+        self._job.start(self._follow(self._worker), False, 0 if takes_turns else _POLL_MS)
 
-    def _follow(self, worker: RaceWorker) -> Iterator[tuple[Race, list[RunResult]] | None]:
+    def _follow(
+        self, worker: RaceWorker | TurnTaker
+    ) -> Iterator[tuple[Race, list[RunResult]] | None]:
         due = _PATIENCE
         while (results := worker.wait(_POLL)) is None:
             if is_due := worker.seconds > due and not self._document.is_dragging:

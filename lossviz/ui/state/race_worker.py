@@ -1,9 +1,11 @@
-"""Trains a race on a thread of its own."""
+"""Trains a race: on a thread of its own, or a stretch at a time between the window's events."""
 
 from threading import Event, Thread
 from time import monotonic
 
 from lossviz.analysis.training.race import Race, RunResult
+
+_STEPS_A_TURN = 40
 
 
 class RaceWorker:
@@ -41,3 +43,24 @@ class RaceWorker:
             self._outcome = results
         except Exception as error:
             self._outcome = error
+
+
+class TurnTaker:
+    """For a short race during a drag, where a thread would fight each paint for Python's lock."""
+
+    def __init__(self, race: Race) -> None:
+        self.race, self._is_stopped, self._started = race, False, monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def wait(self, seconds: float | None) -> list[RunResult] | None:
+        """One stretch, and then the results if that was the last."""
+        if self.race.is_done or self._is_stopped:
+            return self.race.results()
+        self.race.advance(_STEPS_A_TURN)
+        return None

@@ -11,10 +11,9 @@ _REST_MS = 120
 class ProgressiveJob(QObject):
     """A job yields pictures, each finer than the last, and None while it works on one."""
 
-    def __init__(self, parent: QObject, show: Callable[[Any], None], interval: int = 0) -> None:
-        """A job that only waits for another thread has an `interval`, in milliseconds."""
+    def __init__(self, parent: QObject, show: Callable[[Any], None]) -> None:
         super().__init__(parent)
-        self._show, self._interval = show, interval
+        self._show, self._interval = show, 0
         self._job: Iterator[Any] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._work)
@@ -23,10 +22,13 @@ class ProgressiveJob(QObject):
     def is_done(self) -> bool:
         return self._job is None
 
-    def start(self, job: Iterator[Any], at_once: bool = True) -> None:
-        """Show the first picture `at_once`, and the others once input has paused."""
-        self._job = job
-        self._timer.start(self._interval or _REST_MS)
+    def start(self, job: Iterator[Any], at_once: bool = True, interval: int | None = None) -> None:
+        """Show the first picture `at_once`, and the others once input has paused.
+
+        With an `interval`, in milliseconds, it keeps to that from the start.
+        """
+        self._job, self._interval = job, interval or 0
+        self._timer.start(_REST_MS if interval is None else interval)
         if at_once:
             self._show(next(picture for picture in job if picture is not None))
 
