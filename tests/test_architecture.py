@@ -89,13 +89,14 @@ def test_nothing_assigns_to_a_document_or_a_view_state_from_outside():
     assert [each for each in assigned if each[1].split(".")[-2].lstrip("_") in owners] == []
 
 
-def test_only_an_export_or_a_capture_looks_through_the_widgets():
+def test_only_work_on_a_whole_page_looks_through_the_widgets():
     assert files_that_use("findChild") == set()
     assert files_that_use("findChildren") == {
         "ui/storage/pictures.py",
         "ui/lessons/capture.py",
         "ui/lessons/exporting.py",
         "ui/widgets/progressive_job.py",
+        "ui/window/rehearsal.py",
     }
 
 

@@ -17,6 +17,7 @@ from lossviz.scene.pages import Run, Training
 from lossviz.scene.table import Table
 from lossviz.ui.plots.picture_pane import PicturePane
 from lossviz.ui.widgets.progressive_job import ProgressiveJob
+from lossviz.ui.window.page_stack import PAGES
 from tests.benchmarks.inputs import SHAPES, classifier, seconds
 from tests.cases import random_scene
 from tests.driver import Driver, Key
@@ -139,7 +140,20 @@ def model_edits(app):
 
 
 def page_changes(app):
-    return (seconds(app.trigger, page) for page in ["compare", "train", "lessons", "explore"] * 3)
+    for page in [*PAGES, *PAGES, *PAGES, "explore"][1:]:
+        yield seconds(app.trigger, page)
+        app.rest()
+
+
+def after_a_pause(gesture, app):
+    app.window.pages.prepare_pages()
+    app.rest()
+    return gesture(app)
+
+
+def idle_pieces(app):
+    app.window.pages.prepare_pages()
+    return refinement(app, Driver.settle)
 
 
 def diagnoses(app, until_complete=False):
@@ -274,7 +288,9 @@ def cases():
         "edit, presenting": (partial(presented, edits), first),
         "drag, presenting": (partial(presented, drags), first),
         "change the loss": (loss_changes, first),
-        "change the page": (page_changes, first),
+        "change the page, at once after the launch": (page_changes, first),
+        "change the page": (partial(after_a_pause, page_changes), first),
+        "each stall while the pages are prepared": (idle_pieces, first),
         "change the lesson step": (lesson_steps, first),
         "descend": (steps, first),
         "rotate the surface": (rotations, first),

@@ -25,10 +25,7 @@ from lossviz.ui.lessons.transitions import Fade, Glide
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import Line, button, column, row
-from lossviz.ui.widgets.progressive_job import ProgressiveJob
-
-# Longer than one step takes to move into the next.
-_PREPARING_MS = 700
+from lossviz.ui.widgets.idle_job import IdleJob
 
 
 class LessonsPage(HostedPage):
@@ -73,7 +70,7 @@ class LessonsPage(HostedPage):
         self._stack = column(self._heading, (self.slide, 1), self._editor)
         self._sheet.setLayout(self._stack)
         self.setLayout(column(self._sheet, self._contents))
-        self._preparing = ProgressiveJob(self, lambda _: None)
+        self._preparing = IdleJob(self)
         self._glide, self._fade = Glide(self), Fade(self._sheet)
         # The lesson and the step that are on the slide, and whether Next has cut its race short.
         self._shown: tuple[OpenLesson[ViewState], int] | None = None
@@ -223,7 +220,7 @@ class LessonsPage(HostedPage):
         elif picture:
             self._fade.start(picture, corner)
         if playback.current.lesson.name:
-            self._preparing.start(self._prepare_next(), at_once=False, interval=_PREPARING_MS)
+            self._preparing.begin(self._prepare_next())
         focused = self.window().focusWidget()
         if has_entered and not (
             focused and self._sheet.isAncestorOf(focused) and focused.isVisible()
@@ -231,11 +228,8 @@ class LessonsPage(HostedPage):
             self.setFocus()
 
     def _prepare_next(self) -> Iterator[None]:
-        """While the class looks at this step, and nothing on it moves."""
-        controls = self.host and self.host.race_controls
-        if self.document.gesture or (controls and controls.is_playing) or not self.isVisible():
-            return
-        if following := self._playback.neighbour(1):
+        """While the class looks at this step."""
+        if self.isVisible() and (following := self._playback.neighbour(1)):
             state, step = following[0].state(following[1]), following[0].lesson.steps[following[1]]
             if state is not self.state:
                 look_as(state, step, step.hidden)

@@ -45,8 +45,9 @@ class RaceState(QObject):
         self._results: list[RunResult] = []
         self._shown: Race | None = None
         self._reached = 0
-        # None for the end. The opening example waits at its start.
-        self._step: int | None = None if document.scene.pages.training else 0
+        # None for the end.
+        self._step: int | None = None
+        self.go_to_opening_step()
         self._run = 0
         self.data: TrainingSet | None = None
         self.error: InputError | None = None
@@ -106,6 +107,10 @@ class RaceState(QObject):
     def go_to(self, step: int) -> None:
         self._step = None if step >= self.training.steps else max(step, 0)
         self.changed.emit()
+
+    def go_to_opening_step(self) -> None:
+        """The opening example waits at its start, and any other shows its end."""
+        self.go_to(self.training.steps if self._document.scene.pages.training else 0)
 
     def select_run(self, place: int) -> None:
         self._run = place

@@ -52,6 +52,7 @@ class RunControls(RacePanel):
         self._optimiser.offer({name: each.title for name, each in OPTIMISERS.items()})
         self._rate = rate_control(theme, "run_rate")
         self._batch = Selector("run_batch_size", tr("How many points each step learns from."))
+        self._offer_batch_sizes(1)
         tip = tr("How hard each step pulls the weights and biases towards 0.")
         self._decay = LogarithmicControl(
             theme, "run_weight_decay", tr("Weight decay"), tip, (-5, 0)
@@ -117,8 +118,7 @@ class RunControls(RacePanel):
         self._rate.show_value(run.rate)
         self._decay.show_value(run.weight_decay)
         if self._batch.findData(run.batch_size or 0) < 0:
-            sizes = sorted({*_BATCH_SIZES, run.batch_size or 1})
-            self._batch.offer({0: tr("All")} | {size: size for size in sizes})
+            self._offer_batch_sizes(run.batch_size or 1)
         self._batch.show_choice(run.batch_size or 0)
         self._wrap()
 
@@ -153,3 +153,7 @@ class RunControls(RacePanel):
             self._shown.forget()
             self._edit(change)
             self.mark_stale()
+
+    def _offer_batch_sizes(self, own: int) -> None:
+        sizes = sorted({*_BATCH_SIZES, own})
+        self._batch.offer({0: tr("All")} | {size: size for size in sizes})

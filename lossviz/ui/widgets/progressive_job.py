@@ -16,7 +16,7 @@ class ProgressiveJob(QObject):
         self._show, self._interval = show, 0
         self._job: Iterator[Any] | None = None
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._work)
+        self._timer.timeout.connect(self._tick)
 
     @property
     def is_done(self) -> bool:
@@ -39,6 +39,9 @@ class ProgressiveJob(QObject):
     def finish(self) -> None:
         while self._job is not None:
             self._work()
+
+    def _tick(self) -> None:
+        self._work()
 
     def _work(self) -> None:
         try:

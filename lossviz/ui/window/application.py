@@ -198,6 +198,7 @@ def _new_window(scene: Scene) -> MainWindow:
 
     window.closed.connect(forget)
     window.show()
+    window.pages.prepare_pages()
     return window
 
 

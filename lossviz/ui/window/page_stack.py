@@ -1,5 +1,6 @@
-"""The pages, each built when it is first shown."""
+"""The pages, each built when it is first shown, or before that while the window is idle."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ from lossviz.ui.panels.page import Page
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import column
+from lossviz.ui.widgets.idle_job import IdleJob
+from lossviz.ui.window.rehearsal import rehearse
 
 if TYPE_CHECKING:
     from lossviz.ui.lessons.draft import Draft
@@ -28,6 +31,8 @@ PAGES = {
     "lessons": Message("Lessons"),
     "diagnose": Message("Diagnose"),
 }
+# With more cells than this, a page that nobody has asked for is built but not filled.
+_FEW_CELLS = 10_000
 
 
 class PageStack(QWidget):
@@ -45,6 +50,9 @@ class PageStack(QWidget):
         self._stand_in: Page | None = None
         # The scene of the step that was last opened so, and what has become of it since.
         self._tried: tuple[Scene, ViewState] | None = None
+        self._preparing = IdleJob(self)
+        # Those that were built ahead of time, and have not been shown yet.
+        self._unseen: set[str] = set()
         self._stack = column()
         self.setLayout(self._stack)
         self.name, self.has_draft = "explore", False
@@ -76,6 +84,9 @@ class PageStack(QWidget):
 
         self.has_draft = True
         return Draft(self.player)
+
+    def prepare_pages(self) -> None:
+        self._preparing.begin(self._prepared_pages())
 
     def turn_to(self, name: str) -> None:
         if name != self.name or self.shows_full_page:
@@ -136,10 +147,11 @@ class PageStack(QWidget):
         """Make every widget afresh, as a change of language needs. The states and views stay."""
         from lossviz.ui.lessons.capture import captured
 
+        self._preparing.stop()
         slide = self._stand_in.views()[0] if self._stand_in and self.name != "lessons" else ()
         was_full_page = self.shows_full_page
         for name, page in self._built.items():
-            if name != "lessons" or self.shows_a_step:
+            if name not in self._unseen and (name != "lessons" or self.shows_a_step):
                 self._views[name] = captured(page)
             page.deleteLater()
         self._built = {}
@@ -167,6 +179,9 @@ class PageStack(QWidget):
         self.current.hide()
         if self._stand_in:
             self._stand_in.deleteLater()
+        if self.name == "train" and self.name in self._unseen:
+            self.own.race.go_to_opening_step()
+        self._unseen.discard(self.name)
         self.current, self._stand_in = self._page(self.name), None
         if view := self._views.pop(self.name, None):
             from lossviz.ui.lessons.capture import show_like
@@ -182,6 +197,23 @@ class PageStack(QWidget):
         self.current.show()
         self.current.take_focus()
         self.turned.emit()
+
+    def _prepared_pages(self) -> Iterator[None]:
+        for name in PAGES:
+            if name in self._built or name in self._views or self.theme.presenting:
+                continue
+            self._unseen.add(name)
+            (page := self._page(name)).hide()
+            page.resize(self.size())
+            yield
+            pieces = rehearse(page)
+            while self._is_light and name in self._unseen and next(pieces, True) is None:
+                yield
+
+    @property
+    def _is_light(self) -> bool:
+        scene = self.own.document.scene
+        return scene.predictions.values.size <= _FEW_CELLS and not scene.pages.training
 
     def _page(self, name: str) -> Page:
         if name not in self._built:

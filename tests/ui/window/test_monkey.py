@@ -13,6 +13,9 @@ SEEDS = [int(seed) for seed in os.environ.get("LOSSVIZ_SEEDS", "1 2 3").split()]
 def test_random_input_breaks_nothing(app, seed, tmp_path):
     """Any exception or Qt warning on the way fails it too."""
     monkey = Monkey(app, seed)
+    if seed % 2:
+        app.window.pages.prepare_pages()
+        app.rest()
     for done in range(1, ACTIONS + 1):
         monkey.act()
         if not done % 5000:
