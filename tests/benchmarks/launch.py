@@ -1,7 +1,9 @@
 """From starting the `lossviz` command to its first finished paint."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 
 LAUNCH = """
@@ -19,10 +21,17 @@ main()
 """
 
 
-def first_paint():
+def first_paint(environment):
     start = time.time()
-    return float(subprocess.check_output([sys.executable, "-c", LAUNCH])) - start
+    return float(subprocess.check_output([sys.executable, "-c", LAUNCH], env=environment)) - start
+
+
+def first_paints():
+    """With the bytecode that an install has, which the first launch writes."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        return [first_paint(environment) for _ in range(8)][1:]
 
 
 def cases():
-    return {"launch: first paint": lambda: [first_paint() for _ in range(5)]}
+    return {"launch: first paint": first_paints}

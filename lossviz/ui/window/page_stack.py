@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -200,6 +201,8 @@ class PageStack(QWidget):
 
     def _prepared_pages(self) -> Iterator[None]:
         for name in PAGES:
+            import_module(f"lossviz.ui.{name}.page")  # this takes as long as building it
+            yield
             if name in self._built or name in self._views or self.theme.presenting:
                 continue
             self._unseen.add(name)
