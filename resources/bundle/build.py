@@ -1,6 +1,7 @@
 """Builds dist/lossviz: a folder that runs without Python, with its third-party licences."""
 
 import ast
+import os
 import platform
 import shutil
 import subprocess
@@ -94,6 +95,13 @@ def draw_icon(path: Path) -> None:
     image.save(str(path))
 
 
+def try_out(work: Path) -> None:
+    """A module that PyInstaller missed shows only when the program runs."""
+    program = FOLDER / ("lossviz-console" if sys.platform == "win32" else "lossviz")
+    command = [str(program), "--lesson", "1", "--export", str(work / "lesson.pdf")]
+    subprocess.run(command, env=os.environ | {"LOSSVIZ_HOME": str(work)}, check=True)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         draw_icon(icon := Path(work, "lossviz.png"))
@@ -102,6 +110,7 @@ def main() -> None:
         PyInstaller.__main__.run(["--noconfirm", "--log-level=WARN", *places, *recipe])
         text = f"\n\n{'=' * 80}\n".join(notices(bundled_files(Path(work))))
         shutil.copy(icon, FOLDER)
+        try_out(Path(work))
     (FOLDER / NOTICES).write_text(text, "utf-8")
     if sys.platform == "darwin":
         application = FOLDER.with_suffix(".app")

@@ -13,8 +13,11 @@ analysis = Analysis(
     pathex=[str(ROOT), str(ROOT / "resources")],
     datas=[file for package in WITH_DATA for file in collect_data_files(package)],
     hiddenimports=["lossviz_resources", "ziamath.fonts", "ziafont.fonts"],
-    # pyqtgraph would bring these along if they are installed.
-    excludes=["matplotlib", "tkinter", "IPython", "scipy", "PySide6.QtTest", "setuptools", "mypy"],
+    # Our libraries would bring these along if they are installed.
+    excludes=[
+        *("matplotlib", "tkinter", "IPython", "scipy", "PySide6.QtTest", "mypy"),
+        *("setuptools", "pkg_resources"),  # the second cannot start without the first
+    ],
 )
 modules = PYZ(analysis.pure)
 # On Windows a program either opens no console or can print to one, so there is one of each.
