@@ -73,7 +73,7 @@ def judge_number(exercise: Exercise, facts: Facts, typed: str) -> Verdict:
     if _is_near(-given, wanted):
         return Verdict(False, tr("The size is right, but the sign is wrong."))
     if _is_near(given, wanted, 10 * _TOLERANCE):
-        return Verdict(False, tr("That is close. Work it out to two decimal places."))
+        return Verdict(False, tr("That is close. Work it out to three significant figures."))
     return Verdict(False, tr("That is too high.") if given > wanted else tr("That is too low."))
 
 

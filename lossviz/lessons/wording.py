@@ -26,7 +26,7 @@ def reworded(lesson: Lesson, reword: Rewording) -> Lesson:
 def named_like(scene: Scene, other: Scene) -> Scene:
     """With the other scene's names for its rows, columns and classes."""
     names = dict(zip(_names(scene), _names(other), strict=False))
-    return _scene(scene, lambda name: names.get(name, name))
+    return renamed(scene, lambda name: names.get(name, name))
 
 
 def _names(scene: Scene) -> list[str]:
@@ -36,7 +36,7 @@ def _names(scene: Scene) -> list[str]:
         found.append(name)
         return name
 
-    _scene(scene, note)
+    renamed(scene, note)
     return found
 
 
@@ -47,7 +47,7 @@ def _step(step: Step, said: Rewording) -> Step:
         caption=said(step.caption),
         names=tuple(map(said, step.names)),
         readings=tuple((said(label), value) for label, value in step.readings),
-        scene=step.scene and _scene(step.scene, said),
+        scene=step.scene and renamed(step.scene, said),
         exercise=step.exercise and _exercise(step.exercise, said),
     )
 
@@ -59,11 +59,11 @@ def _exercise(exercise: Exercise, said: Rewording) -> Exercise:
         replies=tuple(replies),
         hint=said(exercise.hint),
         explanation=said(exercise.explanation),
-        solution=exercise.solution and _scene(exercise.solution, said),
+        solution=exercise.solution and renamed(exercise.solution, said),
     )
 
 
-def _scene(scene: Scene, said: Rewording) -> Scene:
+def renamed(scene: Scene, said: Rewording) -> Scene:
     def each(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(said, names))
 

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from lossviz.scene.patch import Memory, Patch, memory_of
 from lossviz.scene.scene import Scene
+from lossviz.text.message import Message
 
 MOST_BYTES = 200_000_000
+# A step that is looked for later has a `Message`, which outlasts a change of language.
+Label = str | Message
 
 
 class _Edit(NamedTuple):
-    label: str
+    label: Label
     back: Patch
     forth: Patch
     # The history's position before and after it.
@@ -41,7 +44,7 @@ class History:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
-    def next_labels(self) -> tuple[str, str]:
+    def next_labels(self) -> tuple[Label, Label]:
         """What Undo and Redo would act on."""
         return (
             self._done[-1].label if self._done else "",
@@ -51,7 +54,7 @@ class History:
     def count(self) -> int:
         return len(self._done) + len(self._undone)
 
-    def record(self, label: str, before: Scene, after: Scene) -> None:
+    def record(self, label: Label, before: Scene, after: Scene) -> None:
         while self._undone:
             self._forget(self._undone.pop())
         back, forth = Patch(after, before), Patch(before, after)

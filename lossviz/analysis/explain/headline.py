@@ -82,6 +82,13 @@ def standouts(diagnosis: Diagnosis) -> list[Standout]:
     return [each for each in (_concentration(diagnosis), second) if each]
 
 
+def all_clear(diagnosis: Diagnosis) -> Message:
+    """For when there is no advice and no standout."""
+    if len(diagnosis.readout.losses) < _LEAST_ROWS:
+        return Message("No mistake was found, but so few rows show little about a model.")
+    return Message("Nothing stands out.")
+
+
 def _concentration(diagnosis: Diagnosis) -> Standout | None:
     if (half := diagnosis.readout.costliest_half) is None:
         return None

@@ -116,7 +116,7 @@ def calibration(readout: Readout, answers: Answers, best: Tempering | None) -> C
     key = []
     if readout.task is Task.CLASSES:
         x_title, y_title = tr("confidence"), tr("accuracy")
-        key.append(tr("below the line: over-confident"))
+        key.append(tr("dots under the line: over-confident"))
     if not is_firm.all():
         key.append(tr("grey dot: under {count} rows", count=_FIRM))
     if not ((curve[:, 0] < 0.65) & (curve[:, 1] > 0.68)).any():  # its corner is free

@@ -53,14 +53,15 @@ def bells(subject: Subject) -> Figure:
 
         key = list(subject.scene.roles)[2]
         grip = block.handle(key, cell, shoulder, 0, shape="grip", to_value=variance_at)
+        aside = away * subject.is_slide
         marks: list[Mark] = [
             Area(bell, "prediction"),
             Stroke(bell, "prediction"),
             Stroke(points(shoulder, (mean, shoulder[1])), "prediction", 0.5),
-            *_target(subject, block, cell, (target, height), side=-away * subject.is_slide),
+            *_target(subject, block, cell, (target, height), side=-aside),
             grip._replace(pull=(away * grip.pull[0], 0)),
             block.handle(PREDICTIONS, cell, (mean, peak), 0),
-            Tag(subject.named(tr("mean"))[0], (mean, peak), (0, -1), "prediction"),
+            Tag(subject.named(tr("mean"))[0], (mean, peak), (aside, -1), "prediction"),
             Tag(f"σ = {rough(width)}", shoulder, (away, -1), "target", distance=0.3),
         ]
         panes.append(_pane(block, place, Scale(across), Scale(up), marks, height))

@@ -172,7 +172,7 @@ def _angle(subject: Subject, block: ShownRows, row: int) -> Pane:
             plane.handle(index, colour, shape),
             Tag(name, tuple(tip), tuple(np.where(tip * (1, -1) < 0, -1, 1)), colour),
         ]
-    names = tr("similar"), tr("dissimilar")
+    names = tr("should match"), tr("should differ")
     marks.append(sign_switch((-math.inf, math.inf), subject.scene, (row, 0), names))
     return plane.pane(subject, marks, np.array(around))
 

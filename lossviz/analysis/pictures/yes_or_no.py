@@ -62,7 +62,9 @@ def draw(subject: Subject) -> Figure:
         marks.append(block.handle(PREDICTIONS, cell, at, 0, link=link))
         side = (1 if at[0] < labels[place] else -1), -1
         if cell != subject.selected:
-            marks.append(Tag(cost, at, side))
+            is_named = subject.is_slide and len(block.columns) > 1 == len(block.rows)
+            name = f"{subject.scene.labels.column(cell[1])} " * is_named
+            marks.append(Tag(f"{name}{cost}", at, side))
             continue
         name, ring = str(subject.scene.labels.cell(cell)), (labels[place], 0.0)
         if subject.is_slide and len(block.columns) > 1 == subject.scene.predictions.shape[0]:
@@ -72,15 +74,17 @@ def draw(subject: Subject) -> Figure:
             tr("label {value}", value=rough(labels[place])) if subject.is_slide else tr("its label")
         )
         is_close = subject.is_slide and abs(at[0] - labels[place]) < 0.25
+        beside_ring = (1, 0) if is_close and 0 < labels[place] < 1 else (0, -1)
         # On a slide its words go clear of the paler curve too.
         placing: tuple[Point, Colour, bool, float] = side, "text", True, 0.5
-        if subject.is_slide and plainer:
+        if subject.is_slide and (plainer or is_close):
             placing = (0, -1), "text", True, 2.2
+            marks.append(Stroke(points(at, (at[0], at[1] + 0.13 * up[1])), "text", 0.3))
         marks[:0] = [
             Stroke(points(at, (at[0], 0), ring), "target", 0.6, "dotted"),
             block.handle(TARGETS, cell, ring, 0, to_value=_snapped),
             Tag(text, at, *placing),
-            Tag(own, ring, (0, -1), "target", distance=0.5 + 1.2 * is_close),
+            Tag(own, ring, beside_ring, "target"),
         ]
     across = Scale((-0.06, 1.06), tr("probability p that the label is 1"))
     pane = Pane(across, Scale(up, tr("cost")), marks, backdrop=backdrop)

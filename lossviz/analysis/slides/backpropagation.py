@@ -32,23 +32,31 @@ def is_a_chain(scene: Scene) -> bool:
 def draw(subject: Subject) -> Figure:
     start = _start(subject.scene)
     assert start
+    assert subject.scene.pages.training
     flow, loss = start
     (first, second), (x, h, z) = flow.layers, (each.item() for each in flow.signals)
     w, outer = first.weights.item(), flow.slopes[1].item()
     values = [w, w * x + first.biases.item(), h, z, loss]
     slopes = [x, flow.network.activation.slope(np.array(h)).item(), second.weights.item(), outer]
     names = tr("weight"), tr("unit’s sum"), tr("unit’s output"), tr("score"), tr("loss")
-    marks: list[Mark] = [Tag(tr("forward →"), (-0.4, 0.95), (1, 0), "prediction", distance=0)]
+    marks: list[Mark] = []
     for place, (name, value) in enumerate(zip(names, values, strict=True)):
         marks += [
             Area(rectangle(place - 0.42, 0.1, place + 0.42, 0.75), "prediction", 0.14),
             Tag(f"{name}\n{rough(value)}", (place, 0.425), (0, 0), "prediction", True, 0),
         ]
-    for place, slope in enumerate(slopes):
+    operations = (
+        tr("× input {input} + bias", input=rough(x)),
+        subject.scene.pages.training.runs[0].hidden_activation,
+        tr("× {weight} + bias", weight=rough(second.weights.item())),
+        tr("loss"),
+    )
+    for place, (slope, operation) in enumerate(zip(slopes, operations, strict=True)):
         tip, tail = (place + 0.08, -0.15), (place + 0.92, -0.15)
         barbs = points((tip[0] + 0.1, -0.08), tip, (tip[0] + 0.1, -0.22))
         text = tr("slope {value}", value=subject.result(slope))
         marks += [
+            Tag(f"{operation} →", (place + 0.5, 0.8), (0, -1), "prediction", distance=0.1),
             Stroke(points(tail, tip), "gradient"),
             Stroke(barbs, "gradient"),
             Tag(text, (place + 0.5, -0.24), (0, 1), "gradient", distance=0.1),

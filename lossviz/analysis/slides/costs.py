@@ -12,27 +12,22 @@ from lossviz.analysis.slides.bars import SHARES, bar, slots
 from lossviz.losses.numerics import Array
 from lossviz.text.message import tr
 
-_MOST_THIN_BARS = 60
+_MOST_STACKED = 60
 
 
-def row_costs(subject: Subject) -> Figure:
+def row_costs(subject: Subject, may_stack: bool = True) -> Figure:
     """The selected row stands out."""
     losses, most = subject.evaluation.row_losses, subject.across(3.6, 10)
     assert losses is not None
-    is_a_crowd = most < len(losses) <= _MOST_THIN_BARS
+    is_a_crowd = may_stack and most < len(losses) <= _MOST_STACKED
     rows = subject.block(len(losses) if is_a_crowd else most).rows
-    pane = _costs(subject, losses[rows.start : rows.stop], rows, losses[rows.start : rows.stop])
-    if is_a_crowd:  # only the selected row has room for its words
-        row = subject.selected[0]
-        marks = [each for each in pane.marks if not isinstance(each, Tag) or each.is_bold]
-        name = Tag(subject.scene.labels.row(row), (row, losses[row] / 2), (-1, 0))
-        across = Scale((0, len(rows) + 1), ticks=[])
-        pane = pane._replace(marks=[*marks, name], x=across)
+    shown = losses[rows.start : rows.stop]
+    pane = _crowd(subject, shown) if is_a_crowd else _costs(subject, shown, rows, shown)
     return Figure([pane], rows, subject.scene.predictions.shape[1])
 
 
 def against_guessing(subject: Subject) -> Figure:
-    figure = row_costs(subject)
+    figure = row_costs(subject, may_stack=False)
     (pane,), yardsticks = figure.panes, YardstickCache().measure(subject.evaluation)
     if yardsticks is None:
         return figure
@@ -108,3 +103,18 @@ def _costs(subject: Subject, losses: Array, rows: range, framed: Array) -> Pane:
         marks += bar(place, 0 if subject.is_hidden else loss, text, "text", is_selected)
     up = Scale(subject.frames.span("costs", [0, *framed], (0, 0.2)), tr("loss"))
     return Pane(slots([subject.scene.labels.row(row) for row in rows]), up, marks)
+
+
+def _crowd(subject: Subject, losses: Array) -> Pane:
+    """The selected row, beside all the others in one stack."""
+    row = subject.selected[0]
+    tops = np.delete(losses, row).cumsum()
+    heights = [0, 0] if subject.is_hidden else [tops[-1], losses[row]]
+    marks: list[Mark] = []
+    for place, height in enumerate(heights):
+        marks += bar(place, height, subject.result(two_decimals(height)), "text", bool(place))
+    for top in () if subject.is_hidden else tops.tolist():
+        marks.append(Stroke(points((0.18, top), (0.82, top)), "muted", 0.2))
+    (others,) = subject.named(tr("the other {count} rows", count=len(tops)))
+    up = Scale(subject.frames.span("costs", [0, tops[-1], losses[row]], (0, 0.2)), tr("loss"))
+    return Pane(slots([others, subject.scene.labels.row(row)]), up, marks)

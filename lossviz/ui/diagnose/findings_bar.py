@@ -8,7 +8,7 @@ from lossviz.analysis.advice.findings import Fix
 from lossviz.analysis.advice.fixes import fix_for
 from lossviz.analysis.evaluation.evaluation import Evaluation
 from lossviz.analysis.explain.diagnosing import Diagnosis
-from lossviz.analysis.explain.headline import standouts, statistics
+from lossviz.analysis.explain.headline import all_clear, standouts, statistics
 from lossviz.analysis.explain.summary import loss_title
 from lossviz.text.errors import InputError
 from lossviz.text.message import Message, tr
@@ -102,7 +102,7 @@ class FindingsBar(DiagnosisCard):
         if not (found and found.is_complete):
             words.append(tr("The checks are still running…"))
         elif not found.advice and not remarks:
-            words.append(tr("Nothing stands out."))
+            words.append(str(all_clear(found)))
         fix = next((each.fix for each in remarks if each.fix), None)
         return [*said, (" ".join(words), "", fix)] if words else said
 

@@ -19,7 +19,7 @@ from lossviz.ui.widgets.controls import button, column, row
 _Source = Evaluation | InputError | None
 # The column to sort by, from the end, and whether the largest comes first.
 _Sorting = tuple[int, bool]
-_WORST_FIRST: _Sorting = -1, True
+WORST_FIRST: _Sorting = -1, True
 
 
 class RowsCard(DiagnosisCard):
@@ -37,7 +37,7 @@ class RowsCard(DiagnosisCard):
         )
         self.setLayout(column(row((self.title, 1), self._all), self.hint, (self.table, 1)))
         self._columns: list[Column] = []
-        self._sorting, self._order = _WORST_FIRST, np.arange(0)
+        self.sorting, self._order = WORST_FIRST, np.arange(0)
         self._bars: Array | None = None
         self._read, self._sorted = LastSeen[_Source](), LastSeen[tuple[_Source, _Sorting]]()
         self._listed = LastSeen[tuple[_Source, _Sorting, tuple[str, Region] | None]]()
@@ -52,12 +52,12 @@ class RowsCard(DiagnosisCard):
         source = found.evaluation if found else self.document.error
         if self._read.changes_to(source):
             self._take_columns(found)
-        if self._sorted.changes_to((source, self._sorting)) and found:
-            place, is_descending = self._sorting
+        if self._sorted.changes_to((source, self.sorting)) and found:
+            place, is_descending = self.sorting
             is_counted = None if place == -len(self._columns) else found.readout.is_counted
             self._order = sorted_rows(self._columns[place], is_descending, is_counted)
         is_new = self._listed.changes_to(
-            (source, self._sorting, (chosen[0], chosen[1].box) if chosen else None)
+            (source, self.sorting, (chosen[0], chosen[1].box) if chosen else None)
         )
         if is_new:
             self._list(found)
@@ -74,17 +74,17 @@ class RowsCard(DiagnosisCard):
             self._order, self._bars = np.array(error.rows if error else (), np.intp), None
             self._columns = [name_column(self.document.scene)] * bool(len(self._order))
         if len(self._columns) != before:
-            self._sorting = _WORST_FIRST
+            self.sorting = WORST_FIRST
 
     def _list(self, found: Diagnosis | None) -> None:
         chosen, rows = self.state.diagnosis.filter, self._order
-        title = tr("Rows, worst first") if self._sorting == _WORST_FIRST else tr("Rows")
+        title = tr("Rows, worst first") if self.sorting == WORST_FIRST else tr("Rows")
         hint, titles = (
             tr("Click a row to open it on Explore."),
             [str(each.title) for each in self._columns],
         )
         if found:
-            titles[self._sorting[0]] += " ▾" if self._sorting[1] else " ▴"
+            titles[self.sorting[0]] += " ▾" if self.sorting[1] else " ▴"
         elif len(rows):
             title = tr("Rows with NaN")
         else:
@@ -107,6 +107,10 @@ class RowsCard(DiagnosisCard):
         self.table.show_rows(self._columns, titles, rows, self._bars)
 
     def _sort_by(self, section: int) -> None:
-        place, (old, is_descending) = section - len(self._columns), self._sorting
-        self._sorting = place, not is_descending if place == old else self._columns[place].is_number
-        self.mark_stale()
+        place, (old, is_descending) = section - len(self._columns), self.sorting
+        self.sort(place, not is_descending if place == old else self._columns[place].is_number)
+
+    def sort(self, place: float, is_descending: bool) -> None:
+        if place in range(-len(self._columns), 0):
+            self.sorting = int(place), is_descending
+            self.mark_stale()

@@ -4,7 +4,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from lossviz.analysis.landscape.descent import Descent, can_move_all, default_rate, descent_length
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.state.document import Gesture
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import ViewState
@@ -12,6 +12,8 @@ from lossviz.ui.style.theme import Theme
 from lossviz.ui.widgets.controls import add_check, button, label, row
 from lossviz.ui.widgets.guard import guarded
 from lossviz.ui.widgets.playback_controls import PlaybackControls, rate_control
+
+_DESCEND = Message("Descend")
 
 
 class DescentBar(Panel):
@@ -22,7 +24,7 @@ class DescentBar(Panel):
     def __init__(self, state: ViewState, theme: Theme) -> None:
         super().__init__(state, theme)
         self._playback = PlaybackControls(
-            theme, "descent", tr("Descend"), tr("Follow the gradient downhill, step by step.")
+            theme, "descent", str(_DESCEND), tr("Follow the gradient downhill, step by step.")
         )
         self._playback.moved.connect(self._go_to)
         self._put_back = button(
@@ -82,7 +84,7 @@ class DescentBar(Panel):
             return False
         if document.gesture and document.scene != document.gesture.start:
             return True
-        return document.history.next_labels()[0] == tr("Descend")
+        return document.history.next_labels()[0] is _DESCEND
 
     @property
     def _moves_all(self) -> bool:
@@ -95,7 +97,7 @@ class DescentBar(Panel):
         document, axes = self.document, self.state.axes
         if self._descent is None:
             moves_others = self._moves_all and document.scene.predictions.values.size > len(axes)
-            document.begin_gesture(tr("Descend"), () if moves_others else axes, is_played=True)
+            document.begin_gesture(_DESCEND, () if moves_others else axes, is_played=True)
             if document.evaluation is None:
                 return
             self._descent = Descent(document.evaluation, axes)

@@ -24,6 +24,7 @@ from lossviz.ui.plots.lines_plot import Series
 from lossviz.ui.plots.surface import map_or_surface
 from lossviz.ui.state.view_state import ViewState
 from lossviz.ui.style.theme import Theme
+from lossviz.ui.widgets.change import LastSeen
 from lossviz.ui.widgets.controls import Segments, add_check, menu_button, named
 from lossviz.ui.widgets.guard import guarded
 
@@ -44,6 +45,7 @@ class LandscapeCard(PlotCard):
             menu_button(tr("Options"), tip, self._list_options, "link"), "landscape_options"
         )
         self.view = view
+        self._fittings = LastSeen[int]()
         self._views = Segments(
             "landscape_view",
             tr(
@@ -87,6 +89,9 @@ class LandscapeCard(PlotCard):
         view = self.view if self.view in views else "map"
         self._views.offer(views, view)
         self._terrain.setCurrentIndex(list(views).index(view))
+        is_new = self._fittings.changes_to(self.state.fittings)
+        for plot in (self.plot, self._triangle):
+            plot.is_foreign = document.evaluation is None and (is_new or plot.is_foreign)
         if document.evaluation is None:
             self.plot.set_titles(*(self._titles(scene) if self.state.axes else ("", "")))
             self.plot.clear_ground()
@@ -135,7 +140,8 @@ class LandscapeCard(PlotCard):
         is_cut = is_on_axis and not (plane.rescales and axes[0][0] == axes[1][0])
         plot.cut = axes.index(self.state.selected) if is_cut else None
         plot.slope = np.ravel(plane.slopes(*seen[-1, :, None]))
-        plot.arrow_name = tr("fixed-sum downhill") if plane.rescales else "−∇L"
+        usual = tr("downhill") if self.is_plain else "−∇L"
+        plot.arrow_name = tr("fixed-sum downhill") if plane.rescales else usual
         plot.show_point(seen[-1], [Series(seen[:-1], self.theme.palette.prediction)])
         self._say()
 

@@ -59,7 +59,7 @@ class PictureCard(Panel):
         self._drawn_from = LastSeen[tuple[Evaluation | None, Cell, str, bool, tuple[str, ...]]]()
         self._move: Mover | None = None
         self._is_held = self._has_pixels = False
-        self._drawn_loss = ""
+        self._drawn_for = "", 0
 
     def trimmings(self) -> Sequence[QWidget]:
         return self._title, self._note, self._key
@@ -99,7 +99,8 @@ class PictureCard(Panel):
         if evaluation is None:
             self._note.say(scene.loss_type.picture_note)
             self._key.say("")
-            if self._drawn_loss != scene.loss:  # another loss's picture would mislead
+            # The picture of another loss, or of another file, would mislead.
+            if self._drawn_for != (scene.loss, state.fittings):
                 self._arrange(1, 1)
                 self.panes[0].show_pane(BLANK_PANE, "", (0, 0), 1)
             self._turners.hide()
@@ -109,7 +110,7 @@ class PictureCard(Panel):
             return
 
         subject = Subject(evaluation, state.selected, room, self._frames, state.names)
-        self._drawn_loss = scene.loss
+        self._drawn_for = scene.loss, state.fittings
         self.figure = figure = self._figure_of(subject)
         self._note.say(figure.note or evaluation.loss.picture_note)
         self._key.say(
@@ -121,6 +122,7 @@ class PictureCard(Panel):
         usual = float(np.nan_to_num(np.abs(evaluation.scales[0]).max(), posinf=0)) / 4 or 1
         steep = self._frames.steep(max([usual, *_finite_pulls(figure)]))
         for pane, shown in zip(self.panes, figure.panes, strict=False):
+            pane.is_slide = self.is_plain
             pane.show_pane(shown, state.selected_key, state.selected, steep)
 
     def _figure_of(self, subject: Subject) -> Figure:

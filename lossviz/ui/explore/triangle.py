@@ -88,7 +88,7 @@ class TrianglePlot(SampledMap):
     def draw_live(self, painter: QPainter) -> None:
         theme, palette = self.theme, self.theme.palette
         if self.point is None or self.target is None:
-            painting.veil(painter, theme, self.frame)
+            self.draw_veil(painter, self.frame)
             return
         captions, labels = self.captions(painter), self.document.scene.labels
         for column, side in enumerate([(0.6, 1), (-0.6, 1), (0, -1)]):

@@ -11,6 +11,8 @@ from lossviz.analysis.training.backpropagation import Parameter
 from lossviz.scene.lesson import Step, View
 from lossviz.ui.compare.loss_chart import ChartCard
 from lossviz.ui.diagnose.chart_card import DiagnosisChart
+from lossviz.ui.diagnose.rows_card import WORST_FIRST, RowsCard
+from lossviz.ui.explore.descent_bar import DescentBar
 from lossviz.ui.explore.landscape_card import LandscapeCard
 from lossviz.ui.explore.options import OptionsForm
 from lossviz.ui.explore.picture_card import PictureCard
@@ -91,6 +93,10 @@ def restore_viewpoints(root: QWidget, view: View) -> None:
                     terrains.mark_stale()
                 case OptionsForm() as options, (is_open,) if name == "options_open":
                     options.let_fold(bool(is_open))
+                case DescentBar() as descent, _ if name == "descent_open":
+                    descent.sliders.show()
+                case RowsCard() as rows, (column, is_descending) if name == "rows_sorted":
+                    rows.sort(column, bool(is_descending))
                 case DiagnosisChart() as chart, (a, b, c, d) if name == f"{chart.name}_rows":
                     if not chart.state.diagnosis.filter and a <= b and c <= d:
                         chart.pick(Region((a, b), (c, d)))
@@ -154,6 +160,10 @@ def _viewpoints(page: Panel) -> dict[str, tuple[float, ...]]:
                 0
             ] == widget.name:
                 found[f"{widget.name}_rows"] = *chosen[1].box.x, *chosen[1].box.y
+            case DescentBar() if not widget.sliders.isHidden():
+                found["descent_open"] = ()
+            case RowsCard() if widget.sorting != WORST_FIRST:
+                found["rows_sorted"] = tuple(map(float, widget.sorting))
             case LandscapeCard() if widget.plot.wants_log:
                 found["logarithmic"] = ()
             case LandscapesCard() if widget.looks[1]:

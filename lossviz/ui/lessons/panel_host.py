@@ -83,7 +83,9 @@ class PanelHost(Panel):
                 self._below.addWidget(panel, 1)
                 panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             else:
-                self._beside.addWidget(panel, key not in (parts, ("points",)))
+                # A colour bar takes much of a landscape's width.
+                stretch = 3 if key == ("landscape",) else 2
+                self._beside.addWidget(panel, stretch * (key not in (parts, ("points",))))
             set_tone(panel, "highlight" if highlight in key else "")
             self._shown[panel] = kind
         self.main_table = next(filter(None, (each.main_table for each in self._shown)), None)

@@ -11,7 +11,7 @@ from lossviz.losses.activations import ACTIVATIONS
 from lossviz.losses.base import Loss
 from lossviz.losses.options import REDUCTION, Choice
 from lossviz.scene.scene import Scene
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.state.document import Edit
 from lossviz.ui.state.panel import Panel
 from lossviz.ui.state.view_state import Offer, ViewState
@@ -100,7 +100,7 @@ class Selectors(Panel):
         if self._is_main and (example := example_instead(document.scene, name)):
             with self.state.batch():
                 document.load(title, example)
-                self.state.set_offer(Offer(tr("Keep my numbers"), keep_numbers, look=""))
+                self.state.set_offer(Offer(Message("Keep my numbers"), keep_numbers, look=""))
         else:
             self._edit(title, partial(switch_example, name=name) if self._is_main else switch)
 

@@ -215,6 +215,11 @@ class Canvas(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
+        beyond = self.width() - self.box.geometry().right()
+        x_ticks = [
+            (at, text if widest / 2 <= (x_span[1] - at) * self.scale[0] + beyond + 1 else "")
+            for at, text in x_ticks  # half a number at the edge would be a wrong one
+        ]
         lines = frame.height() / theme.em
         most = max(lines / 2.3, min(lines / 1.2, 4))
         y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)

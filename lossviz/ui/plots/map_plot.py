@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
 from lossviz.analysis.landscape.framing import steep_slope
@@ -43,6 +43,8 @@ class MapPlot(Plot):
         self.trails: Sequence[Series] = ()
         self.hint = ""
         self.veil_text: Message | None = None
+        # Whether the map is of another scene, and so is not shown even through the veil.
+        self.is_foreign = False
         self.height_title = tr("loss")
         self.add_still(self._draw_ground)
 
@@ -111,9 +113,14 @@ class MapPlot(Plot):
         longest = min(11 * self.theme.em, 0.45 * min(self.frame.width(), self.frame.height()))
         return direction * longest / (1 + 1 / size)
 
+    def draw_veil(self, painter: QPainter, frame: QRectF) -> None:
+        if self.is_foreign:
+            painter.fillRect(frame, self.theme.palette.card)
+        painting.veil(painter, self.theme, frame, self.veil_text)
+
     def draw_live(self, painter: QPainter) -> None:
         if self.point is None:
-            painting.veil(painter, self.theme, self.frame, self.veil_text)
+            self.draw_veil(painter, self.frame)
             return
         theme, palette, captions = self.theme, self.theme.palette, self.captions(painter)
         for points, colour, label in self.trails:

@@ -47,11 +47,20 @@ class MarkPainter:
         (self._left, _), (_, self._top) = canvas.spans
         self._across, self._down = canvas.scale.tolist()
 
-    def paint(self, painter: QPainter, marks: Sequence[Mark], under: Sequence[Mark] = ()) -> None:
+    def paint(
+        self,
+        painter: QPainter,
+        marks: Sequence[Mark],
+        under: Sequence[Mark] = (),
+        is_slide: bool = False,
+    ) -> None:
         """Shapes, then handles, then words, which keep clear of those `under` them."""
         captions = painting.Captions(painter, self._theme, self._frame, backed=False)
         for tag in (mark for mark in under if isinstance(mark, Tag)):
             captions.reserve(tag.text, *self._beside(tag), tag.is_bold)
+        for mark in (*under, *marks) if is_slide else ():
+            if isinstance(mark, Stroke):
+                captions.back_over(self._canvas.pixels(mark.points))
         tags = [(mark, *self._beside(mark)) for mark in marks if isinstance(mark, Tag)]
         painter.save()
         painter.setClipRect(self._frame, Qt.ClipOperation.IntersectClip)

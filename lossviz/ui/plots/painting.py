@@ -176,6 +176,8 @@ class Captions:
         self._theme = theme
         self._frame = frame.adjusted(2, 2, -2, -2)
         self._taken: list[QRectF] = []
+        # The left, top, right and bottom of each piece of the lines that words must not be cut by.
+        self._lines: list[Array] = []
 
     def avoid(self, centre: Point, radius: float) -> None:
         self.keep_clear(QRectF(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
@@ -183,15 +185,26 @@ class Captions:
     def keep_clear(self, box: QRectF) -> None:
         self._taken.append(box)
 
+    def back_over(self, line: Array) -> None:
+        """Words that this line crosses are backed, even if the others are not."""
+        line = np.linspace(line[0], line[1], 40) if len(line) == 2 else line
+        pieces = line[:-1], line[1:]
+        self._lines.append(np.hstack([np.minimum(*pieces), np.maximum(*pieces)]))
+
     def write(self, text: str, at: Point, side: Point, colour: QColor, bold: bool = False) -> None:
         """`side` is the preferred direction from `at`, such as (1, −1) for up and right."""
         theme, painter = self._theme, self._painter
         text, box = self.reserve(text, at, side, bold)
-        if self._is_backed:
+        if self._is_backed or (self._lines and self._is_crossed(box)):
             painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
         painter.setFont(theme.font(0.9, bold))
         painter.setPen(colour)
         painter.drawText(box, _CENTRED, text)
+
+    def _is_crossed(self, box: QRectF) -> bool:
+        pad = 0.25 * self._theme.em
+        low, high = np.add(box.topLeft().toTuple(), pad), np.add(box.bottomRight().toTuple(), -pad)
+        return any(((at[:, :2] < high) & (at[:, 2:] > low)).all(1).any() for at in self._lines)
 
     def reserve(self, text: str, at: Point, side: Point, bold: bool) -> tuple[str, QRectF]:
         """The text as it fits, and its place."""

@@ -30,7 +30,7 @@ class PicturePane(Plot):
         self.pane: Pane | None = None
         self.grips: list[Handle] = []
         self.tiles: Tiles | None = None
-        self.is_veiled = False
+        self.is_veiled = self.is_slide = False
         self._pointing = Pointing("", (0, 0), 1.0)
         self._image: pg.ImageItem | None = None
         self.add_still(self._draw_backdrop)
@@ -164,7 +164,8 @@ class PicturePane(Plot):
 
     def draw_live(self, painter: QPainter) -> None:
         if self.pane:
-            MarkPainter(self, self._pointing).paint(painter, self.pane.marks, self.pane.backdrop)
+            marks, backdrop = self.pane.marks, self.pane.backdrop
+            MarkPainter(self, self._pointing).paint(painter, marks, backdrop, self.is_slide)
         if self.is_veiled:
             painting.veil(painter, self.theme, self.plotItem.rect().translated(-self.box.pos()))
 

@@ -46,16 +46,16 @@ class Plot(Canvas):
         self._is_panning = False
         self.box.setMouseEnabled(x=True, y=False)
         self.box.sigRangeChangedManually.connect(self.navigated)
-        self._navigated_to: tuple[Interval, Interval] | None = None
+        self._navigated_to: Interval | None = None
         self.navigated.connect(self._note_spans)
 
     @property
     def is_zoomed(self) -> bool:
-        """Whether its spans are the user's choice."""
-        return self._navigated_to == self.spans
+        """Whether its span across is the user's choice. A curve's heights fit themselves."""
+        return self._navigated_to == self.spans[0]
 
     def _note_spans(self) -> None:
-        self._navigated_to = self.spans
+        self._navigated_to = self.spans[0]
 
     def captions(self, painter: QPainter) -> painting.Captions:
         """A place for text that keeps clear of the point."""

@@ -64,7 +64,7 @@ class SurfacePlot(QWidget):
                     picture.draw(painter, theme, _RESTING)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if picture is None or source.point is None:
-                painting.veil(painter, theme, QRectF(self.rect()), source.veil_text)
+                source.draw_veil(painter, QRectF(self.rect()))
                 return
             captions, palette = painting.Captions(painter, theme, picture.frame), theme.palette
             for points, colour, label in source.trails:

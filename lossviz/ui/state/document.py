@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from lossviz.analysis.evaluation.evaluation import Evaluation, try_evaluating
-from lossviz.scene.history import History
+from lossviz.scene.history import History, Label
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
@@ -18,7 +18,7 @@ Edit = Callable[[Scene], Scene]
 class Gesture(NamedTuple):
     """A drag in progress. Each of its edits starts again from `start`."""
 
-    label: str
+    label: Label
     start: Scene
     # The predictions that it moves, if that is all it does.
     cells: frozenset[Cell]
@@ -109,7 +109,7 @@ class Document(QObject):
             self._return_to(self.history.redo(self.scene))
 
     def begin_gesture(
-        self, label: str, cells: Sequence[Cell] = (), is_played: bool = False
+        self, label: Label, cells: Sequence[Cell] = (), is_played: bool = False
     ) -> None:
         self.end_gesture()
         self.gesture = Gesture(label, self.scene, frozenset(cells), is_played)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class Offer(NamedTuple):
     """A button on the status line, so that nothing stands in the way."""
 
-    text: str
+    text: Message
     accept: Callable[[], object]
     look: str = "link"
 
@@ -158,6 +158,7 @@ class ViewState(QObject):
         else:
             self.revealed += 1
             self._announce()
+        self.panel_wanted.emit("explore", "working")
 
     def use_names(self, names: tuple[str, ...]) -> None:
         self.names = names

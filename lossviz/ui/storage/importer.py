@@ -20,7 +20,7 @@ from lossviz.files.tables.sheet import AmbiguousError, Progress, Reading, Sheet
 from lossviz.scene.scene import Scene
 from lossviz.text.errors import InputError
 from lossviz.text.labels import Cell
-from lossviz.text.message import tr
+from lossviz.text.message import Message, tr
 from lossviz.ui.dialogs.preview import PreviewDialog
 from lossviz.ui.dialogs.readings import ReadingDialog
 from lossviz.ui.dialogs.simple import present
@@ -115,7 +115,7 @@ class Importer(QObject):
         self._open(request.with_options(pairing.scene(request.loss)))
         names = {"predictions": pairing.predictions.title, "targets": pairing.targets.title}
         self._state.set_offer(
-            Offer(tr("Read {predictions} against {targets}. Change…", **names), preview)
+            Offer(Message("Read {predictions} against {targets}. Change…", **names), preview)
         )
 
     def _preview_paste(self, sheets: list[Sheet], found: Guess) -> None:

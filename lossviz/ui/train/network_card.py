@@ -36,7 +36,7 @@ class NetworkCard(RacePanel):
     def __init__(self, state: ViewState, theme: Theme, shows_gradients: bool = True) -> None:
         super().__init__(state, theme, title=tr("Network"))
         self._title, self._note = Line("title"), Line("caption", "network_note")
-        self._note.say(tr("Thick lines are large. Click one for its chain rule."))
+        self._note.say(tr("Thicker means larger. Click a line for its chain rule."))
         self._lines = Segments("network_lines", tr("What the lines between the units show."))
         self._lines.offer({False: tr("Weights"), True: tr("Gradients")}, shows_gradients)
         self._lines.chosen.connect(self.mark_stale)

@@ -81,25 +81,32 @@ class ProgressPlot(Plot):
             curve = self.step_curves[place]
             at = self.pixels((step, curve.values[step]))
             painting.dot(painter, at, 0.35 * theme.em, curve.colour, theme.palette.card)
-            way = (0, -1) if curve.is_dashed else (1, -1)
-            captions.write(text, at + 0.4 * theme.em * np.array(way), way, curve.colour, bold=True)
+            way, far = ((0, -1), 1.6) if curve.is_dashed else ((1, -1), 0.4)
+            beside = at + far * theme.em * np.array(way)
+            if curve.is_dashed:  # clear of the turn that it names
+                painting.rule(painter, at, beside, curve.colour, theme.line / 3)
+            captions.write(text, beside, way, curve.colour, bold=True)
 
     def _name_level(self, painter: QPainter) -> None:
         """As near its line as the curves allow."""
-        theme, frame = self.theme, self.frame
+        theme, frame, y = self.theme, self.frame, self.pixels((0, self.level))[1]
         if self._level_box is None:
             curves = [ends.reshape(-1, 2) for ends, _ in self._all_strokes()]
             size = QSizeF(theme.metrics(_TEXT).size(0, f" {self._level_name} "))
-            x, y = 0.55 * frame.width(), self.pixels((0, self.level))[1]
+            x = 0.55 * frame.width()
             cells, line = (
                 CurveCells(curves, frame.size(), theme.em / 3),
                 QRectF(0, y, frame.width(), 1),
             )
             self._level_box = nearest_place(cells, size, x, y, [line])
-        painter.fillRect(self._level_box.toRect(), translucent(theme.palette.card, 0.85))
+        box = self._level_box
+        if abs(box.center().y() - y) > box.height():  # or it would be read at its own height
+            x = box.center().x()
+            painting.rule(painter, (x, box.center().y()), (x, y), theme.palette.muted, 1)
+        painter.fillRect(box.toRect(), translucent(theme.palette.card, 0.85))
         painter.setFont(theme.font(_TEXT))
         painter.setPen(theme.palette.muted)
-        painter.drawText(self._level_box, CENTRE, self._level_name)
+        painter.drawText(box, CENTRE, self._level_name)
 
     def _reframe(self) -> None:
         self._strokes = None
@@ -118,7 +125,8 @@ class ProgressPlot(Plot):
         width = self.theme.line * (0.4 if painting.zigzag(points)[1] else 0.75)
         width *= 1 + 0.4 * self.is_plain
         if curve.is_dashed:
-            return painting.dashes(points, 4 * width, 2.5 * width), 0.8 * width
+            thickness = self.theme.line if self.is_plain else 0.8 * width
+            return painting.dashes(points, 4 * width, 2.5 * width), thickness
         points = painting.thinned(points)
         return np.hstack([points[:-1], points[1:]]), width
 

@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -75,8 +74,7 @@ def run(
         window.pages.active.refuse(NO_FONT)
     elif not (request or lesson or present) and not settings().value("greeted"):
         settings().setValue("greeted", True)
-        start = partial(_start_lessons, window)
-        window.state.set_offer(Offer(tr("New here? Start lesson 1"), start, "primary"))
+        _greet(window)
     if not (lesson or present):  # a class is waiting
         QTimer.singleShot(0, window, lambda: offer_recovery(window))
     gc.freeze()  # or a full collection would walk every module, in the middle of some drag
@@ -134,9 +132,18 @@ def offer_recovery(window: MainWindow) -> None:
         offer()
 
 
-def _start_lessons(window: MainWindow) -> None:
-    window.state.set_offer(None)
-    window.pages.play(lesson_named("1"))
+def _greet(window: MainWindow) -> None:
+    def start() -> None:
+        window.state.set_offer(None)
+        window.pages.play(lesson_named("1"))
+
+    def withdraw_from_a_class() -> None:
+        if window.theme.presenting and window.state.offer is offer:
+            window.state.set_offer(None)
+
+    offer = Offer(Message("New here? Start lesson 1"), start, "primary")
+    window.state.set_offer(offer)
+    window.theme.changed.connect(withdraw_from_a_class)
 
 
 def _wait_for(window: MainWindow) -> None:

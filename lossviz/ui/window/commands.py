@@ -9,8 +9,10 @@ from typing import Literal, TypeVar
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
 from lossviz.analysis.evaluation.switching import own_example
+from lossviz.files.built_in.examples import example_names
 from lossviz.files.report import Request
 from lossviz.files.results_csv import export_results
+from lossviz.lessons.wording import renamed
 from lossviz.scene.scene import Scene
 from lossviz.text import VERSION
 from lossviz.text.errors import InputError
@@ -154,9 +156,14 @@ class Commands:
 
     def switch_language(self, code: str) -> None:
         self.pages.active.document.commit()
+        own, names = self.pages.own, example_names()
         if not use_language(code):
             tell(self.window, NO_FONT)
             return
+        if (scene := own.document.scene).is_untouched_example:
+            offer = own.offer
+            own.document.reword(renamed(scene, lambda name: str(names.get(name, name))))
+            own.set_offer(offer)
         settings().setValue("language", code)
         self.pages.theme.forget_fonts()
         self.rebuild()
@@ -166,7 +173,8 @@ class Commands:
             tr("Type in any cell. Tab, Enter and the arrow keys move on."),
             tr("Select a number, then drag it sideways to change it. Shift makes it finer."),
             tr("Double-click a row’s or column’s name to rename it. Right-click a cell for more."),
-            tr("Drag the blue point on any plot, or click where it should go. Scroll to zoom."),
+            tr("Drag the blue point on any plot, or click where it should go."),
+            tr("Scroll to zoom a landscape, or the curves beside it."),
             tr("On a plot, the arrow keys move the point, and Space picks the next one."),
             tr("Paste a printed tensor or spreadsheet cells, or drop a file on the window."),
         ]

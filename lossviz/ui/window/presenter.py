@@ -78,6 +78,7 @@ class Presenter(QObject):
             self._uncover()
             self._pointer.hide()
             self._full_screen.leave()
+            self._pages.own.hide_results(False)  # H no longer brings them back
         else:
             screens = QGuiApplication.screens()
             self._screen = next(

@@ -29,7 +29,7 @@ class SlidesPage(HostedPage):
 
     def bring_up(self, panel: str) -> None:
         self._page.bring_up(panel)
-        self._place = 0
+        self._place = next((at for at, view in enumerate(self._page.views()) if panel in view), 0)
         self.turn(0)
 
     def turn(self, way: int) -> None:

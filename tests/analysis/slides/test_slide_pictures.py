@@ -88,7 +88,7 @@ def test_the_curve_of_surprise_leaves_through_the_top_of_any_frame():
 
 def test_the_slopes_of_backpropagation_multiply_to_the_gradient():
     step = seen("decision-boundaries", 7)
-    (line,) = (each for each in texts(drawn("backpropagation", step.scene)) if "×" in each)
+    (line,) = (each for each in texts(drawn("backpropagation", step.scene)) if "gradient" in each)
     *factors, gradient = map(float, re.findall(r"-?[\d.]+", line.replace("−", "-")))
     first, second = step.runs[0].path[:2, 0]
     assert np.prod(factors) == pytest.approx(gradient, rel=0.01)

@@ -8,7 +8,7 @@ import lossviz
 from lossviz.ui.window.language import use_language
 from tests.cases import reference
 from tests.driver import LEFT, PLAIN, Driver, Key
-from tests.ui.legibility import faults
+from tests.ui.legibility import faults, painted_texts
 
 DIGITS = reference("digits_figures")
 LOGITS, TARGETS = np.array(DIGITS["logits"]), np.array(DIGITS["targets"])
@@ -172,3 +172,8 @@ def test_the_presenter_turns_through_every_chart(digits):
         seen |= {*digits.window.pages.current.views()[0]}
         digits.window.presenter.turn(1)
     assert seen == {"findings", "rows", "concentration", "class_losses", "confusion", "calibration"}
+
+
+def test_three_rows_are_not_called_unremarkable(app):
+    app.trigger("diagnose")
+    assert "so few rows show little" in " ".join(painted_texts(app.window))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
 from lossviz.analysis.landscape.framing import cell_spans, default_axes
+from lossviz.scene.entry import type_cells
 from lossviz.ui.plots import painting
 from tests.cases import evaluation_of
 from tests.driver import Driver, Key
@@ -187,3 +188,18 @@ def test_an_axis_keeps_nothing_of_a_smaller_layout(launch):
     shown = plot.grab().toImage()
     plot.restyle()
     assert plot.grab().toImage() == shown
+
+
+def test_a_faulty_file_shows_nothing_of_the_scene_before_it(launch):
+    app = launch(size=SIZE)
+    scene = app.document.scene
+    faulty = type_cells(scene, "predictions", {(1, 1): "nan"})
+    app.document.edit("", lambda _: faulty)
+    assert "costs 0.854" in painted_texts(app.window)
+    app.document.undo()
+    app.document.load("", faulty)
+    assert "costs 0.854" not in painted_texts(app.window)
+    plot = app["landscape"]
+    middle = plot.box.geometry().center().toPoint()
+    image = plot.grab().toImage()
+    assert image.pixelColor(middle.x(), middle.y() + 40) == app.window.theme.palette.card

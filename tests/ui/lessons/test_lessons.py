@@ -56,6 +56,14 @@ def test_results_are_hidden_and_the_working_revealed_step_by_step(app):
     assert app.loss == "0.9759"
 
 
+def test_w_turns_to_the_working_and_leaving_shows_the_results_again(app):
+    app.present((1280, 720))
+    app.press(Key.Key_W)
+    assert (app["working"].isVisible(), app.loss) == (True, "?")
+    app.press(Key.Key_Escape)
+    assert app.loss == "0.9759"
+
+
 def test_presenter_keys(app):
     app.present((1280, 720))
     assert not app.window.menuBar().isVisible()

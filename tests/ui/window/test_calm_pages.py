@@ -14,7 +14,7 @@ def filled(app):
 
 def test_a_page_has_one_filled_button(app):
     assert filled(app) == ["Present"]
-    app.state.set_offer(Offer("Start", print, "primary"))
+    app.state.set_offer(Offer(Message("Start"), print, "primary"))
     for action, text in [
         ("compare", "Present"),
         ("train", "Play"),

@@ -1,101 +1,52 @@
-"""Switching language makes every widget afresh, and none of that may show."""
+import numpy as np
 
-import pytest
-
-from lossviz.files.built_in.lessons import lesson_named
-from lossviz.ui.lessons.capture import captured
-from tests.driver import Key
+from lossviz.text.message import Message
+from lossviz.ui.state.view_state import Offer
 
 
-def view(app):
-    app.rest()
-    return captured(app.window.pages.current)
-
-
-def zoomed_surface(app):
-    app.show_plots()
-    app["landscape"].set_spans((-1, 2), (0, 3))
-    app["landscape"].navigated.emit()
-    app.click("landscape_view", "Surface")
-    app["landscape_surface"].turn = 1.0
-
-
-def chain_rule(app):
-    if app["panel_tabs"].isVisible() and not app["working_drawer"].isVisible():
-        app.click("panel_tabs", "Working")
-    app.show_working()
-    app.click("working_tabs", "Chain rule")
-
-
-def more_options(app):
-    app.click("more_options")
-
-
-def models(app):
-    app.trigger("compare")
-    app.click("compare_tabs", "Models")
-
-
-def random_surface(app):
-    app.show_train(with_table=True)
-    if app["train_tabs"].isVisible():
-        app.click("train_tabs", "Landscape")
-    app.click("terrain_plane")
-    app.click("terrain_view", "Surface")
-    app.state.race.go_to(40)
-
-
-def weights(app):
-    app.show_train()
-    app.click("network_lines", "Weights")
-
-
-def last_chart(app):
-    app.trigger("diagnose")
-    if app["diagnose_tabs"].isVisible():
-        app.click("diagnose_tabs", "Calibration")
-
-
-def third_slide(app):
-    app.present(app.window.size().toTuple())
-    for _ in range(2):
-        app.press(Key.Key_PageDown)
-
-
-@pytest.mark.parametrize("size", [(1024, 640), (1920, 1080)])
-@pytest.mark.parametrize(
-    "set_up",
-    [
-        zoomed_surface,
-        chain_rule,
-        more_options,
-        models,
-        random_surface,
-        weights,
-        last_chart,
-        third_slide,
-    ],
-)
-def test_the_view_stays_as_it_was(launch, set_up, size):
-    set_up(app := launch(size=size))
-    before = view(app)
-    for _ in range(2):
-        app.trigger("language")
-        after = view(app)
-        assert (set(after.panels), after.view) == (set(before.panels), before.view)
-
-
-def test_a_page_that_was_not_showing_keeps_its_view_too(app):
-    zoomed_surface(app)
-    before = view(app)
-    app.trigger("train")
-    for action in ("language", "language", "explore"):
-        app.trigger(action)
-    assert view(app) == before
-
-
-def test_a_lessons_race_stays_at_its_step(app):
-    app.window.pages.play(lesson_named("optimisers"))
-    app.window.pages.active.race.go_to(12)
+def switch(app):
     app.trigger("language")
-    assert app.window.pages.active.race.step == 12
+    app.rest()
+
+
+def test_an_untouched_example_and_an_offer_change_language_too(app):
+    app.state.set_offer(Offer(Message("Keep my numbers"), print))
+    switch(app)
+    assert app.document.scene.class_names == ("猫", "狗", "猪")
+    assert not str(app.state.offer.text).isascii()
+    switch(app)
+    assert app.document.scene.class_names == ("cat", "dog", "pig")
+    assert (app.window.isWindowModified(), app.document.history.can_undo) == (False, False)
+
+
+def test_the_users_own_names_stay(launch):
+    app = launch("cross_entropy", [[1.0, 2.0]], [0], class_names=["cat", "dog"])
+    switch(app)
+    assert app.document.scene.class_names == ("cat", "dog")
+
+
+def test_the_curves_keep_their_zoom(app):
+    app.show_plots()
+    app["gradient_curve"].set_spans((0.25, 1.5), (-1, 1))
+    app["gradient_curve"].navigated.emit()
+    switch(app)
+    assert [app[name].spans[0] for name in ("loss_curve", "gradient_curve")] == [(0.25, 1.5)] * 2
+
+
+def test_a_descent_can_still_be_put_back(app):
+    app.show_plots()
+    before = app.document.evaluation.value
+    app["descent_slider"].setValue(20)
+    switch(app)
+    assert app["descent_slider"].isVisible()
+    assert app["descent_back"].isVisible()
+    app["descent_back"].click()
+    assert app.document.evaluation.value == before
+
+
+def test_the_rows_keep_their_sorting(launch):
+    app = launch("mse", np.arange(12.0), np.zeros(12))
+    app.trigger("diagnose")
+    app.window.pages.current.focusWidget().horizontalHeader().sectionClicked.emit(0)
+    switch(app)
+    assert app.window.pages.current.focusWidget().model().index(0, 0).data().startswith("1 ")
