@@ -59,7 +59,7 @@ def cases():
         ),
         "files: CSV, 900,000 × 10": partial(reading, partial(as_csv, 900_000, 10)),
         "files: refuse a CSV of 290 MB": partial(
-            reading, lambda: "0.12345678901,2\n" * 18_000_000, refuse
+            reading, lambda: "0.125,2\n" * 36_000_000, refuse
         ),
         "files: paste a list, 100,000 × 10": pasting,
         "files: save a scene, 100,000 × 10": partial(saving, None),

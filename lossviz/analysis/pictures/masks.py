@@ -58,8 +58,9 @@ def _possible(values: Array, pulls: Array) -> Array:
 
 def _painted(block: ShownRows, key: str, values: Array, scene: Scene, path: Array) -> Scene:
     """A stroke that starts on a full tile erases."""
-    # A fast mouse skips tiles.
-    passed = np.vstack([path[:1], *np.linspace(path[:-1], path[1:], 2 * _MOST_TILES)])
+    # A fast mouse skips tiles, and a slow one makes a long path within each.
+    moves = np.flatnonzero(np.diff(np.floor(path), axis=0).any(axis=1))
+    passed = np.vstack([path[:1], *np.linspace(path[moves], path[moves + 1], 2 * _MOST_TILES)])
     tiles = np.floor(passed[:, ::-1] * (-1, 1)).astype(int)
     tiles = tiles[((tiles >= 0) & (tiles < values.shape)).all(axis=1)]
     if not len(tiles):
