@@ -84,7 +84,7 @@ class PanelHost(Panel):
                 panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             else:
                 # A colour bar takes much of a landscape's width.
-                stretch = 3 if key == ("landscape",) else 2
+                stretch = 4 if key == ("landscape",) else 3
                 self._beside.addWidget(panel, stretch * (key not in (parts, ("points",))))
             set_tone(panel, "highlight" if highlight in key else "")
             self._shown[panel] = kind
