@@ -58,9 +58,7 @@ def cases():
             reading, partial(as_csv, 100_000, 10, ";", ",")
         ),
         "files: CSV, 900,000 × 10": partial(reading, partial(as_csv, 900_000, 10)),
-        "files: refuse a CSV of 290 MB": partial(
-            reading, lambda: "0.125,2\n" * 36_000_000, refuse
-        ),
+        "files: refuse a CSV of 290 MB": partial(reading, lambda: "0.125,2\n" * 36_000_000, refuse),
         "files: paste a list, 100,000 × 10": pasting,
         "files: save a scene, 100,000 × 10": partial(saving, None),
         "files: open a scene, 100,000 × 10": partial(saving, open_file),

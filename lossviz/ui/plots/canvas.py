@@ -215,11 +215,10 @@ class Canvas(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in x_ticks), default=0)
         if (widest + theme.em) * len(x_ticks) > frame.width():
             x_ticks = linear_ticks(*x_span, frame.width() / (widest + 1.5 * theme.em))
-        beyond = self.width() - self.box.geometry().right()
-        x_ticks = [
-            (at, text if widest / 2 <= (x_span[1] - at) * self.scale[0] + beyond + 1 else "")
-            for at, text in x_ticks  # half a number at the edge would be a wrong one
-        ]
+        for at, text in x_ticks[-1:]:  # part of a number, at the edge, would read as another
+            room = self.width() - self.box.geometry().right() + (x_span[1] - at) * self.scale[0]
+            if metrics.horizontalAdvance(text) / 2 > room:
+                x_ticks = [*x_ticks[:-1], (at, "")]
         lines = frame.height() / theme.em
         most = max(lines / 2.3, min(lines / 1.2, 4))
         y_ticks = (exponent_ticks if self.is_log else linear_ticks)(*y_span, most)

@@ -180,9 +180,9 @@ class PageStack(QWidget):
         self.current.hide()
         if self._stand_in:
             self._stand_in.deleteLater()
-        if self.name == "train" and self.name in self._unseen:
-            self.own.race.go_to_opening_step()
-        self._unseen.discard(self.name)
+        if self.name in self._unseen:
+            self._unseen.remove(self.name)
+            self._bring_up_to_date(self.name)
         self.current, self._stand_in = self._page(self.name), None
         if view := self._views.pop(self.name, None):
             from lossviz.ui.lessons.capture import show_like
@@ -212,6 +212,13 @@ class PageStack(QWidget):
             pieces = rehearse(page)
             while self._is_light and name in self._unseen and next(pieces, True) is None:
                 yield
+
+    def _bring_up_to_date(self, name: str) -> None:
+        """A page that was built ahead of time opens as if it had been built now."""
+        if name == "train":
+            self.own.race.go_to_opening_step()
+        elif name == "lessons":
+            self.draft.keep()  # another window may have added steps
 
     @property
     def _is_light(self) -> bool:

@@ -54,3 +54,14 @@ def test_no_network_is_trained_unasked_beside_a_large_table(launch):
     app.rest()
     assert app.window.findChild(TrainPage)
     assert app.state.race.results == []
+
+
+def test_steps_that_another_window_added_since_are_there(launch):
+    first, second = launch(), launch()
+    second.window.pages.prepare_pages()
+    second.rest()
+    first.trigger("add_step")
+    first.window.pages.draft.keep()
+    second.trigger("lessons")
+    playback = second.window.pages.player.playback
+    assert (len(playback.draft.lesson.steps), playback.shows_contents) == (1, True)
