@@ -8,7 +8,7 @@ from lossviz.scene.patch import Memory, Patch, memory_of
 from lossviz.scene.scene import Scene
 from lossviz.text.message import Message
 
-MOST_BYTES = 200_000_000
+MOST_BYTES, MOST_STEPS = 200_000_000, 2_000
 # A step that is looked for later has a `Message`, which outlasts a change of language.
 Label = str | Message
 
@@ -24,7 +24,7 @@ class _Edit(NamedTuple):
 
 
 class History:
-    """Beyond `most_bytes`, the oldest steps are forgotten, but never the last."""
+    """Beyond `most_bytes` or `MOST_STEPS`, the oldest steps are forgotten, but never the last."""
 
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes = most_bytes
@@ -63,6 +63,8 @@ class History:
         self._done.append(_Edit(label, back, forth, start, self.position, memory))
         self._bytes += sum(size for key, size in memory.items() if key not in self._holders)
         self._holders.update(memory.keys())
+        if len(self._done) > MOST_STEPS:
+            self._forget(self._done.popleft())
         in_use = memory_of(after)
         while len(self._done) > 1 and self._bytes_beside(in_use) > self._most_bytes:
             self._forget(self._done.popleft())

@@ -21,7 +21,7 @@ def seconds(action, *arguments, **options):
     return time.perf_counter() - start
 
 
-def megabytes():
-    """The memory that this process holds, on Linux."""
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+def megabytes(with_files=True):
+    """The memory that this process holds, on Linux. A font's file counts once for each size."""
+    resident, files = map(int, Path("/proc/self/statm").read_text().split()[1:3])
+    return (resident - files * (not with_files)) * os.sysconf("SC_PAGE_SIZE") / 1e6

@@ -7,7 +7,7 @@ import pytest
 from lossviz.files.built_in.presets import models_of, training_of
 from lossviz.scene import structure
 from lossviz.scene.arguments import read_arguments
-from lossviz.scene.history import History
+from lossviz.scene.history import MOST_STEPS, History
 from lossviz.scene.table import Table
 
 
@@ -108,3 +108,13 @@ def test_the_last_step_stays_however_large():
         history.record("", scene, scene := large(seed))
     assert history.undo(scene) == large(1)
     assert not history.can_undo
+
+
+def test_small_steps_fall_off_beyond_their_number():
+    history, scene = History(), read_arguments("huber", [[1], [0]], {})
+    for step in range(1, MOST_STEPS + 6):
+        history.record("", scene, scene := scene.with_option("delta", step))
+    assert history.count() == MOST_STEPS
+    while history.can_undo:
+        scene = history.undo(scene)
+    assert scene.options["delta"] == 5

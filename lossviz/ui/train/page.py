@@ -49,6 +49,9 @@ class TrainPage(Page):
         predictions, self._grid = PredictionsCard(state, theme), QGridLayout()
         for card in (predictions, *self._cards):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for card in self._cards:  # one that is never placed would outlive the page
+            card.setParent(self)
+            card.hide()
         left, right = column(self._data, (predictions, 1)), column(self._tabs, (self._grid, 1))
         self._middle = row(self._table, (left, 4), (right, 6))
         self.setLayout(column(SetupCard(state, theme), (self._middle, 1)))

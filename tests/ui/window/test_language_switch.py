@@ -1,7 +1,12 @@
+import gc
+
 import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication
 
 from lossviz.text.message import Message
 from lossviz.ui.state.view_state import Offer
+from lossviz.ui.window.page_stack import PAGES
 
 
 def switch(app):
@@ -50,3 +55,18 @@ def test_the_rows_keep_their_sorting(launch):
     app.window.pages.current.focusWidget().horizontalHeader().sectionClicked.emit(0)
     switch(app)
     assert app.window.pages.current.focusWidget().model().index(0, 0).data().startswith("1 ")
+
+
+@pytest.mark.parametrize("size", [(960, 600), (1920, 1080)])
+def test_pages_that_are_made_anew_leave_no_widget_behind(launch, size):
+    app, counts = launch(size=size), []
+    for _ in range(3):
+        for page in PAGES:
+            app.trigger(page)
+            app.rest()
+        app.window.pages.rebuild()
+        for _ in range(2):  # what one round frees lets go of more
+            app.settle()
+            gc.collect()
+        counts.append(len(QApplication.allWidgets()))
+    assert counts[2] <= counts[1]

@@ -19,5 +19,6 @@ def test_random_input_breaks_nothing(app, seed, tmp_path):
     for done in range(1, ACTIONS + 1):
         monkey.act()
         if not done % 5000:
-            print(f"{done} actions, {megabytes():.0f} MB", flush=True)
+            own = megabytes(with_files=False)
+            print(f"{done} actions, {own:.0f} MB, or {megabytes():.0f} with files", flush=True)
     monkey.finish(tmp_path / "end.lossviz")
