@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
-from lossviz.files.scenes.scene_file import open_file, save_file
+from lossviz.files.scenes.scene_file import decoded, encoded, open_file, save_file
 from lossviz.scene.arguments import read_arguments
+from lossviz.scene.history import MOST_STEPS
+from lossviz.scene.lesson import Lesson
 from lossviz.text.errors import InputError
 from lossviz.text.numbers import fixed
 from lossviz.ui.compare.row_bars import RowBars
@@ -98,7 +100,7 @@ SPARED = ("quit", "open", "save", "save_as", "export", "export_csv", "cell_menu"
 class Monkey:
     def __init__(self, app, seed):
         self.app, self.random = app, random.Random(seed)
-        self.start = app.document.scene
+        self.start, self.has_forgotten = app.document.scene, False
         self.moves = {
             self.type_in_cell: 14,
             self.drag: 16,
@@ -115,6 +117,7 @@ class Monkey:
             self.turn_page: 3,
             self.open_a_step: 3,
             self.tick_a_panel: 3,
+            self.save_the_view: 3,
             self.resize: 0.5,
             self.load_tensors: 1.5,
             self.app.rest: 1,
@@ -130,6 +133,7 @@ class Monkey:
                 self.app.window.activateWindow()
         self.app.settle()
         self.check_the_number()
+        self.has_forgotten |= self.app.document.history.count() == MOST_STEPS
 
     def check_the_number(self):
         state = self.app.window.pages.active
@@ -148,7 +152,7 @@ class Monkey:
         assert open_file(path) == document.scene
         while document.history.can_undo:
             document.undo()
-        assert document.scene == self.start
+        assert self.has_forgotten or document.scene == self.start
 
     def any(self, *kinds):
         found = [
@@ -221,6 +225,10 @@ class Monkey:
             menu.aboutToShow.emit()
             actions = [each for each in menu.findChildren(QAction) if each.isCheckable()]
             self.random.choice(actions).trigger()
+
+    def save_the_view(self):
+        if step := self.app.window.pages.on_screen():
+            assert decoded(b"".join(encoded(Lesson("", (step,))))).steps == (step,)
 
     def choose(self):
         if selector := self.any(QComboBox):

@@ -47,6 +47,7 @@ def span_of(values: Array, margin: float = 0.05) -> Interval:
 
 
 def steps_within(span: Interval, start: float, step: float, count: int) -> range:
-    """Which of so many equal steps a span touches."""
-    first, last = (int(np.clip((end - start) // step, -1, count)) for end in span)
-    return range(max(first, 0), min(last + 1, count))
+    """Which of so many equal steps a span reaches into: the span of some steps gives those."""
+    places = (np.array(span) - start) / step + (1e-6, -1e-6)
+    first, last = np.floor(places).clip(-1, count).astype(int).tolist()
+    return range(max(first, 0), min(max(first, last) + 1, count))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
+from msgspec.json import Encoder
 
 from lossviz.scene.table import Table
 from lossviz.text.errors import InputError
@@ -13,6 +14,8 @@ from lossviz.text.message import Message
 Store = Callable[[Table], Raw]
 Fetch = Callable[[Raw], Table]
 Index = Annotated[int, Meta(ge=0)]
+# A number that was computed is NumPy's, which msgspec would refuse.
+as_json = Encoder(enc_hook=lambda number: number.item()).encode
 
 
 class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):

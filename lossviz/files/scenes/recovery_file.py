@@ -8,7 +8,7 @@ from msgspec import Raw
 
 from lossviz.files.disk import reading_from, writing_to
 from lossviz.files.scenes.packed_table import Texts, packed, unpacked
-from lossviz.files.scenes.record_parts import Record
+from lossviz.files.scenes.record_parts import Record, as_json
 from lossviz.files.scenes.records import SceneRecord, from_record, to_record
 from lossviz.files.tables.binary import array_header
 from lossviz.scene.scene import Scene
@@ -29,9 +29,9 @@ def write_recovery(scene: Scene, path: Path) -> None:
         name = f"table{len(arrays)}"
         arrays[name], edited, texts = packed(table)
         arrays.update({f"{name}_{row}": numbers for row, numbers in edited.items()})
-        return Raw(msgspec.json.encode(_TableRecord(name, texts, tuple(edited))))
+        return Raw(as_json(_TableRecord(name, texts, tuple(edited))))
 
-    record = msgspec.json.encode(to_record(scene, store))
+    record = as_json(to_record(scene, store))
     with writing_to(path) as file:
         np.savez(file, allow_pickle=False, scene=np.frombuffer(record, np.uint8), **arrays)
 

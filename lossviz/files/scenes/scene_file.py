@@ -13,7 +13,7 @@ from lossviz.files.scenes import records
 from lossviz.files.scenes.lesson_record import LessonRecord, lesson_from, lesson_record
 from lossviz.files.scenes.migrations import with_first_neuron
 from lossviz.files.scenes.packed_table import Texts, packed, unpacked
-from lossviz.files.scenes.record_parts import Record
+from lossviz.files.scenes.record_parts import Record, as_json
 from lossviz.files.scenes.records import SceneRecord
 from lossviz.files.tables.refusals import ragged
 from lossviz.losses.numerics import row_blocks
@@ -106,7 +106,7 @@ def _store(table: Table) -> Raw:
         dtype: Any = base.dtype.newbyteorder("<").str
         rows_edited = {row: _bytes(numbers, "<f8") for row, numbers in edited.items()}
         record = _PackedTable(dtype, table.shape, _bytes(base, dtype), rows_edited, texts)
-        return Raw(msgspec.json.encode(record))
+        return Raw(as_json(record))
     lines: list[bytes] = []
     for part in row_blocks(table.shape, _CHUNK_CELLS):
         stop_if_cancelled()
@@ -114,7 +114,7 @@ def _store(table: Table) -> Raw:
         rows = block.tolist()
         for row, column in np.argwhere(~np.isfinite(block)).tolist():
             rows[row][column] = table.text((part.start + row, column)) or None
-        lines += map(msgspec.json.encode, rows)
+        lines += map(as_json, rows)
     return Raw(b"[\n" + b",\n".join(lines) + b"]")
 
 
@@ -162,7 +162,7 @@ def _lines(value: Any, indent: bytes) -> Iterator[bytes]:
         yield bytes(value).replace(b"\n", deeper)
     elif isinstance(value, dict) and value:
         for place, (key, item) in enumerate(value.items()):
-            yield (b"," if place else b"{") + deeper + msgspec.json.encode(key) + b": "
+            yield (b"," if place else b"{") + deeper + as_json(key) + b": "
             yield from _lines(item, deeper)
         yield indent + b"}"
     elif isinstance(value, list | tuple) and value and isinstance(value[0], Struct):
@@ -171,4 +171,4 @@ def _lines(value: Any, indent: bytes) -> Iterator[bytes]:
             yield from _lines(item, deeper)
         yield indent + b"]"
     else:
-        yield msgspec.json.encode(value)
+        yield as_json(value)

@@ -152,13 +152,12 @@ def _names(panel: Panel) -> tuple[str, ...]:
 
 def _viewpoints(page: Panel) -> dict[str, tuple[float, ...]]:
     found: dict[str, tuple[float, ...]] = {}
+    chosen = page.state.diagnosis.filter
     for widget in (each for each in page.findChildren(QWidget) if each.isVisibleTo(page)):
         match widget:
             case OptionsForm() if widget.can_fold:
                 found["options_open"] = (float(widget.is_open),)
-            case DiagnosisChart() if (chosen := page.state.diagnosis.filter) and chosen[
-                0
-            ] == widget.name:
+            case DiagnosisChart() if chosen and chosen[0] == widget.name:
                 found[f"{widget.name}_rows"] = *chosen[1].box.x, *chosen[1].box.y
             case DescentBar() if not widget.sliders.isHidden():
                 found["descent_open"] = ()

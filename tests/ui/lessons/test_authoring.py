@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QWidget
 
 from lossviz.analysis.training.backpropagation import Parameter
 from lossviz.files.scenes.scene_file import open_file
+from lossviz.scene.arguments import read_arguments
+from lossviz.ui.diagnose.chart_card import CHART_TITLES
 from lossviz.ui.lessons.step_editor import StepEditor
 from lossviz.ui.plots.canvas import Canvas
 from tests.driver import LEFT, Key
@@ -204,10 +207,22 @@ def test_the_largest_plot_of_a_page_stays_the_largest(launch):
     assert max(shown, key=lambda each: each.width() * each.height()) is app["fit0"]
 
 
-def test_the_rows_picked_on_diagnose_are_captured(app):
+@pytest.mark.parametrize("name", CHART_TITLES)
+def test_the_rows_picked_on_diagnose_are_captured_and_saved(launch, tmp_path, name):
+    app, numbers = launch(size=(1920, 1080)), np.random.default_rng(0)
+    loss, targets = "cross_entropy", numbers.integers(3, size=400)
+    if name in ("scatter", "residuals"):
+        loss, targets = "mse", numbers.normal(size=(400, 3))
+    app.document.load("", read_arguments(loss, [numbers.normal(size=(400, 3)), targets], {}))
     app.trigger("diagnose")
-    chart = app["confusion"]
-    app.drag(chart, *[chart.box.scenePos() + chart.frame.center() / 3] * 2)
+    app.rest()
+    chart = app[name]
+    app.drag(chart, *[chart.box.scenePos() + chart.frame.center()] * 2)
     picked = app.state.diagnosis.filter[1].rows
     app.trigger("add_step")
-    assert (app.window.pages.active.diagnosis.filter[1].rows == picked).all()
+    saved(app, tmp_path / "a.lossviz")
+    student = launch()
+    student.window.open(tmp_path / "a.lossviz")
+    student.rest()
+    for each in (app, student):
+        assert (each.window.pages.active.diagnosis.filter[1].rows == picked).all()
