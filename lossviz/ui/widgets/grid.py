@@ -44,6 +44,8 @@ def paint_cells(
     left, top, width, height = first.x(), first.y(), first.width(), first.height()
     painter.setFont(theme.font())
     painter.setPen(palette.text)
+    if theme.is_exporting:  # a picture has no menus
+        rows = [[cell._replace(has_arrow=False) for cell in cells] for cells in rows]
     marked = []
     for across, cells in enumerate(zip(*rows, strict=True)):
         for down, text in enumerate(column_texts(cells, width, theme)):

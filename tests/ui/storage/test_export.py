@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 
 from lossviz.files.built_in.lessons import lesson_named
 from lossviz.ui.storage.export_dialog import export
-from lossviz.ui.storage.pictures import save_picture
+from lossviz.ui.storage.pictures import picture, save_picture
+from lossviz.ui.widgets import grid
 from lossviz.ui.window.export_subjects import export_subjects
 from tests.driver import Driver
 from tests.ui.legibility import painted_texts
@@ -112,3 +113,13 @@ def test_a_lessons_pdf_is_a_deck_with_its_answers_at_the_end(app):
     assert "Learning rate = 0.2. This rate is large enough to arrive" in texts[7]
     assert lesson_named("optimisers").summary in texts[7]
     assert app.window.pages.player.playback.place == 0
+
+
+def test_a_pictured_table_has_no_drop_down_arrows(app, monkeypatch):
+    sheet, arrows = app.export_subject().make(), []
+    app.settle()
+    monkeypatch.setattr(grid, "paint_drop_down_arrow", lambda *_: arrows.append(1))
+    picture(sheet)
+    assert not arrows
+    sheet.grab()
+    assert len(arrows) == 3
