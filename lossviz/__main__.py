@@ -34,6 +34,8 @@ def main() -> None:
                 parser.error("for a scene, --loss needs --report or --export")
         if arguments.list_lessons or arguments.report:
             language.use(arguments.language or "en")
+            if sys.platform != "win32":  # end quietly when `head` has read enough
+                signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             print(report(request) if request and arguments.report else _lesson_list())
         else:
             _open_window(arguments, request)

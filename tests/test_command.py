@@ -125,6 +125,14 @@ def test_chinese_goes_whole_through_a_pipe_whose_own_encoding_lacks_it():
     assert "什么是损失" in result.stdout
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_a_reader_that_stops_early_gets_no_traceback():
+    command = [sys.executable, "-m", "lossviz", "--list-lessons"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
 def test_an_export_has_one_size_whatever_the_displays_scale(tmp_path):
     assert lossviz("--export", tmp_path / "a.png", QT_SCALE_FACTOR="1.5").returncode == 0
     assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1920, 1080)
