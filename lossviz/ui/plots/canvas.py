@@ -68,8 +68,8 @@ class Canvas(pg.PlotWidget):
         self._corner, self.scale = np.zeros(2), np.ones(2)
         self.box = self.plotItem.getViewBox()
         self.box.disableAutoRange()
-        far = 4 * LARGEST
-        self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far)
+        far, near = 4 * LARGEST, 0.01 / LARGEST  # beyond them, the scale would overflow
+        self.box.setLimits(xMin=-far, xMax=far, yMin=-far, yMax=far, minXRange=near, minYRange=near)
         self.box.sigRangeChanged.connect(self._reframe)
         self.box.sigResized.connect(self._reframe)
         self.plotItem.hideButtons()

@@ -240,3 +240,16 @@ def test_the_surface_is_fine_at_rest(app, monkeypatch):
     assert sum(counts[-12:]) == 28**2
     app.rest()
     assert sum(counts[-12:]) == 72**2
+
+
+@pytest.mark.parametrize("name", ["landscape", "loss_curve"])
+@pytest.mark.parametrize("centre", [(0, 0), (1, 1e-3), (-1e20, 0)])
+def test_no_zoom_is_too_deep_to_draw(launch, name, centre):
+    app = launch("mse", size=(1920, 1080))
+    plot = app[name]
+    plot.set_spans(*((at - abs(at) - 1, at + abs(at) + 1) for at in centre))
+    for _ in range(45):
+        plot.box.scaleBy((1e-8, 1e-8), center=centre)
+        plot.navigated.emit()
+        app.settle()
+        assert np.isfinite(plot.scale).all()
