@@ -80,4 +80,5 @@ class ModelsPanel(Panel):
             card.show_model(self._models[side], self._models[1 - side])
 
     def _load(self, name: str) -> None:
+        self.document.commit()  # what is half typed belongs to the old numbers
         edit_models(self.document, tr("Open an example"), lambda _: model_presets()[name][1])

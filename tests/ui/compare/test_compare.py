@@ -177,3 +177,14 @@ def test_options_follow_the_chosen_losses_and_are_reset(app):
     app.trigger("reset")
     assert app.document.scene.options == {}
     assert app["huber_delta"].isVisible()
+
+
+def test_a_half_typed_number_stays_with_the_models_that_a_preset_replaces(app):
+    app.trigger("compare")
+    app.click("compare_tabs", "Models")
+    app.click_cell("model0", 0, 0)
+    app.type("0.125")
+    presets = app["models_preset"]
+    presets.setCurrentIndex(presets.count() - 1)
+    app.trigger("undo")
+    assert float(app.cells("model0")[0][0]) == 0.125
