@@ -89,7 +89,17 @@ def _open_window(arguments: argparse.Namespace, request: Request | None) -> None
         export_window(content, arguments.export, arguments.present, arguments.language)
         leave_at_once(0)
     else:
+        _allow_open_files()
         run(request, chosen, arguments.present, arguments.language)
+
+
+def _allow_open_files() -> None:
+    """Each copy of unsaved work holds a lock file open, and macOS starts with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, 8192)), most))
 
 
 if __name__ == "__main__":

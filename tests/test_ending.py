@@ -128,3 +128,24 @@ def test_show_raises_without_a_display_and_works_later(tmp_path, platform):
     refusal, value = output.splitlines()
     assert "no display" in refusal
     assert value == "4.0"
+
+
+def test_more_copies_can_be_locked_than_a_mac_allows_at_first():
+    script = """
+import os, resource
+from lossviz.__main__ import main
+from lossviz.ui.storage.recovery import Recovery
+from lossviz.ui.window import application
+
+def claim(window):
+    copies = [Recovery() for _ in range(300)]
+    copies[0].path.parent.mkdir(parents=True, exist_ok=True)
+    print(sum(each.claim() for each in copies), flush=True)
+    os._exit(0)
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+application.offer_recovery = claim
+main()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert result.stdout == b"300\n"
