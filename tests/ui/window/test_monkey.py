@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.benchmarks.inputs import megabytes
+from tests.benchmarks.inputs import heap_megabytes, megabytes
 from tests.ui.monkey import Monkey
 
 ACTIONS = int(os.environ.get("LOSSVIZ_ACTIONS", "300"))
@@ -19,6 +19,6 @@ def test_random_input_breaks_nothing(app, seed, tmp_path):
     for done in range(1, ACTIONS + 1):
         monkey.act()
         if not done % 5000:
-            own = megabytes(with_files=False)
-            print(f"{done} actions, {own:.0f} MB, or {megabytes():.0f} with files", flush=True)
+            sizes = heap_megabytes(), megabytes(with_files=False), megabytes()
+            print(done, "actions; MB of heap, own and with files:", *map(round, sizes), flush=True)
     monkey.finish(tmp_path / "end.lossviz")
