@@ -36,7 +36,8 @@ class FullPage(Page):
         self._stack = column(self._bar)
         self.setLayout(self._stack)
         self._page: Page | None = None
-        state.panel_wanted.connect(lambda name, _: self.open_page(name))
+        # The state outlives this page, and only a method is disconnected when the page goes.
+        state.panel_wanted.connect(self.open_page)
 
     def open_page(self, name: str) -> Page:
         if self._page:

@@ -202,3 +202,14 @@ def test_switching_language_keeps_the_step_its_edits_and_its_answer(app):
     assert (playback.place, app["feedback"].text()[:4]) == (5, "✓ 答案")
     assert faults(app.window, 8) == []
     assert app.window.findChild(QWidget, "contents").isHidden()
+
+
+def test_a_full_page_that_was_left_no_longer_follows_its_step(app):
+    pages = app.window.pages
+    pages.play(lesson_named("4"))
+    for _ in range(3):
+        pages.toggle_full_page()
+        app.settle()
+    pages.active.panel_wanted.emit("diagnose", "")
+    app.rest()
+    assert app["row_list"].isVisible()
