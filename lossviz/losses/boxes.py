@@ -86,10 +86,7 @@ class IntersectionOverUnion(Reduced):
     per_row = takes_last_axis = True
     effort = 3
     picture = Picture.BOXES
-    picture_note = Message(
-        "A pair costs the share of its union that does not overlap. Apart, only GIoU "
-        "has a gradient."
-    )
+    picture_note = Message("A pair costs the share of its union that does not overlap.")
     pictured_option = "generalized"
 
     generalized: bool = option(False, GENERALIZED)

@@ -244,9 +244,7 @@ class Gaussian(Reduced):
     example = Example([[1, 1, 3], [2, 2, 3], [0.25, 2, 1]])
     torch_broadcasts = True
     picture = Picture.BELL
-    picture_note = Message(
-        "The lower the bell is at the target, the higher the loss. Drag its mean or its width."
-    )
+    picture_note = Message("The lower the bell is at the target, the higher the loss.")
 
     full: bool = option(False, FULL)
     eps: float = option(1e-6, LEAST_VARIANCE)

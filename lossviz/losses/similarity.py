@@ -86,9 +86,7 @@ class MarginRanking(Reduced):
     )
     example = Example([[-0.5, 1, 2], [0.5, 0.2, 0.5], [1, -1, 1]], {"margin": 0.5})
     picture = Picture.MARGINS
-    picture_note = Message(
-        "The score that should be higher must lead by the margin. The shortfall is the cost."
-    )
+    picture_note = Message("The preferred item must lead by the margin. Any shortfall is the cost.")
     pictured_option = "margin"
 
     margin: float = option(0.0, RANKING_MARGIN)

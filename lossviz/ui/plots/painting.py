@@ -224,7 +224,7 @@ class Captions:
             y = min(top - height / 2 + y * (height / 2 + 1), frame.bottom() - height)
             return QRectF(max(x, frame.left()), max(y, frame.top()), wide, height)
 
-        boxes = (placed(x, y * far) for far in (1, 3) for x, y in options)
+        boxes = (placed(x, y * far) for far in (1, 3, 5) for x, y in options)
         is_clear = (box for box in boxes if not any(map(box.intersects, self._taken)))
         self._taken.append(next(is_clear, placed(across, down)))
         return "\n".join(lines), self._taken[-1]

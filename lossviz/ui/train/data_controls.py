@@ -132,7 +132,7 @@ class DataControls(RacePanel):
                 each.title.setFixedWidth(
                     max(metrics.horizontalAdvance(s.title.text()) for s in side) + px(0.4)
                 )
-                each.value.setFixedWidth(px(2.7))
+                each.value.setFixedWidth(metrics.horizontalAdvance("100%") + px(0.4))
                 each.value.setIndent(px(0.3))
                 each.value.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 

@@ -98,7 +98,8 @@ class ProgressPlot(Plot):
                 CurveCells(curves, frame.size(), theme.em / 3),
                 QRectF(0, y, frame.width(), 1),
             )
-            self._level_box = nearest_place(cells, size, x, y, [line])
+            letters = QRectF(frame.width() - theme.em, 0, theme.em, frame.height())
+            self._level_box = nearest_place(cells, size, x, y, [line, letters])
         box = self._level_box
         if abs(box.center().y() - y) > box.height():  # or it would be read at its own height
             x = box.center().x()

@@ -95,7 +95,7 @@ def test_numbers_have_their_own_charts(diagnose):
     app = diagnose("mse", targets + np.where(targets == 7, 20, np.sin(targets)), targets)
     pick(app, "scatter", (7, 27))
     assert listed(app) == ["8 [7]"]
-    pick(app, "residuals", (0, -5), (41, 5))
+    pick(app, "residuals", (-0.5, -5), (41, 5))
     assert len(listed(app)) == 39
 
 

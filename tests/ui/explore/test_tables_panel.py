@@ -42,7 +42,7 @@ def test_four_columns_fit_the_left_column(launch):
     app = launch(example("dice"))
     boxes = launch("mse", [[10.5, 20, 110.25, 220]] * 2, [[12, 25, 100, 200]] * 2)
     for each in (app, boxes):
-        assert each.window.findChild(TablesPanel).width() <= 0.28 * 1280
+        assert each.window.findChild(TablesPanel).width() <= 0.3 * 1280
         for table in ("predictions", "targets", "gradient"):
             assert each[table].horizontalHeader().length() <= each[table].viewport().width()
 

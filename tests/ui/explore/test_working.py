@@ -100,7 +100,7 @@ def long_working(launch, rows, columns, screen, size):
 
 
 def test_a_long_working_follows_the_selected_row(launch):
-    app = long_working(launch, 11, 13, SIZE, (1900, 190))
+    app = long_working(launch, 11, 13, SIZE, (2100, 190))
     app.state.select((4, 7))
     view, steps = app["working"], working(app.document.evaluation, range(4, 5)).steps
     *inner, terms, _ = view.blocks
