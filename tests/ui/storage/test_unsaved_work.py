@@ -257,9 +257,14 @@ def test_cancel_while_a_gif_is_encoded(app, qtbot, tmp_path, monkeypatch, is_can
     app.show_train(with_table=True)
     app.fill("steps", "2")
     export(app.window, app.export_subject(), path)
-    dialog, cancel = app.dialog(), QKeyEvent(QEvent.Type.KeyPress, Key.Key_Escape, PLAIN)
+    dialog = app.dialog()
+
+    def press_escape(_):
+        if threading.current_thread() is threading.main_thread():  # not for a recovery copy
+            QApplication.postEvent(dialog, QKeyEvent(QEvent.Type.KeyPress, Key.Key_Escape, PLAIN))
+
     if is_cancelled:
-        monkeypatch.setattr(os, "fsync", lambda _: QApplication.postEvent(dialog, cancel))
+        monkeypatch.setattr(os, "fsync", press_escape)
     qtbot.waitUntil(lambda: QApplication.activeModalWidget() is None, timeout=30_000)
     app.idle(100)
     assert [each.read_bytes()[:3] for each in folder.iterdir()] == [
