@@ -14,11 +14,17 @@ from lossviz.text.message import Message
 
 # The largest number that a typed formula may hold.
 _HUGE = 9e307
+# What follows it in a caption, such as “Drag the point”, would be of no use on paper.
+_ON_SCREEN = re.compile(r"\$on_screen(?![A-Za-z0-9_]) ?")
+
+
+def for_paper(caption: str) -> str:
+    return _ON_SCREEN.split(caption)[0].rstrip()
 
 
 def filled(text: str, facts: Facts, is_hidden: bool = False) -> str:
     """A name that is not known stays as it was typed."""
-    template, values = Template(text), {}
+    template, values = Template(_ON_SCREEN.sub("", text)), {}
     for name in template.get_identifiers():
         if (fact := fact_named(name)) and is_hidden and not fact.is_given:
             values[name] = "?"
@@ -29,7 +35,8 @@ def filled(text: str, facts: Facts, is_hidden: bool = False) -> str:
 
 
 def unknown_name(text: str) -> Message | None:
-    names = (name for name in Template(text).get_identifiers() if not fact_named(name))
+    template = Template(_ON_SCREEN.sub("", text))
+    names = (name for name in template.get_identifiers() if not fact_named(name))
     return next((Message("There is no live number called ${name}.", name=n) for n in names), None)
 
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from lossviz.analysis.evaluation.evaluation import Evaluation
+from lossviz.files.built_in.lessons import lesson_named, lesson_names
 from lossviz.lessons.exercises import judge_choice, judge_goal, judge_number, solution_of
 from lossviz.lessons.facts import FACTS, LETTERS_OF, Facts
-from lossviz.lessons.templates import computed, filled
+from lossviz.lessons.templates import computed, filled, for_paper, unknown_name
 from lossviz.losses.catalogue import LOSSES
 from lossviz.scene.lesson import Exercise, Reply
 from lossviz.text.errors import InputError
@@ -97,3 +98,15 @@ def test_gradient_descent_finds_the_answer_to_a_goal_that_has_none_stored():
     solution = solution_of(Exercise("goal", "$loss < 0.1"), facts(), SCENE)
     assert 0.01 < Evaluation(solution).value < 0.1
     assert solution_of(Exercise("goal", "$loss < -1"), facts(), SCENE) is None
+
+
+def test_only_a_goal_asks_for_a_drag_on_paper():
+    steps = (step for name in lesson_names() for step in lesson_named(name).steps)
+    asking = [step for step in steps if "drag" in for_paper(step.caption).lower().split()]
+    assert {step.exercise and step.exercise.kind for step in asking} == {"goal"}
+
+
+def test_the_mark_for_the_screen_is_a_whole_name():
+    assert for_paper("It is $loss. $on_screen Drag it.") == "It is $loss."
+    assert for_paper("$on_screens stay") == "$on_screens stay"
+    assert unknown_name("It is $loss. $on_screen Drag it.") is None

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QToolButton, QWidget
 from lossviz.lessons.exercises import Attempt, answer_text, solution_of
 from lossviz.lessons.facts import Facts
 from lossviz.lessons.playback import OpenLesson
-from lossviz.lessons.templates import filled
+from lossviz.lessons.templates import filled, for_paper
 from lossviz.scene.lesson import Lesson, Step
 from lossviz.text.errors import InputError
 from lossviz.text.message import tr
@@ -70,6 +70,7 @@ class ExportedSlide(Exportable):
 
     def show_step(self, state: ViewState, step: Step, attempt: Attempt, summary: str = "") -> None:
         step = replace(step, panels=pictured_panels(step), is_plain=True, highlight="")
+        step = replace(step, caption=for_paper(step.caption))
         self.slide.show_step(state, step, attempt, summary)
         self._error.say(state.document.error or "", "error")
         self._error.setVisible(state.document.error is not None)
@@ -131,7 +132,7 @@ class Deck(ExportedSlide):
             finish_jobs(state)
             return facts_of(state, step)
 
-        question = filled(step.caption or step.headline, facts(), step.hidden)
+        question = filled(for_paper(step.caption) or step.headline, facts(), step.hidden)
         with suppress(InputError):
             answer = answer_text(step.exercise, facts())
             if step.exercise.kind == "goal" and (

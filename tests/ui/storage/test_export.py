@@ -115,6 +115,21 @@ def test_a_lessons_pdf_is_a_deck_with_its_answers_at_the_end(app):
     assert app.window.pages.player.playback.place == 0
 
 
+@pytest.mark.parametrize(("language", "drag"), [("en", "Drag"), ("zh_CN", "拖动")])
+def test_a_handout_does_not_ask_for_a_drag_as_the_slide_does(app, language, drag):
+    if language != "en":
+        app.trigger("language")
+    app.window.pages.play(lesson_named("what-a-loss-is"))
+    app.rest()
+    on_screen = app["caption"].text()
+    deck = app.export_subject().make()
+    app.settle()
+    on_paper = deck.findChild(QWidget, "caption").text()
+    assert on_paper
+    assert drag not in on_paper
+    assert on_screen.removeprefix(on_paper).lstrip().startswith(drag)
+
+
 def test_a_pictured_table_has_no_drop_down_arrows(app, monkeypatch):
     sheet, arrows = app.export_subject().make(), []
     app.settle()
