@@ -71,7 +71,7 @@ def _scatter(
                 (across >= box.x[0]) & (across <= box.x[1]) & (up >= box.y[0]) & (up <= box.y[1])
             )
             found.append(is_inside.any(axis=1))
-        said = (
+        first, second = (
             tr(
                 "{measure} from {low} to {high}",
                 measure=scale.title,
@@ -80,7 +80,8 @@ def _scatter(
             )
             for scale, (low, high) in zip(scales, box, strict=True)
         )
-        return RowFilter(", ".join(said), np.concatenate(found), box)
+        said = tr("{first}, {second}", first=first, second=second)
+        return RowFilter(said, np.concatenate(found), box)
 
     hint = Message("Drag over points to list their rows.")
     if problem.inputs.size > _MOST_DOTS:
