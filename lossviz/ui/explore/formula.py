@@ -48,7 +48,8 @@ class FormulaView(Panel):
         size = self.usual_size()
         if size.isEmpty():
             return
-        size *= min(1, self.width() / size.width(), self.height() / size.height())
+        room = max(self.width() - self.theme.px(1.6), 1)  # or its neighbours read as part of it
+        size *= min(1, room / size.width(), self.height() / size.height())
         box = QRectF(0, 0, size.width(), size.height())
         box.moveCenter(QRectF(self.rect()).center())
         with QPainter(self) as painter:
