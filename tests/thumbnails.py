@@ -18,7 +18,7 @@ from tests.messages import RESOURCES
 # For each lesson, the step whose picture stands for it, from 1.
 STEPS = [4, 2, 2, 2, 4, 1, 3, 2, 4, 2, 5, 3, 5, 2, 1, 5, 2, 3, 4, 1]
 # A picture this small needs far larger marks than a slide does.
-DRAWN, SAVED = (1100, 560), (550, 280)
+DRAWN, SAVED = (1320, 672), (550, 280)
 
 
 def draw(name, place, code):
