@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QToolButton, QWidget
 
+from lossviz.text.message import tr
 from lossviz.ui.widgets.progressive_job import finish_jobs
 from lossviz.ui.window.export_subjects import export_subjects
 from lossviz.ui.window.main_window import MainWindow
@@ -216,6 +217,6 @@ class Driver:
     def close(self):
         if not self.window.close():
             while self.window.isVisible():
-                self.answer("Don’t save")
+                self.answer(tr("Don’t save"))
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
